@@ -1,0 +1,80 @@
+"""Sentences in English and Portuguese: catalogues, placeholders and number formats."""
+
+import math
+import numbers
+import string
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+LANGUAGES = ("en", "pt")
+LONGEST_LIST = 8
+LONGEST_TEXT = 80
+SWAP_MARKS = str.maketrans(",.", ".,")
+
+Catalogue = dict[str, dict[str, str]]
+
+
+class Phrase(str):
+    """Words of our own. Any other string in a sentence is taken for the user's, and is quoted."""
+
+
+def read_catalogue(path: Path) -> Catalogue:
+    """Read lines such as `goal.hint.en = "..."` into `{"goal.hint": {"en": ..., "pt": ...}}`."""
+
+    def entries(table: dict[str, Any], keys: tuple[str, ...]) -> Iterator[tuple[str, dict[str, str]]]:
+        if sentences := {key: value.strip() for key, value in table.items() if isinstance(value, str)}:
+            yield ".".join(keys), sentences
+        for key, value in table.items():
+            if isinstance(value, dict):
+                yield from entries(value, (*keys, key))
+
+    return dict(entries(tomllib.loads(path.read_text(encoding="utf-8")), ()))
+
+
+def format_number(value: float, language: str = "en", spec: str = "") -> str:
+    """Write a number as the language does: by default whole, or with four significant digits.
+
+    >>> format_number(1234567.8), format_number(0.012345, "pt"), format_number(0.125, "pt", ".1%")
+    ('1,234,568', '0,01235', '12,5%')
+    """
+    if not math.isfinite(value):
+        return "–"
+    if spec:
+        text = format(value, spec)
+    elif 1000 <= abs(value) < 1e15:
+        text = f"{value:,.0f}"
+    else:
+        text = f"{value + 0.0:,.4g}"  # adding zero turns -0.0 into 0.0
+    return text.translate(SWAP_MARKS) if language == "pt" else text
+
+
+def in_quotes(text: str) -> str:
+    return f"“{text}”"
+
+
+def fill(template: str, language: str, values: Mapping[str, Any], quote: Callable[[str], str] = in_quotes) -> Phrase:
+    """Fill `{name}`, `{share:.0%}` and `{count:row|rows}`. Lists are joined, and the user's text is quoted.
+
+    >>> fill("{n} {n:row|rows} in {columns}", "en", {"n": 1, "columns": ["a", "b"]})
+    '1 row in “a”, “b”'
+    """
+
+    def word(value: Any, spec: str) -> str:
+        if "|" in spec:
+            return spec.split("|")[int(value != 1)]
+        if isinstance(value, Phrase):
+            return value
+        if isinstance(value, numbers.Real) and not isinstance(value, bool):
+            return format_number(value, language, spec)  # type: ignore[arg-type]
+        if isinstance(value, list | tuple):
+            rest = len(value) - LONGEST_LIST
+            separator = "; " if language == "pt" and any(isinstance(item, float) for item in value) else ", "
+            shown = separator.join(word(item, spec) for item in value[:LONGEST_LIST])
+            return shown + (f" … (+{rest})" if rest > 0 else "")
+        text = str(value)
+        return quote(text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…")
+
+    pieces = string.Formatter().parse(template)
+    return Phrase("".join(text + (word(values[name], spec or "") if name else "") for text, name, spec, _ in pieces))
