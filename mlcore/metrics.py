@@ -1,0 +1,199 @@
+"""Every metric, written once and able to score a whole sweep in one call.
+
+Regression takes `y` (rows) and predictions (..., rows). Classification takes class positions (rows) and
+probabilities (..., rows, classes). A metric that is undefined gives NaN, and its `undefined` note says why.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from scipy.stats import rankdata
+
+from mlcore.notes import InputError
+from mlcore.problem import Problem, Task
+
+Array = np.ndarray
+EPSILON = np.finfo(float).eps
+
+
+def ratio(top: Array, bottom: Array | float) -> Array:
+    """top / bottom, or NaN where bottom is zero."""
+    return top / np.where(bottom == 0, np.nan, bottom)
+
+
+def mean_of_defined(values: Array, axis: int = -1) -> Array:
+    return ratio(np.nansum(values, axis), (~np.isnan(values)).sum(axis))
+
+
+def centred(values: Array) -> Array:
+    shifted = values - values[..., :1]  # so that a constant comes out as exactly zero
+    return shifted - shifted.mean(-1, keepdims=True)
+
+
+def mse(y: Array, predicted: Array) -> Array:
+    residuals = y - predicted
+    return np.einsum("...i,...i->...", residuals, residuals) / len(y)
+
+
+def rmse(y: Array, predicted: Array) -> Array:
+    return np.sqrt(mse(y, predicted))
+
+
+def mae(y: Array, predicted: Array) -> Array:
+    return np.abs(y - predicted).mean(-1)
+
+
+def mape(y: Array, predicted: Array) -> Array:
+    """In percent."""
+    return 100 * np.abs(ratio(y - predicted, y)).mean(-1)
+
+
+def r2(y: Array, predicted: Array) -> Array:
+    """1 - RSS / TSS: negative when the predictions are worse than the mean."""
+    return 1 - ratio(mse(y, predicted), (centred(y) ** 2).mean())
+
+
+def rsq(y: Array, predicted: Array) -> Array:
+    """The squared correlation, which is blind to bias."""
+    y, predicted = centred(y), centred(predicted)
+    return ratio((predicted @ y) ** 2, (y @ y) * (predicted**2).sum(-1))
+
+
+def log_loss(y: Array, probability: Array) -> Array:
+    return -np.log(probability[..., np.arange(len(y)), y].clip(EPSILON, 1 - EPSILON)).mean(-1)
+
+
+def two_class_auc(is_positive: Array, scores: Array) -> Array:
+    """The chance that a positive row outscores a negative one, ties counting half."""
+    positives = is_positive.sum()
+    wins = rankdata(scores, axis=-1)[..., is_positive].sum(-1) - positives * (positives + 1) / 2
+    return ratio(wins, positives * (len(is_positive) - positives))
+
+
+def auc(y: Array, probability: Array) -> Array:
+    """With more than two classes, Hand and Till's mean over the pairs of classes that are present."""
+    if probability.shape[-1] == 2 or len(present := np.unique(y)) < 2:
+        return two_class_auc(y == 1, probability[..., 1])
+    areas = []
+    for pair in combinations(present, 2):
+        rows = np.isin(y, pair)
+        areas += [two_class_auc(y[rows] == label, probability[..., rows, label]) for label in pair]
+    return np.mean(areas, axis=0)
+
+
+def confusion(y: Array, predicted: Array, classes: int) -> Array:
+    """Counts (..., observed class, predicted class) from predicted class positions (..., rows)."""
+    cells = (y * classes + predicted).reshape(-1, len(y))
+    cells += np.arange(len(cells))[:, None] * classes**2
+    counts = np.bincount(cells.ravel(), minlength=len(cells) * classes**2)
+    return counts.reshape(*predicted.shape[:-1], classes, classes)
+
+
+def margins(counts: Array) -> tuple[Array, Array, Array]:
+    """For each class: rows predicted rightly, rows observed and rows predicted."""
+    return np.diagonal(counts, axis1=-2, axis2=-1), counts.sum(-1), counts.sum(-2)
+
+
+def accuracy(counts: Array) -> Array:
+    hits, observed, _ = margins(counts)
+    return ratio(hits.sum(-1), observed.sum(-1))
+
+
+def kappa(counts: Array) -> Array:
+    _, observed, predicted = margins(counts.astype(float))
+    by_chance = ratio((observed * predicted).sum(-1), observed.sum(-1) ** 2)
+    return ratio(accuracy(counts) - by_chance, 1 - by_chance)
+
+
+def precision(counts: Array) -> Array:
+    hits, _, predicted = margins(counts)
+    return ratio(hits, predicted)
+
+
+def recall(counts: Array) -> Array:
+    hits, observed, _ = margins(counts)
+    return ratio(hits, observed)
+
+
+def specificity(counts: Array) -> Array:
+    hits, observed, predicted = margins(counts)
+    return 1 - ratio(predicted - hits, observed.sum(-1, keepdims=True) - observed)
+
+
+def f1(counts: Array) -> Array:
+    """The harmonic mean of precision and recall, undefined where either is, as in yardstick."""
+    hits, observed, predicted = margins(counts)
+    return ratio(2 * hits, (observed + predicted) * (observed > 0) * (predicted > 0))
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    task: Task
+    lower_is_better: bool
+    function: Callable[..., Array]
+    undefined: str = "metric_undefined_no_rows"  # the id of the note that explains a NaN
+    from_counts: bool = False  # the function takes a confusion matrix
+    per_class: bool = False  # it gives a value for each class
+
+    def __call__(self, y: Array, predicted: Array, positive: int = 1) -> Array:
+        """The score. The predicted class is the most probable one, and the first in a tie."""
+        if not self.from_counts:
+            return self.function(y, predicted)
+        return self.of_counts(confusion(y, predicted.argmax(-1), predicted.shape[-1]), positive)
+
+    def of_counts(self, counts: Array, positive: int = 1) -> Array:
+        """The score of a confusion matrix: for the positive class of two, or else the mean over classes."""
+        values = self.function(counts)
+        if not self.per_class:
+            return values
+        return values[..., positive] if counts.shape[-1] == 2 else mean_of_defined(values)
+
+    def loss(self, scores: Array) -> Array:
+        """Scores turned so that lower is better, with undefined ones last."""
+        return np.nan_to_num(scores if self.lower_is_better else -scores, nan=np.inf)
+
+
+METRICS = {
+    metric.name: metric
+    for metric in (
+        Metric("rmse", "regression", True, rmse),
+        Metric("mse", "regression", True, mse),
+        Metric("mae", "regression", True, mae),
+        Metric("mape", "regression", True, mape, "metric_undefined_zero"),
+        Metric("r2", "regression", False, r2, "metric_undefined_constant_target"),
+        Metric("rsq", "regression", False, rsq, "metric_undefined_constant"),
+        Metric("log_loss", "classification", True, log_loss),
+        Metric("accuracy", "classification", False, accuracy, from_counts=True),
+        Metric("auc", "classification", False, auc, "metric_undefined_one_class"),
+        Metric("precision", "classification", False, precision, "metric_undefined_never_predicted", True, True),
+        Metric("recall", "classification", False, recall, "metric_undefined_one_class", True, True),
+        Metric("specificity", "classification", False, specificity, "metric_undefined_one_class", True, True),
+        Metric("f1", "classification", False, f1, "metric_undefined_never_predicted", True, True),
+        Metric("kappa", "classification", False, kappa, "metric_undefined_one_class", from_counts=True),
+    )
+}
+
+
+def metrics_for(task: Task) -> list[str]:
+    """The task's metrics; the first is its default."""
+    return [name for name, metric in METRICS.items() if metric.task == task]
+
+
+def choose_metric(problem: Problem, name: str | None = None) -> Metric:
+    choices = metrics_for(problem.task)
+    if name is not None and name not in choices:
+        raise InputError("unknown_choice", name="metric", value=name, choices=choices)
+    if name == "mape" and (problem.y == 0).any():
+        raise InputError(METRICS[name].undefined, metric=name)
+    return METRICS[name or choices[0]]
+
+
+def mean_and_error(scores: Array) -> tuple[Array, Array]:
+    """The mean over the last axis (the folds) and its standard error, leaving out undefined scores."""
+    count = (~np.isnan(scores)).sum(-1)
+    mean = mean_of_defined(scores)
+    squares = np.nansum((scores - mean[..., None]) ** 2, axis=-1)
+    return mean, np.sqrt(ratio(squares, count * (count - 1)))

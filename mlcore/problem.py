@@ -1,0 +1,96 @@
+"""A table with its question: the target, the task, the predictors, and which rows belong together."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from mlcore.encoding import Encoder, Term
+from mlcore.notes import Note
+from mlcore.schema import Cells, Schema, as_numbers
+
+Task = Literal["regression", "classification"]
+TASKS: tuple[Task, ...] = ("regression", "classification")
+
+
+def frame_digest(frame: pd.DataFrame) -> str:
+    """A fingerprint of every cell, name and type."""
+    digest = hashlib.sha256(repr([(name, str(dtype)) for name, dtype in frame.dtypes.items()]).encode())
+    digest.update(pd.util.hash_pandas_object(frame).to_numpy().tobytes())
+    return digest.hexdigest()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Problem:
+    """Made by `define`. Wherever `mlcore` takes or gives rows, they are positions in `frame`."""
+
+    frame: pd.DataFrame  # the rows in use, with all of the table's columns and its index
+    target: str
+    task: Task
+    predictors: list[str]
+    classes: tuple[Any, ...] = ()  # sorted labels; empty in regression
+    positive: Any = None  # with two classes, the one of interest
+    group: str | None = None
+    time: str | None = None
+    units: np.ndarray | None = None  # rows with one number here stay on one side of any split that we draw
+    in_use: np.ndarray | None = None  # which rows of the table given to `define` are in `frame`; None for all
+    notes: tuple[Note, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __repr__(self) -> str:
+        return f"<Problem: {self.task} of {self.target!r} on {len(self.predictors)} predictors, {len(self)} rows>"
+
+    @cached_property
+    def y(self) -> np.ndarray:
+        """The target as floats, or as positions in `classes`."""
+        target = self.frame[self.target]
+        return pd.Index(self.classes).get_indexer(target) if self.classes else as_numbers(target)
+
+    @property
+    def positive_index(self) -> int:
+        """The positive class's position in `classes`; the last position where there is none."""
+        return len(self.classes) - 1 if self.positive is None else self.classes.index(self.positive)
+
+    @cached_property
+    def schema(self) -> Schema:
+        return Schema.of(self.frame, self.predictors)
+
+    @cached_property
+    def cells(self) -> Cells:
+        return self.schema.read(self.frame)
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        """The columns that a model sees when it is fitted on all rows: numbers, date parts, then 0/1 columns."""
+        return Encoder.learn(self.schema, self.cells, impute=False)[0].terms
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for equal problems, and the key for caching."""
+        question = (self.target, self.task, self.predictors, self.classes, self.positive, self.group, self.time)
+        units = b"" if self.units is None else self.units.tobytes()
+        return hashlib.sha256(f"{frame_digest(self.frame)}{question}".encode() + units).hexdigest()
+
+    def take(self, rows: np.ndarray) -> "Problem":
+        """The same question on some of the rows."""
+        units = None if self.units is None else self.units[rows]
+        return replace(self, frame=self.frame.iloc[rows], units=units, in_use=None)
+
+    def using(self, predictors: Sequence[str]) -> "Problem":
+        """The same question with other columns of `frame` as predictors."""
+        return replace(self, predictors=list(predictors))
+
+    def sample(self, size: int, seed: int = 0) -> "Problem":
+        """At most `size` rows drawn at random, in the table's order. A rare class keeps a few rows."""
+        if len(self) <= size:
+            return self
+        priority = pd.Series(np.random.default_rng(seed).random(len(self)))
+        if self.classes:
+            priority -= priority.groupby(self.y).rank() <= min(10, size // len(self.classes))
+        return self.take(np.sort(np.argsort(priority.to_numpy())[:size]))

@@ -1,0 +1,134 @@
+"""Which rows train and which are held out: one split, or folds.
+
+Rows are dealt in units: a group, or a row with its repeats. No unit is ever on both sides of a split.
+"""
+
+import math
+import numbers
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from mlcore.notes import InputError
+from mlcore.parameters import SEED
+from mlcore.problem import Problem
+
+Scheme = Literal["random", "stratified", "time"]
+SCHEMES: tuple[Scheme, ...] = ("random", "stratified", "time")
+STRATA_OF_A_NUMBER = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    train: np.ndarray
+    test: np.ndarray
+
+
+Folds: TypeAlias = int | Sequence[int] | np.ndarray | pd.Series | Sequence[Split]
+
+
+def holdout(problem: Problem, test_share: float = 0.25, scheme: Scheme | None = None, seed: int = 0) -> Split:
+    """One split. Drawn at random from distinct rows, it is scikit-learn's `train_test_split` with that seed."""
+    if not 0 < test_share < 1:
+        raise InputError("bad_share", value=test_share)
+    scheme = choose_scheme(problem, scheme)
+    unit_of = units(problem, scheme)
+    sizes = np.bincount(unit_of)
+    if len(sizes) < 2:
+        raise InputError("too_few_to_split")
+    order = np.arange(len(sizes))[::-1] if scheme == "time" else generator(seed).permutation(len(sizes))
+    held = np.zeros(len(sizes), dtype=bool)
+    stratum_of = strata(problem, unit_of, scheme)
+    for stratum in np.unique(stratum_of):
+        members = order[stratum_of[order] == stratum]
+        wanted = math.ceil(round(test_share * sizes[members].sum(), 9))
+        count = np.searchsorted(sizes[members].cumsum(), wanted) + 1
+        held[members[: min(count, len(members) - 1)]] = True  # one unit always stays, to train on
+    if not held.any():
+        raise InputError("too_few_to_split")
+    return Split(np.flatnonzero(~held[unit_of]), np.flatnonzero(held[unit_of]))
+
+
+def make_folds(
+    problem: Problem, folds: Folds = 10, scheme: Scheme | None = None, repeats: int = 1, seed: int = 0
+) -> list[Split]:
+    """Splits for cross-validation, from a count, from one fold number a row, or as given.
+
+    The scheme defaults to time order where the problem has a time column, and else to stratified for classes
+    and random for numbers. In time order each fold trains on all that came before it.
+    """
+    if not isinstance(folds, numbers.Integral):
+        return given_folds(problem, folds)
+    count, scheme = int(folds), choose_scheme(problem, scheme)
+    unit_of = units(problem, scheme)
+    sizes = np.bincount(unit_of)
+    if count < 2:
+        raise InputError("too_few_folds", folds=count)
+    if count + (scheme == "time") > len(sizes):
+        cause = "times" if scheme == "time" else "rows" if len(sizes) == len(problem) else "groups"
+        raise InputError(f"more_folds_than_{cause}", folds=count, count=len(sizes))
+    if scheme == "time":
+        block = unit_of * (count + 1) // len(sizes)
+        return [Split(np.flatnonzero(block < k), np.flatnonzero(block == k)) for k in range(1, count + 1)]
+    random, stratum_of, splits = generator(seed), strata(problem, unit_of, scheme), []
+    for _ in range(repeats):
+        # Dealt like cards, a stratum at a time and large units first, so that folds match in size and mix.
+        order = np.lexsort((random.permutation(len(sizes)), -sizes, stratum_of))
+        fold_of = np.empty(len(sizes), dtype=int)
+        fold_of[order] = np.arange(len(sizes)) % count
+        splits += leave_out_each(fold_of[unit_of])
+    return splits
+
+
+def given_folds(problem: Problem, folds: Any) -> list[Split]:
+    if isinstance(folds, list | tuple) and folds and all(isinstance(split, Split) for split in folds):
+        return list(folds)
+    fold_of = np.asarray(folds)
+    if problem.in_use is not None and fold_of.shape == problem.in_use.shape:
+        fold_of = fold_of[problem.in_use]
+    if fold_of.shape != (len(problem),) or pd.isna(fold_of).any():
+        raise InputError("bad_folds", rows=len(problem))
+    if len(splits := leave_out_each(fold_of)) < 2:
+        raise InputError("too_few_folds", folds=len(splits))
+    return splits
+
+
+def leave_out_each(fold_of: np.ndarray) -> list[Split]:
+    return [Split(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in np.unique(fold_of)]
+
+
+def generator(seed: int) -> np.random.RandomState:
+    return np.random.RandomState(SEED.check(seed))  # scikit-learn's generator, so that seeds mean the same
+
+
+def choose_scheme(problem: Problem, scheme: Scheme | None) -> Scheme:
+    if scheme is None:
+        return "time" if problem.time else "stratified" if problem.classes else "random"
+    if scheme not in SCHEMES:
+        raise InputError("unknown_choice", name="scheme", value=scheme, choices=SCHEMES)
+    return scheme
+
+
+def units(problem: Problem, scheme: Scheme | None = None) -> np.ndarray:
+    """Each row's unit, numbered from 0 in the table's order or, with a time column, in time order."""
+    unit_of = np.arange(len(problem)) if problem.units is None else pd.factorize(problem.units)[0]
+    if scheme != "time" or problem.time is None:
+        return unit_of
+    # Rows of one moment stay together, and a group is placed at its first moment. Undated rows come first.
+    moment = pd.factorize(problem.frame[problem.time], sort=True)[0]
+    return pd.factorize(pd.Series(moment).groupby(unit_of).transform("min"), sort=True)[0]
+
+
+def strata(problem: Problem, unit_of: np.ndarray, scheme: Scheme) -> np.ndarray:
+    """Each unit's stratum: its class, or its quartile of the target."""
+    stratum_of = np.zeros(unit_of.max() + 1, dtype=int)
+    if scheme == "stratified" and problem.classes:
+        # A group of mixed classes counts for its rarest one.
+        commonest_first = np.argsort(-np.bincount(problem.y)[problem.y], kind="stable")
+        stratum_of[unit_of[commonest_first]] = problem.y[commonest_first]
+    elif scheme == "stratified":
+        stratum_of[unit_of] = problem.y.argsort(kind="stable").argsort() * STRATA_OF_A_NUMBER // len(problem)
+    return stratum_of

@@ -1,0 +1,168 @@
+"""Cross-validation of a grid of candidates, with one sweep in each fold."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mlcore.fitting import ROWS_WORTH_THREADS, fit, grow
+from mlcore.metrics import Metric, choose_metric, mean_and_error
+from mlcore.models import Model, choose_model
+from mlcore.notes import InputError, Note
+from mlcore.paths import Settings
+from mlcore.problem import Problem
+from mlcore.progress import each
+from mlcore.splits import Folds, Scheme, Split, make_folds
+
+Grid = Mapping[str, Any]
+
+
+class Candidate(dict[str, Any]):
+    """A candidate's hyperparameters, ready for `fit(problem, model, **candidate)`, with its place and score."""
+
+    row: int
+    mean: float
+    std_err: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tuning:
+    model: Model
+    metric: Metric
+    candidates: list[Settings]
+    splits: list[Split]
+    scores: np.ndarray  # candidates x folds
+
+    def __repr__(self) -> str:
+        return f"<Tuning of {self.model.name}: best {self.best}, {self.metric.name} {self.best.mean:.4g}>"
+
+    @cached_property
+    def summary(self) -> tuple[np.ndarray, np.ndarray]:
+        return mean_and_error(self.scores)
+
+    @cached_property
+    def results(self) -> pd.DataFrame:
+        """A row per candidate: its hyperparameters, and the `mean` and `std_err` of its folds."""
+        return pd.DataFrame(self.candidates).assign(mean=self.summary[0], std_err=self.summary[1])
+
+    @cached_property
+    def fold_scores(self) -> pd.DataFrame:
+        """A row per candidate and fold, with the fold's `score` and its `size` in rows."""
+        rows, folds = np.indices(self.scores.shape).reshape(2, -1)
+        sizes = np.array([len(split.test) for split in self.splits])
+        table = pd.DataFrame(self.candidates).iloc[rows].reset_index(drop=True)
+        return table.assign(fold=folds, score=self.scores.ravel(), size=sizes[folds])
+
+    @cached_property
+    def best(self) -> Candidate:
+        """The best mean; in a tie, the simplest."""
+        return self.simplest_within(0)
+
+    @cached_property
+    def one_se(self) -> Candidate:
+        """The simplest candidate within one standard error of the best."""
+        return self.simplest_within(np.nan_to_num(self.best.std_err))
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        if not (undefined := int(np.isnan(self.scores).any(axis=0).sum())):
+            return ()
+        cause = Note(self.metric.undefined, metric=self.metric.name)
+        return cause, Note("folds_left_out", count=undefined, folds=len(self.splits))
+
+    def simplest_within(self, margin: float) -> Candidate:
+        ordered = [each for each in self.model.parameters if each.kind != "choice" and each.name in self.candidates[0]]
+
+        def complexity(row: int) -> list[float]:
+            values = [self.candidates[row][parameter.name] for parameter in ordered]
+            return [
+                np.inf if value is None else -value if parameter.higher_is_simpler else value
+                for parameter, value in zip(ordered, values, strict=True)
+            ]
+
+        mean, std_err = self.summary
+        loss = self.metric.loss(mean)
+        row = min(np.flatnonzero(loss <= loss.min() + margin).tolist(), key=complexity)
+        candidate = Candidate(self.candidates[row])
+        candidate.row, candidate.mean, candidate.std_err = row, float(mean[row]), float(std_err[row])
+        return candidate
+
+
+def tune(
+    problem: Problem,
+    model: str,
+    grid: Grid | None = None,
+    folds: Folds = 10,
+    metric: str | None = None,
+    *,
+    scheme: Scheme | None = None,
+    repeats: int = 1,
+    seed: int = 0,
+) -> Tuning:
+    """Score every combination in `grid`; by default, every notch of the model's own slider.
+
+    `folds` is a count, one fold number a row, or a list of splits. A single value in `grid` needs no list.
+    """
+    declared, scorer = choose_model(model), choose_metric(problem, metric)
+    candidates = expand(problem, declared, grid)
+    splits = make_folds(problem, folds, scheme, repeats, seed)
+    parallel = declared.ensemble or len(problem) >= ROWS_WORTH_THREADS
+    task = partial(score_split, problem, declared, candidates, scorer, seed, 1 if len(splits) > 1 else None)
+    problem.cells, problem.y  # noqa: B018 - read once here, not once in each worker
+    scores = np.column_stack(each(task, splits, parallel))
+    if np.isnan(scores).all():
+        raise InputError(scorer.undefined, metric=scorer.name)
+    return Tuning(declared, scorer, candidates, splits, scores)
+
+
+def expand(problem: Problem, model: Model, grid: Grid | None) -> list[Settings]:
+    if grid is None:
+        grid = {parameter.name: parameter.notches(problem) for parameter in model.parameters[:1]}
+    if not isinstance(grid, Mapping):
+        raise InputError("bad_grid")
+    checked = {}
+    for name, given in grid.items():
+        values = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        checked[name] = [model.check(problem, name, value) for value in values]
+        if not checked[name]:
+            raise InputError("bad_grid")
+    return [dict(zip(checked, values, strict=True)) for values in product(*checked.values())]
+
+
+def score_split(
+    problem: Problem,
+    model: Model,
+    candidates: Sequence[Settings],
+    metric: Metric,
+    seed: int,
+    threads: int | None,
+    split: Split,
+) -> np.ndarray:
+    """Each candidate's score on one split. Candidates that differ only along the model's axis share a fit."""
+    defaults, axis = model.settings(problem, {}), model.axis or ""
+    families: dict[tuple[Any, ...], list[int]] = {}
+    for row, candidate in enumerate(candidates):
+        families.setdefault(tuple(value for name, value in candidate.items() if name != axis), []).append(row)
+    scores = np.empty(len(candidates))
+    for rows in families.values():
+        values = [candidates[row].get(axis, defaults.get(axis)) for row in rows]
+        fitted = grow(problem, model, defaults | candidates[rows[0]], values, split.train, seed, threads)
+        scores[rows] = metric(problem.y[split.test], fitted.predict_rows(split.test), problem.positive_index)
+    return scores
+
+
+def nested_scores(
+    problem: Problem, model: str, grid: Grid, splits: Sequence[Split], metric: str, inner_folds: int = 5, seed: int = 0
+) -> pd.DataFrame:
+    """A row per split: the candidate that CV inside its training rows chose, and its `score` on the held-out rows."""
+
+    def score(split: Split) -> dict[str, Any]:
+        inner = tune(problem.take(split.train), model, grid, inner_folds, metric, seed=seed)
+        predicted = fit(problem, model, rows=split.train, seed=seed, **inner.best).sweep.predict_rows(split.test)[0]
+        return inner.best | {"score": float(inner.metric(problem.y[split.test], predicted, problem.positive_index))}
+
+    return pd.DataFrame(each(score, splits))
