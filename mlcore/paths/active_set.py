@@ -1,0 +1,71 @@
+"""The exact minimum of a quadratic plus an L1 penalty: the one solver behind every penalised model."""
+
+import numpy as np
+from scipy.linalg.lapack import dposv
+
+Array = np.ndarray
+DAMPING = 1e-12  # added to the diagonal, as a share of it, so that collinear columns can be solved for
+SLACK = 1 + 1e-9  # a coefficient enters when its pull beats the penalty by more than rounding could
+MOST_ROUNDS = 200
+TINY = 1e-200
+
+
+def minimise(hessian: Array, linear: Array, l1: Array | float, l2: Array | float, start: Array) -> Array:
+    """The b that minimises b'Hb / 2 - linear'b + sum(l1 |b|) + sum(l2 b²) / 2.
+
+    Once the signs of b are known, this is a linear system. Each round lets in the coefficients that are pulled
+    harder than their penalty, then lets out those whose sign would turn. The objective falls in every round, so
+    no set of signs comes twice, and from a nearby `start` one round is usually enough.
+    """
+    b, system = start, hessian.copy()
+    diagonal = system.reshape(-1)[:: len(b) + 1]
+    diagonal += l2 + (damping := DAMPING * diagonal + TINY)
+    linear = linear + damping * start  # damp towards the start, not towards zero, which would be a ridge penalty
+    threshold, signs = l1 * SLACK, np.sign(b)
+    for turn in range(MOST_ROUNDS):
+        pull = linear - system.dot(b)
+        entering = ((np.abs(pull) > threshold) & (signs == 0)).nonzero()[0]
+        if turn and not len(entering):
+            break
+        signs[entering] = np.sign(pull[entering])
+        previous, b = b, settle(system, linear, l1, b, signs)
+        if turn and (b == previous).all():
+            break
+        signs = np.sign(b)
+    return b
+
+
+def settle(system: Array, linear: Array, l1: Array | float, start: Array, signs: Array) -> Array:
+    """Descend from `start` to the minimum over some of the coefficients, each keeping its sign."""
+    active, result = signs.nonzero()[0], np.zeros(len(start))
+    bounds, b = l1 * signs, start[active]
+    while len(active):
+        block, bound = system.take(active, 0).take(active, 1), bounds[active]
+        right = linear[active] - bound
+        _, goal, failed = dposv(block.T, right)
+        if failed:  # rounding has left the matrix just short of positive definite
+            goal = np.linalg.solve(block, right)
+        turned = goal * bound < 0
+        if not np.count_nonzero(turned):
+            result[active] = goal
+            break
+        b, staying = step_towards(goal, b, turned, block, right)
+        active, b = active[staying], b[staying]
+    return result
+
+
+def step_towards(goal: Array, b: Array, turned: Array, block: Array, right: Array) -> tuple[Array, Array]:
+    """A lower point on the way to `goal`, with one or more of the `turned` coefficients at zero; and which stay."""
+    reach = np.full(len(b), np.inf)  # the share of the way at which each comes to zero
+    reach[turned] = b[turned] / (b[turned] - goal[turned])
+    first = reach.min()
+    if first == 0:
+        return b, reach > 0
+    # Stopping at the first zero is always safe. Going further drops many at once, and is taken if it is lower.
+    length, slope = 1.0, block.dot(b) - right
+    while length > first and length > 0.01:
+        step = np.where(reach > length, length * (goal - b), -b)
+        if step.dot(slope + block.dot(step) / 2) < 0:
+            return b + step, reach > length
+        length /= 4
+    return b + first * (goal - b), reach > first

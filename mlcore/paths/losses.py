@@ -1,0 +1,124 @@
+"""Squared error and log loss, each minimised at one penalty after another, starting from the last answer.
+
+Coefficients are (outputs, 1 + columns), the intercept first. The columns arrive centred.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mlcore.paths.active_set import minimise
+
+Array = np.ndarray
+CELLS_AT_A_TIME = 500_000
+MOST_STEPS = 200
+CONVERGED = 1e-14  # the fall in the mean loss that is not worth another step
+LEAST_WEIGHT = 1e-15  # keeps some curvature where classes are separated
+COLLINEAR = 1e-11  # a singular value this small, next to the largest, counts as zero
+
+
+def blocks(rows: int, width: int) -> Iterator[slice]:
+    """Stretches of rows, so that no step needs a second copy of a large table."""
+    size = max(CELLS_AT_A_TIME // width, 2 * width)
+    return (slice(start, start + size) for start in range(0, rows, size))
+
+
+def least_squares(x: Array, y: Array) -> Array:
+    """Slopes by QR, which keeps the digits that x'x would lose. Collinear columns share their effect."""
+    triangle = np.empty((0, x.shape[1] + 1))
+    for rows in blocks(len(x), x.shape[1] + 1):
+        triangle = np.linalg.qr(np.vstack([triangle, np.column_stack([x[rows], y[rows]])]), mode="r")
+    norms = np.linalg.norm(triangle[:, :-1], axis=0)
+    norms[norms == 0] = np.inf
+    return np.linalg.lstsq(triangle[:, :-1] / norms, triangle[:, -1], rcond=COLLINEAR)[0] / norms
+
+
+class SquaredError:
+    """RSS / 2n, which is a quadratic in the slopes."""
+
+    def __init__(self, x: Array, y: Array, start: Array) -> None:
+        self.x, self.y, self.coefficients = x, y - start[0, 0], start.copy()
+        self.gram, self.linear = x.T @ x / len(x), self.y @ x / len(x)
+
+    def solve(self, l1: float, l2: float) -> Array:
+        slopes = self.coefficients[0, 1:]
+        slopes[:] = minimise(self.gram, self.linear, l1, l2, slopes) if l1 or l2 else least_squares(self.x, self.y)
+        return self.coefficients
+
+    def residuals(self) -> Array:
+        return self.y - self.coefficients[:, 1:] @ self.x.T
+
+
+class LogLoss:
+    """The mean log loss, by Newton's method: each step minimises a penalised quadratic that matches it."""
+
+    def __init__(self, x: Array, y: Array, start: Array) -> None:
+        self.x, self.shape = x, start.shape
+        classes = np.arange(len(start)) if len(start) > 1 else np.array([1])
+        self.observed = (y == classes[:, None]).astype(float)
+        self.penalised = np.tile(np.arange(start.shape[1]) > 0, len(start))
+        self.move_to(start.flatten())
+        self.hessian = self.curvature()
+
+    def move_to(self, point: Array) -> None:
+        """Take the loss at `point`, and its `pull`: minus the gradient."""
+        coefficients = point.reshape(self.shape)
+        scores = coefficients[:, 1:].dot(self.x.T)
+        scores += coefficients[:, :1]
+        if len(scores) == 1:  # the first of two classes has a score of zero
+            log_total = np.maximum(scores, 0) + np.log(1 + np.exp(-np.abs(scores)))
+        else:
+            scores -= scores.max(axis=0)
+            log_total = np.log(np.exp(scores).sum(axis=0))
+        self.point, self.loss = point, (log_total.sum() - np.vdot(self.observed, scores)) / len(self.x)
+        scores -= log_total
+        self.probability = np.exp(scores, out=scores)
+        residuals = self.residuals()
+        self.pull = np.hstack([residuals.sum(axis=1, keepdims=True), residuals.dot(self.x)]).ravel() / len(self.x)
+
+    def residuals(self) -> Array:
+        return self.observed - self.probability
+
+    def curvature(self) -> Array:
+        """The Hessian. Its block for classes j and k is the mean of p_j (1[j = k] - p_k) z z', with z = (1, x)."""
+        outputs, width = self.shape
+        between, within = np.zeros((outputs * width, outputs * width)), np.zeros((outputs, width, width))
+        for rows in blocks(len(self.x), outputs * width):
+            p = self.probability[:, None, rows]
+            z = np.vstack([np.ones(p.shape[-1]), self.x[rows].T])
+            weighted = z * np.sqrt(p * (1 - p) + LEAST_WEIGHT)
+            within += weighted @ weighted.transpose(0, 2, 1)
+            if outputs > 1:
+                weighted = np.multiply(z, p, out=weighted).reshape(outputs * width, -1)
+                between -= weighted @ weighted.T
+        between.reshape(outputs, width, outputs, width)[range(outputs), :, range(outputs)] = within
+        return between / len(self.x)
+
+    def solve(self, l1: float, l2: float) -> Array:
+        l1s, l2s, last_gain = l1 * self.penalised, l2 * self.penalised, np.inf
+
+        def penalty(point: Array) -> float:
+            return l1s.dot(np.abs(point)) + l2s.dot(point * point) / 2
+
+        for _ in range(MOST_STEPS):
+            start, pull, objective = self.point, self.pull, self.loss + penalty(self.point)
+            goal = minimise(self.hessian, pull + self.hessian.dot(start), l1s, l2s, start)
+            step = goal - start
+            gain = step.dot(self.hessian.dot(step) + l2s * step)
+            if gain < CONVERGED:
+                break
+            self.move_to(goal)
+            length = 1.0
+            while self.loss + penalty(self.point) > objective + CONVERGED and length > CONVERGED:
+                length /= 4
+                self.move_to(start + length * step)
+            # The Hessian is the dear part. It is taken afresh only when progress slows, and else corrected (BFGS).
+            change, expected = pull - self.pull, self.hessian.dot(step)
+            if length < 1 or gain > last_gain / 30:
+                self.hessian, gain = self.curvature(), np.inf
+            elif (seen := change.dot(step)) > 0 and (foreseen := expected.dot(step)) > 0:
+                self.hessian += np.outer(change, change / seen) - np.outer(expected, expected / foreseen)
+            last_gain = gain
+        else:
+            goal = self.point
+        return goal.reshape(self.shape)
