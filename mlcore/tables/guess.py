@@ -1,0 +1,149 @@
+"""The type of one column, from its own cells."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mlcore.notes import Note
+from mlcore.tables.dates import COMPACT, is_date, read_dates
+from mlcore.tables.grid import LARGEST_EXACT, Cells, blank_out, flags, matches
+from mlcore.tables.labels import INFINITIES, VALUE_MARKERS
+from mlcore.tables.numbers import is_number, plain_numbers, written_numbers
+from mlcore.tables.readings import Readings
+
+SAMPLE_CELLS = 50
+STRAY_SHARE = 0.1
+FEW_VALUES = 10
+DATE_NAME = re.compile(r"(?<![a-z])(date|data|dt|dia|day)(?![a-z])", re.I)
+MARKERS = pa.array(sorted(VALUE_MARKERS))
+
+
+@dataclass(frozen=True)
+class Guess:
+    type: str
+    readings: Readings | None = None  # text has none
+    notes: list[Note] = field(default_factory=list)
+    markers: tuple[str, ...] = ()
+
+
+def cell_type(cell: str) -> str | None:
+    """What one cell looks like, or None if it is blank or marks a missing value."""
+    if not cell or cell.lower() in VALUE_MARKERS:
+        return None
+    return "number" if is_number(cell) else "date" if is_date(cell) else "text"
+
+
+def guess_column(name: str, cells: Cells, lines: np.ndarray, wanted: str | None) -> Guess:
+    kind = wanted or _likely_type(name, cells)
+    if kind == "text":
+        return Guess("text")
+    text = cells.spelled() if kind == "date" else cells.text
+    notes: list[Note] = []
+    markers: list[str] = []
+    symbols: list[str] = []
+    readings = plain_numbers(text) if kind == "number" else None
+    if readings is None:
+        text, markers = _without_markers(name, text, notes)
+    if kind == "date":
+        readings, remarks = read_dates(text)
+        notes += [Note(id, columns=[name]) for id in sorted(remarks)]
+    else:
+        readings = readings or plain_numbers(text)
+        if readings is None:
+            readings, symbols = written_numbers(text)
+            notes += _symbol_notes(name, text, readings, symbols)
+        if code := _code(text, readings):
+            if not wanted:
+                return Guess("text", notes=[Note("tables.codes", columns=[name], examples=[code])])
+            notes += [Note("tables.check.rounded", column=name, example=code)] if len(code) > 15 else []
+        if len({symbol.lower().rstrip("s") for symbol in symbols}) > 1:
+            notes.append(Note("tables.check.units", column=name, symbols=symbols))
+            if not wanted:
+                return Guess("text", notes=notes[-1:])
+        if cells.numbers is not None:
+            readings = _with_stored(name, text, readings, cells.numbers, symbols, notes)
+    if len(strays := np.flatnonzero(flags(text.is_valid()) & ~readings.readable)):
+        odd = text.take(strays).unique()
+        values = {
+            "column": name,
+            "count": len(strays),
+            "examples": odd[:3].to_pylist(),
+            "lines": lines[strays].tolist(),
+        }
+        read = np.count_nonzero(readings.readable)
+        if not wanted and not _are_slips(odd, len(strays), readings):
+            return Guess("text", notes=[Note("tables.check.partly_values", **values)] if read >= len(strays) else [])
+        notes.append(Note(f"tables.check.not_{kind}s", **values))
+    return Guess(kind, readings, notes, tuple(markers))
+
+
+def _likely_type(name: str, cells: Cells) -> str:
+    filled = np.flatnonzero(cells.filled())
+    sample = cells.take(filled[:: len(filled) // SAMPLE_CELLS + 1]).spelled().to_pylist()
+    kinds = Counter(map(cell_type, sample))
+    if not kinds.keys() - {None}:  # nothing but markers so far: judge by whatever else the column holds
+        sample = cells.spelled().drop_null().unique()[: 2 * SAMPLE_CELLS].to_pylist()
+        kinds = Counter(map(cell_type, sample))
+    if kinds["text"] > 2 * (kinds["number"] + kinds["date"]):
+        return "text"
+    compact = kinds["number"] and DATE_NAME.search(name) and sum(bool(re.match(COMPACT, c)) for c in sample)
+    return "date" if kinds["date"] > kinds["number"] / 2 or compact == kinds["number"] > 0 else "number"
+
+
+def _without_markers(name: str, text: pa.Array, notes: list[Note]) -> tuple[pa.Array, list[str]]:
+    marked = flags(pc.is_in(pc.utf8_lower(text), MARKERS))
+    counts = Counter(text.filter(marked).to_pylist())
+    markers = [marker for marker in counts if marker.lower() not in INFINITIES]
+    count = sum(counts[marker] for marker in markers)
+    if markers:
+        notes.append(Note("tables.markers", columns=[name], markers=markers, count=count))
+    if counts.total() > count:
+        notes.append(Note("tables.infinite", columns=[name], count=counts.total() - count))
+    return blank_out(text, marked), markers
+
+
+def _symbol_notes(name: str, text: pa.Array, readings: Readings, symbols: list[str]) -> list[Note]:
+    notes = [Note("tables.percent", columns=[name])] if "%" in symbols else []
+    if others := [symbol for symbol in symbols if symbol != "%"]:
+        notes.append(Note("tables.symbols", columns=[name], symbols=others))
+    if (matches(text, r"\(|\d-$") & readings.readable).any():
+        notes.append(Note("tables.negatives", columns=[name]))
+    return notes
+
+
+def _code(text: pa.Array, readings: Readings) -> str | None:
+    """A cell that a number would not keep: one with a leading zero, or with more digits than a float holds."""
+    if any(readings.evidence) and not (readings.first == np.trunc(readings.first)).all(where=readings.fits[0]):
+        return None
+    suspects = text.filter(flags(pc.starts_with(text, "0")) | (np.abs(readings.first) >= LARGEST_EXACT)).unique()
+    codes = suspects.filter(matches(suspects, r"^(0\d+|[-+]?\d{16,})$"))
+    return codes[0].as_py() if len(codes) and not readings.evidence[1] else None
+
+
+def _with_stored(
+    name: str, text: pa.Array, readings: Readings, stored: np.ndarray, symbols: list[str], notes: list[Note]
+) -> Readings:
+    """Join the numbers that were typed as text to those that the file stores as numbers."""
+    if not (count := int(np.count_nonzero(readings.readable))):
+        return Readings(stored, stored)
+    notes.append(Note("tables.typed_as_text", columns=[name], count=count))
+    scale = np.ones(len(stored))
+    if "%" in symbols and np.nanmedian(np.abs(stored)) <= 1:  # a spreadsheet stores 12.5% as 0.125
+        scale[matches(text, "%")] = 100
+        notes[notes.index(Note("tables.percent", columns=[name]))] = Note("tables.fractions", columns=[name])
+    return Readings(*(np.where(np.isnan(stored), each / scale, stored) for each in (readings.first, readings.second)))
+
+
+def _are_slips(odd: pa.Array, count: int, readings: Readings) -> bool:
+    """Whether the cells that do not fit are slips in a column of values, and not labels in their own right."""
+    values = readings.values(0)[readings.readable]
+    if count == 1:
+        return len(values) >= 4
+    worded = not matches(odd, r"\d").any()
+    if len(np.unique(values)) <= FEW_VALUES:  # 0, 1, 2 and 3+ are levels
+        return count <= 0.02 * len(values) and (worded or len(odd) == count)
+    return count <= STRAY_SHARE * (count + len(values)) or (worded and len(odd) <= 2 and count <= len(values))

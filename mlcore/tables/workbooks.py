@@ -1,0 +1,137 @@
+"""xlsx, xls and ods -> a grid."""
+
+import io
+import zlib
+from datetime import date
+from itertools import islice
+from typing import Any
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile, ZipFile
+
+import numpy as np
+import pyarrow as pa
+import python_calamine as calamine
+
+from mlcore.notes import InputError, Note
+from mlcore.tables import limits
+from mlcore.tables.extents import Extent, check_ods, xlsx_extents
+from mlcore.tables.grid import Cells, Grid, trimmed
+
+ZIP = b"PK\x03\x04"
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # xls, and any workbook that has a password
+BATCH_CELLS = 100_000
+
+
+def read_workbook(data: bytes, sheet: str | None) -> Grid:
+    try:
+        extents = _measure(data) if data.startswith(ZIP) else None
+        with calamine.load_workbook(io.BytesIO(data)) as workbook:
+            return _read_sheet(workbook, sheet, extents)
+    except calamine.PasswordError:
+        raise InputError("tables.password") from None
+    except (calamine.CalamineError, BadZipFile, ParseError, KeyError, EOFError, RuntimeError, OSError, zlib.error):
+        raise InputError("tables.damaged") from None
+
+
+def _measure(data: bytes) -> dict[str, Extent] | None:
+    with ZipFile(io.BytesIO(data)) as archive:
+        limits.check_unpacked(sum(part.file_size for part in archive.infolist()), len(data))
+        names = archive.namelist()
+        if "xl/workbook.xml" in names:
+            return xlsx_extents(archive)
+        if "mimetype" not in names or b"spreadsheet" not in archive.read("mimetype"):
+            raise InputError("tables.not_a_table")
+        check_ods(archive)
+        return None
+
+
+def _read_sheet(workbook: calamine.CalamineWorkbook, name: str | None, extents: dict[str, Extent] | None) -> Grid:
+    listed = [sheet for sheet in workbook.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
+    names = [sheet.name for sheet in listed]
+    if extents is None:  # xls and ods, whose sheets are in memory by now
+        loaded = (workbook.get_sheet_by_name(each, load_merged_cells=False) for each in names)
+        extents = {each.name: Extent(each.height, each.width, each.height * each.width) for each in loaded}
+    if name is not None and name not in names:
+        raise InputError("tables.no_such_sheet", sheet=name, sheets=names)
+    filled = [sheet for sheet in listed if sheet.name in extents and extents[sheet.name].cells]
+    shown = [sheet.name for sheet in filled if sheet.visible == calamine.SheetVisibleEnum.Visible]
+    candidates = {each: extents[each] for each in shown or [sheet.name for sheet in filled]}
+    if not candidates:
+        raise InputError("tables.empty")
+    tables = {each: extent for each, extent in candidates.items() if 1 not in (extent.rows, extent.columns)}
+    notes = []
+    if name is None:
+        # The first of the large sheets: a cover or a list of variables is small beside the data.
+        largest = max(extent.cells for extent in (tables or candidates).values())
+        name = next(each for each, extent in (tables or candidates).items() if 2 * extent.cells >= largest)
+        if rivals := [each for each, extent in tables.items() if each != name and extent.cells >= 10]:
+            notes.append(Note("tables.check.sheet", sheet=name, others=rivals))
+    if len(names) > 1 and not notes:
+        notes.append(Note("tables.sheet", sheet=name, others=[each for each in names if each != name]))
+    extents[name].check()
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=extents[name].merged)
+    if sheet.end is None:
+        raise InputError("tables.empty_sheet", sheet=name)
+    limits.check_shape(sheet.height, sheet.width, limits.MARGIN_ROWS)
+    columns = _columns(sheet)
+    lines = np.arange(sheet.end[0] + 2 - len(columns[0].text), sheet.end[0] + 2)
+    if extents[name].merged:
+        columns, count = _fill_merged(columns, sheet, int(lines[0]) - 1, sheet.end[1] + 1 - len(columns))
+        notes += [Note("tables.merged", count=count)] if count else []
+    return Grid(columns, lines, tuple(notes), sheets=tuple(names), sheet=name)
+
+
+def _columns(sheet: calamine.CalamineSheet) -> list[Cells]:
+    """Convert in batches, so that the cells are never all Python objects at once."""
+    rows = sheet.iter_rows(preserve_errors=True, empty_as_none=True)
+    batches, seen, cells = [], 0, 0
+    while batch := list(islice(rows, BATCH_CELLS // sheet.width)):
+        batches.append([_split(column) for column in zip(*batch, strict=True)])
+        seen += len(batch)
+        cells += sum(
+            len(text) - text.null_count + np.count_nonzero(numbers == numbers) for text, numbers in batches[-1]
+        )
+        if seen > limits.MARGIN_ROWS and cells * 50 < seen * sheet.width:  # xls has no scan ahead of loading
+            Extent(sheet.height, sheet.width, cells).check()
+    return [
+        Cells(trimmed(pa.concat_arrays([text for text, _ in parts])), np.concatenate([numbers for _, numbers in parts]))
+        for parts in zip(*batches, strict=True)
+    ]
+
+
+def _split(cells: tuple[Any, ...]) -> tuple[pa.Array, np.ndarray]:
+    """The text and the stored numbers among some cells."""
+    kinds = set(map(type, cells)) - {type(None)}
+    if kinds <= {float, int}:
+        return pa.nulls(len(cells), pa.string()), np.array(cells, float)
+    if kinds == {str}:
+        return pa.array(cells, pa.string()), np.full(len(cells), np.nan)
+    numbers = np.array([cell if type(cell) in (float, int) else None for cell in cells], float)
+    return pa.array([_spell(cell) for cell in cells], pa.string()), numbers
+
+
+def _spell(cell: Any) -> str | None:
+    if isinstance(cell, bool):
+        return "TRUE" if cell else "FALSE"
+    if cell is None or isinstance(cell, float | int):
+        return None
+    if isinstance(cell, calamine.CellError):
+        return cell.value
+    return cell.isoformat() if isinstance(cell, date) else str(cell)
+
+
+def _fill_merged(columns: list[Cells], sheet: calamine.CalamineSheet, top: int, left: int) -> tuple[list[Cells], int]:
+    """A cell merged down several rows belongs to each of them."""
+    sources: dict[int, np.ndarray] = {}
+    count = 0
+    for (first, column), (last, last_column) in sheet.merged_cell_ranges:
+        if last > first >= top and column == last_column and 0 <= column - left < len(columns):
+            if column - left not in sources:
+                sources[column - left] = np.arange(len(columns[0].text))
+            sources[column - left][first - top : last - top + 1] = first - top
+            count += 1
+    filled = list(columns)
+    for index, rows in sources.items():
+        numbers = columns[index].numbers
+        filled[index] = Cells(columns[index].text.take(rows), None if numbers is None else numbers[rows])
+    return filled, count
