@@ -1,0 +1,55 @@
+"""A setup as code to take away: a Python script, a notebook, an R script and the data that they read."""
+
+import io
+import json
+import zipfile
+from typing import Any
+
+from mlcore.export import python, r
+from mlcore.export.data import DATA_NAME, table
+from mlcore.export.plan import Plan
+from mlcore.export.source import script
+from mlcore.setup import Setup
+
+__all__ = ["DATA_NAME", "bundle", "data_file", "notebook", "python_script", "r_script"]
+
+
+def python_script(setup: Setup, language: str = "en") -> str:
+    """The scikit-learn or XGBoost script that prints the setup's scores."""
+    return script(python.sections(Plan.of(setup)), language)
+
+
+def notebook(setup: Setup, language: str = "en") -> str:
+    """The Python script as a Jupyter notebook, a cell for each step."""
+    cells: list[dict[str, Any]] = []
+    for section in python.sections(Plan.of(setup)):
+        cells.append({"cell_type": "markdown", "source": section.heading(language)})
+        cells.append({"cell_type": "code", "source": section.code(language), "execution_count": None, "outputs": []})
+    document = {
+        "cells": [cell | {"id": f"cell-{number}", "metadata": {}} for number, cell in enumerate(cells)],
+        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+
+
+def r_script(setup: Setup, language: str = "en") -> str:
+    """The same model in tidymodels, on the same folds."""
+    return script(r.sections(Plan.of(setup)), language)
+
+
+def data_file(setup: Setup) -> bytes:
+    """The file `DATA_NAME`: the target, the predictors and each row's side or fold."""
+    return table(Plan.of(setup))
+
+
+def bundle(setup: Setup, language: str = "en") -> bytes:
+    """A zip file of both scripts, the notebook and the data."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("model.py", python_script(setup, language))
+        archive.writestr("model.ipynb", notebook(setup, language))
+        archive.writestr("model.R", r_script(setup, language))
+        archive.writestr(DATA_NAME, data_file(setup))
+    return file.getvalue()

@@ -1,0 +1,119 @@
+"""What a setup asks of a script, worked out once for both languages."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from mlcore.export.resampling import Resampling, resampling
+from mlcore.export.source import unused
+from mlcore.metrics import METRICS, metrics_for
+from mlcore.models import Model, choose_model
+from mlcore.notes import InputError
+from mlcore.parameters import SEED, Parameter
+from mlcore.paths import Settings
+from mlcore.problem import Problem
+from mlcore.schema import MISSING, as_text
+from mlcore.setup import Setup
+from mlcore.splits import Split
+from mlcore.tuning import expand
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    problem: Problem
+    model: Model
+    settings: Settings  # all of them, checked
+    grid: dict[str, list[Any]]
+    metrics: list[str]
+    splits: list[Split]  # with no split, one that trains and scores on all rows
+    resampling: Resampling
+    seed: int
+
+    @classmethod
+    def of(cls, setup: Setup) -> Self:
+        problem, model = setup.problem, choose_model(setup.model)
+        settings, choices = model.settings(problem, setup.settings), metrics_for(problem.task)
+        for metric in setup.metrics:
+            if metric not in choices:
+                raise InputError("unknown_choice", name="metric", value=metric, choices=choices)
+        candidates = expand(problem, model, setup.grid)
+        grid = {name: list(dict.fromkeys(each[name] for each in candidates)) for name in setup.grid}
+        grid = {name: values for name, values in grid.items() if values != [settings[name]]}
+        if not problem.terms:
+            model, settings, grid = choose_model("baseline"), {}, {}
+        rows = resampling(setup.splits, len(problem))
+        splits = list(setup.splits) or [Split(rows.rows, rows.rows)]
+        metrics = list(dict.fromkeys(setup.metrics)) or choices[:1]
+        return cls(problem, model, settings, grid, metrics, splits, rows, SEED.check(setup.seed))
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """The data file's columns: the target, the predictors, then the folds."""
+        return [self.problem.target, *self.problem.predictors, *self.fold_columns]
+
+    @cached_property
+    def fold_columns(self) -> list[str]:
+        return [unused(name, [self.problem.target, *self.problem.predictors]) for name in self.resampling.columns]
+
+    @cached_property
+    def labels(self) -> dict[str, list[str]]:
+        """The values of each column of text, in the order that the model gives them."""
+        labels = {name: list(levels) for name, levels in self.problem.schema.levels.items()}
+        if self.problem.classes:
+            target, first_rows = self.problem.frame[self.problem.target], np.unique(self.problem.y, return_index=True)
+            found = dict(zip(first_rows[0].tolist(), as_text(target.iloc[first_rows[1]]), strict=True))
+            classes = [found.get(position, str(label)) for position, label in enumerate(self.problem.classes)]
+            return {self.problem.target: classes} | labels
+        return labels
+
+    @property
+    def uses_predictors(self) -> bool:
+        return self.model.name != "baseline"
+
+    @property
+    def has_one_split(self) -> bool:
+        return self.resampling.kind == "splits" and len(self.splits) == 1
+
+    @cached_property
+    def number_gaps(self) -> np.ndarray:
+        return np.isnan(self.problem.cells.numbers)
+
+    @cached_property
+    def text_gaps(self) -> np.ndarray:
+        return self.problem.cells.codes == MISSING
+
+    @property
+    def pools(self) -> bool:
+        schema = self.problem.schema
+        return any(len(levels) >= schema.most_levels for levels in schema.levels.values())
+
+    @cached_property
+    def lacks_a_class(self) -> bool:
+        """Some split trains without one of the classes."""
+        classes = len(self.problem.classes)
+        return bool(classes) and any(len(pd.unique(self.problem.y[split.train])) < classes for split in self.splits)
+
+    @cached_property
+    def lacks_a_level(self) -> bool:
+        """Some split trains without one of a category's levels."""
+        return any(not counts.all() for counts, _ in self.level_counts())
+
+    def level_counts(self) -> Iterator[tuple[np.ndarray, bool]]:
+        """For each category and split: the training rows of each level, and whether the column has gaps."""
+        for codes, levels in zip(self.problem.cells.codes.T, self.problem.schema.levels.values(), strict=True):
+            for split in self.splits:
+                seen = codes[split.train]
+                yield np.bincount(seen[seen != MISSING], minlength=len(levels)), bool((codes == MISSING).any())
+
+    @property
+    def simplicity(self) -> list[Parameter]:
+        """The tuned hyperparameters that make one candidate simpler than another, the weightiest first."""
+        return [each for each in self.model.parameters if each.kind != "choice" and each.name in self.grid]
+
+    @property
+    def lower_is_better(self) -> bool:
+        return METRICS[self.metrics[0]].lower_is_better

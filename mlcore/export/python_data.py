@@ -1,0 +1,100 @@
+"""The Python script's first steps: read the table, rebuild the folds and prepare the columns."""
+
+import numpy as np
+
+from mlcore.export.data import DATA_NAME, GUARD, guarded, guarded_columns
+from mlcore.export.plan import Plan
+from mlcore.export.source import Section, listing, quoted, remark, unused
+from mlcore.notes import Note
+from mlcore.schema import DATE_PARTS
+
+DATE_EXPRESSIONS = {
+    "days": '(dates - pd.Timestamp("1970-01-01")) / pd.Timedelta(days=1)',
+    "month": "dates.dt.month",
+    "weekday": "dates.dt.weekday",
+}
+
+
+def date_columns(plan: Plan) -> dict[str, dict[str, str]]:
+    """For each date, the names of the columns that hold its parts."""
+    dates = plan.problem.schema.dates
+    return {name: {part: unused(f"{name}_{part}", plan.columns) for part in DATE_PARTS} for name in dates}
+
+
+def reading(plan: Plan) -> Section:
+    problem = plan.problem
+    options = [quoted(DATA_NAME), 'float_precision="round_trip"']
+    lines: list[str | Note] = []
+    if any(guarded(name) != name or not name.isprintable() for name in plan.columns):
+        lines.append(listing("names = [", map(quoted, plan.columns), "]"))
+        options += ["header=0", "names=names"]
+    if plan.labels:
+        lines += [listing("text = [", map(quoted, plan.labels), "]"), remark("text")]
+        options += ["dtype=dict.fromkeys(text, str)", "keep_default_na=False", 'na_values=[""]']
+    lines.append(listing("data = pd.read_csv(", options, ")"))
+    if restored := guarded_columns(plan):
+        lines += [remark("guard"), listing("for name in [", map(quoted, restored), "]:")]
+        lines.append(f'    data[name] = data[name].str.replace("{GUARD}", r"\\1", regex=True)')
+    numbers = list(problem.schema.numbers)
+    for name, parts in date_columns(plan).items():
+        lines += [remark("dates"), f'dates = pd.to_datetime(data[{quoted(name)}], format="ISO8601")']
+        lines += [f"data[{quoted(column)}] = {DATE_EXPRESSIONS[part]}" for part, column in parts.items()]
+        numbers += parts.values()
+    groups = {"numbers": numbers, "categories": list(problem.schema.levels)}
+    lines += [listing(f"{group} = [", map(quoted, names), "]") for group, names in groups.items() if names]
+    lines.append(f"X = data[{' + '.join(group for group, names in groups.items() if names) or '[]'}]")
+    if problem.classes:
+        lines.append(listing("classes = [", map(quoted, plan.labels[problem.target]), "]"))
+    lines.append(f"y = data[{quoted(problem.target)}].{'map(classes.index)' if problem.classes else 'astype(float)'}")
+    return Section("data", lines)
+
+
+def splitting(plan: Plan) -> Section:
+    kind, names = plan.resampling.kind, [quoted(name) for name in plan.fold_columns]
+    sides = 'np.flatnonzero(data[{0}] == "train"), np.flatnonzero(data[{0}] == "test")'
+    if kind == "none":
+        return Section("no_split", ["train = test = np.arange(len(data))"])
+    if plan.has_one_split:
+        return Section("one_split", [f"train, test = {sides.format(names[0])}"])
+    if kind == "time":
+        pair = "(np.flatnonzero(fold < k), np.flatnonzero(fold == k))"
+        return Section("time", [f"fold = data[{names[0]}]", f"folds = [{pair} for k in range(1, fold.max() + 1)]"])
+    if kind == "folds" and len(names) == 1:
+        return Section("folds", [f"folds = list(PredefinedSplit(data[{names[0]}]).split())"])
+    step = "PredefinedSplit(data[name]).split()" if kind == "folds" else f"[({sides.format('name')})]"
+    return Section("folds", ["folds = []", listing("for name in [", names, "]:"), f"    folds += {step}"])
+
+
+def preparing(plan: Plan) -> list[str | Note]:
+    """Lines that define `prepare`; none where the model can take the table as it is."""
+    schema = plan.problem.schema
+
+    def imputer(strategy: str, gaps: np.ndarray) -> str:
+        may_be_empty = any(gaps[split.train].all(axis=0).any() for split in plan.splits)
+        return f'SimpleImputer(strategy="{strategy}"{", keep_empty_features=True" * may_be_empty})'
+
+    imputes = plan.model.imputes and plan.number_gaps.any()
+    refused_names = plan.model.name == "boosting" and set("[]<") & set("".join(plan.problem.predictors))
+    if not plan.uses_predictors or not (imputes or schema.levels or refused_names):
+        return []
+    lines: list[str | Note] = []
+    parts = []
+    if schema.numbers or schema.dates:
+        parts.append(
+            f'("numbers", {imputer("median", plan.number_gaps) if imputes else quoted("passthrough")}, numbers)'
+        )
+    if schema.levels:
+        options = ['drop="first"', "sparse_output=False"]
+        if plan.pools:
+            lines.append(remark("pool"))
+            options += [f"max_categories={schema.most_levels}", 'handle_unknown="infrequent_if_exist"']
+        else:
+            options.append('handle_unknown="ignore"')
+        lines.append(listing("dummies = OneHotEncoder(", options, ")"))
+        if plan.text_gaps.any():
+            lines.append(f"dummies = make_pipeline({imputer('most_frequent', plan.text_gaps)}, dummies)")
+        parts.append('("categories", dummies, categories)')
+    names = [term.name for term in plan.problem.terms]
+    plain_names = plan.model.name == "linear" and len(set(names)) == len(names) and not schema.dates
+    options = [f"[{', '.join(parts)}]", *["verbose_feature_names_out=False"] * plain_names]
+    return [*lines, listing("prepare = ColumnTransformer(", options, ")")]
