@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -39,6 +39,7 @@ class Problem:
     units: np.ndarray | None = None  # rows with one number here stay on one side of any split that we draw
     in_use: np.ndarray | None = None  # which rows of the table given to `define` are in `frame`; None for all
     notes: tuple[Note, ...] = ()
+    left_out: dict[str, str] = field(default_factory=dict)  # columns that a check left out, each with its reason
 
     def __len__(self) -> int:
         return len(self.frame)

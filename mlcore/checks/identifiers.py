@@ -1,0 +1,82 @@
+"""Columns that name a row, or a category, and measure nothing."""
+
+import numpy as np
+
+from mlcore.checks import names
+from mlcore.checks.columns import Column, correlation
+
+MOSTLY_DISTINCT = 0.7
+FEW_LEVELS = 20
+SHORTEST_RUN = 10
+LONGEST_STRIDE = 1.25  # a numbering may have lost some rows
+LONG_NUMBER = 10**7
+YEARS = (1500, 2100)
+
+
+def identifiers(columns: dict[str, Column], target: Column) -> dict[str, str]:
+    """Each column that only tells rows apart, with its reason: "identifier" or "row_number"."""
+    others = [column for column in columns.values() if column.name != target.name and column.varies]
+    first = next(iter(columns))
+    reasons = {column.name: identifies(column, target, column.name == first) for column in others}
+    if all(reasons.values()):  # with nothing else to predict from, a run of numbers is the x of a curve
+        reasons |= {column.name: None for column in others if column.kind == "number" and not is_labelled(column)}
+    return {name: reason for name, reason in reasons.items() if reason}
+
+
+def is_labelled(column: Column) -> bool:
+    return column.title.is_code or column.title.is_only(names.NUMBERING, names.SUBJECTS, names.DOCUMENTS)
+
+
+def mostly_distinct(column: Column) -> bool:
+    if column.distinct == len(column.values):
+        return True
+    return column.distinct > max(FEW_LEVELS, MOSTLY_DISTINCT * column.count)
+
+
+def identifies(column: Column, target: Column, is_first: bool) -> str | None:
+    if column.kind == "text":
+        return "identifier" if mostly_distinct(column) else None
+    if not column.is_whole or column.ends[0] < 0:
+        return None
+    (low, high), title = column.ends, column.title
+    if title.is_code:
+        return "identifier" if mostly_distinct(column) else None
+    is_run = column.count <= high - low + 1 <= LONGEST_STRIDE * column.count and column.distinct == column.count
+    if is_labelled(column):
+        if title.has(names.SUBJECTS) or title.has(names.DOCUMENTS):
+            return "identifier" if mostly_distinct(column) else None
+        if is_run or (is_first and column.count >= SHORTEST_RUN and (column.present[1:] > column.present[:-1]).all()):
+            return "row_number"
+    is_long = low >= LONG_NUMBER and len(str(int(low))) == len(str(int(high)))
+    if not (is_run or is_long) or column.count < SHORTEST_RUN:
+        return None
+    is_from_r = is_first and column.name == "X" and low == 1  # what read.csv calls the row names of write.csv
+    if (title.has(names.MEASURES) and not is_from_r) or YEARS[0] <= low <= high <= YEARS[1]:
+        return None
+    if is_run and is_first and low <= 1:
+        return "row_number"
+    if is_run and (is_first or low <= 1 or low >= 1000):
+        return None if shapes(column, target) else "row_number"
+    return "identifier" if is_long and mostly_distinct(column) and not shapes(column, target) else None
+
+
+def along(column: Column, target: Column) -> np.ndarray:
+    """The target's values in the order of a column, where both are known."""
+    ordered = target.values[np.argsort(column.values, kind="stable")[: column.count]].astype(float)
+    return ordered[~np.isnan(ordered)]
+
+
+def shapes(column: Column, target: Column) -> bool:
+    """Whether the target rises, falls or waves along the column, and not because the rows were sorted by it."""
+    y = along(column, target)
+    steps = np.diff(y)
+    if len(y) < SHORTEST_RUN or (steps >= 0).all() or (steps <= 0).all():
+        return False
+    if np.count_nonzero(steps) < target.distinct < len(y) / 2:  # each class in one block
+        return False
+    return max(abs(correlation(np.arange(len(y)), y)), correlation(y[1:], y[:-1])) > 2.5 / np.sqrt(len(y))
+
+
+def is_category_code(column: Column) -> bool:
+    """Whole numbers that stand for places or things, as a postcode does. With two values it makes no difference."""
+    return column.is_whole and column.title.is_code and column.distinct > 2

@@ -1,0 +1,100 @@
+"""What a column's name or a class's label suggests, in English and Portuguese. A name alone never decides."""
+
+import re
+import unicodedata
+from functools import cached_property
+
+
+def vocabulary(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+KEYS = vocabulary("id uuid guid identifier identificador cpf cnpj ssn isbn matricula protocolo")
+CODES = vocabulary("cod codigo cd cep zipcode postcode sku ibge fips ddd cnae ncm")
+CODES_AT_THE_END = vocabulary("code zip")  # zip_code is a code; code_size is not
+NUMBERING = vocabulary(
+    "n no nr nro num number numero row rowname rownames linha index indice idx obs observation observacao "
+    "seq sequence sequencia ordem record registro case caso item unnamed column coluna serial key chave"
+)
+SUBJECTS = vocabulary(
+    "patient paciente subject sujeito participant participante person pessoa individual individuo customer client "
+    "cliente user usuario student aluno estudante employee funcionario respondent member household animal"
+)
+DOCUMENTS = vocabulary(
+    "order pedido invoice fatura nf ticket account conta contract contrato transaction transacao policy apolice "
+    "phone telefone celular sample amostra processo"
+)
+FILLERS = vocabulary("de do da of")
+TIMES = vocabulary(
+    "t time tempo date data datetime timestamp year ano yr quarter trimestre month mes week semana day dia "
+    "hour hora minute minuto second segundo period periodo"
+)
+MEASURES = TIMES | vocabulary(
+    "x age idade dose temp temperature temperatura price preco size tamanho area distance distancia weight peso "
+    "height altura depth profundidade speed velocidade experience experiencia income renda revenue receita "
+    "population populacao value valor amount km kg cm mm m2"
+)
+COUNTS = vocabulary(
+    "n num number numero count qty qtd qtde quantity quantidade total units unidades rooms bedrooms quartos "
+    "children filhos visits visitas claims sinistros goals gols sales vendas price preco days dias"
+)
+CLASSES = vocabulary("class classe label rotulo type tipo category categoria group grupo cluster digit digito species")
+
+# Likely targets, the likeliest kind first.
+TARGETS = (
+    vocabulary("target alvo outcome desfecho response resposta"),
+    vocabulary(
+        "churn churned default defaulted survived fraud fraude attrition exited failed approved converted diagnosis "
+        "cancelou inadimplente inadimplencia atrasou sobreviveu aprovado comprou evasao diagnostico"
+    ),
+    vocabulary("y label rotulo class classe status situacao species especie result resultado"),
+    vocabulary(
+        "price saleprice preco salary salario wage sales vendas revenue receita faturamento profit lucro rent aluguel "
+        "cost custo charges frete demand demanda units unidades yield mpg"
+    ),
+)
+YES = vocabulary("1 true verdadeiro yes y sim s positive positivo pos")
+NO = vocabulary("0 false falso no n nao not non sem negative negativo neg")
+
+
+def words(text: str) -> list[str]:
+    """The words of a name, without case or accents.
+
+    >>> words("PassengerID"), words("Nº do pedido")
+    (['passenger', 'id'], ['no', 'do', 'pedido'])
+    """
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+(?:2\b)?|\d+", plain)]
+
+
+class Name:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def words(self) -> list[str]:
+        found = [word for word in words(self.text) if not word.isdigit()]
+        if len(found) == 1 and found[0].endswith("id") and found[0][:-2] in SUBJECTS | DOCUMENTS | NUMBERING:
+            return [found[0][:-2], "id"]
+        return found
+
+    def has(self, known: frozenset[str]) -> bool:
+        return any(word in known or word.removesuffix("s") in known for word in self.words)
+
+    def is_only(self, *known: frozenset[str]) -> bool:
+        return all(any(word in each for each in (*known, FILLERS)) for word in self.words)
+
+    def ends_are(self, known: frozenset[str]) -> bool:
+        """English puts the telling word last (customer_id), and Portuguese first (id_cliente)."""
+        return not known.isdisjoint(self.words[:1] + self.words[-1:])
+
+    @property
+    def is_code(self) -> bool:
+        last_word = bool(self.words) and self.words[-1] in CODES_AT_THE_END and "of" not in self.words
+        return last_word or self.ends_are(KEYS) or self.ends_are(CODES)
+
+    @property
+    def is_subject(self) -> bool:
+        """Someone who may be measured several times: patient, id_cliente, or a bare id."""
+        only = self.is_only(SUBJECTS, KEYS, CODES, CODES_AT_THE_END, NUMBERING)
+        return only and (self.has(SUBJECTS) or self.has(KEYS))

@@ -1,0 +1,100 @@
+"""First guesses at the question: the target, the task, the positive class, and a group or time column."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from mlcore.checks import names
+from mlcore.checks.columns import Column, columns_of, correlation, frame_of
+from mlcore.checks.identifiers import along, is_labelled, mostly_distinct
+from mlcore.notes import InputError
+from mlcore.problem import Task
+
+MOST_CLASSES = 100
+FEW_VALUES = 5
+FEWEST_GROUPS = 15
+FEWEST_MOMENTS = 30
+SMALL_GROUP = 10
+REPEATING = 0.05  # of the rows
+DRIFT = 0.6  # the correlation of the target with its previous value
+
+
+def propose_target(data: Any) -> str:
+    """The column whose name sounds most like an outcome, or else the last one that could be predicted."""
+    columns = [column for column in columns_of(frame_of(data)).values() if column.varies and column.kind != "date"]
+    if not columns:
+        raise InputError("no_target")
+    columns = [column for column in reversed(columns) if could_be_target(column)] or columns
+    explicit, events, labels, amounts = names.TARGETS
+
+    def likelihood(column: Column) -> int:
+        title, is_last = column.title, column is columns[0]
+        # marital_status is no outcome, and a y amid the columns is a coordinate.
+        is_label = len(title.words) == 1 and title.has(labels) and (is_last or title.words != ["y"])
+        is_event = title.has(events) and column.distinct <= FEW_VALUES
+        is_explicit = bool(title.words) and title.is_only(explicit, labels) and title.has(explicit)
+        signs = (is_explicit, is_last and is_label, is_event, is_label, title.has(amounts), True)
+        return signs.index(True)
+
+    return min(columns, key=likelihood).name
+
+
+def could_be_target(column: Column) -> bool:
+    if 2 * column.count < len(column.values):
+        return False
+    if column.kind == "text":
+        return column.distinct <= min(MOST_CLASSES, column.count / 2)
+    return not (is_labelled(column) and column.title.words and (column.title.is_code or mostly_distinct(column)))
+
+
+def propose_task(target: Column) -> Task:
+    """Text, two values, or a few whole numbers that recur and count nothing, are classes."""
+    if target.kind == "text" or target.distinct <= 2:
+        return "classification"
+    if not target.is_whole or target.count < 3 * target.distinct or target.title.has(names.COUNTS):
+        return "regression"
+    is_named_so = target.title.ends_are(names.CLASSES) or target.title.is_code
+    return "classification" if target.distinct <= (MOST_CLASSES if is_named_so else FEW_VALUES) else "regression"
+
+
+def propose_positive(counts: dict[Any, int]) -> Any:
+    """Of two classes, the one that says yes, or that does not say no, or else the rarer."""
+
+    def rank(label: Any) -> tuple[bool, bool, int]:
+        words = names.words(str(label))
+        says_yes = len(words) == 1 and words[0] in names.YES and label != -1
+        return not says_yes, bool(words) and words[0] in names.NO, counts[label]
+
+    first, second = counts
+    if (first, second) == (1, 2):  # a coding, in which 1 need not mean yes
+        return min(second, first, key=counts.__getitem__)
+    return min(second, first, key=rank)
+
+
+def propose_group(columns: Iterable[Column]) -> str | None:
+    """A column of people, or of ids with a few rows each. A shop's or a product's code is a predictor instead."""
+    for column in columns:
+        if not (column.kind == "text" or column.is_whole):
+            continue
+        is_subject = column.title.is_subject
+        if not (is_subject or column.title.ends_are(names.KEYS)):
+            continue
+        recurs = FEWEST_GROUPS <= column.distinct <= (1 - REPEATING) * column.count
+        if recurs and (is_subject or column.count < SMALL_GROUP * column.distinct):
+            return column.name
+    return None
+
+
+def propose_time(columns: Iterable[Column], target: Column) -> str | None:
+    """A date along which the target drifts, so that a row's neighbours in time would give its answer away."""
+    for column in columns:
+        if column.kind != "date" or column.blanks or column.distinct < FEWEST_MOMENTS:
+            continue
+        steps = np.diff(column.values)
+        if column.title.is_only(names.TIMES) or (steps >= 0).all() or (steps <= 0).all():
+            one_each = np.unique(column.values, return_index=True)[1]
+            y = along(column.take(one_each), target.take(one_each))
+            if correlation(y[1:], y[:-1]) > DRIFT:
+                return column.name
+    return None
