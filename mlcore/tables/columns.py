@@ -52,7 +52,8 @@ def type_columns(
     defaults = {"number": _default_mark(readings["number"], guesses, separator), "date": 0}
     chosen = {kind: _settle(kind, readings[kind], given[kind], defaults[kind], columns, notes) for kind in CONVENTIONS}
     markers = {marker for guess in guesses.values() for marker in guess.markers}
-    values, kept = {}, {}
+    values = {}
+    kept: dict[str, bool] = {}
     for name, guess in guesses.items():
         if guess.readings is None:
             labels, decision, remarks = read_labels(name, columns[name].spelled(), na_is_label.get(name), markers)

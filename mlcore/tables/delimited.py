@@ -1,9 +1,9 @@
 """CSV, TSV and other text -> a grid."""
 
-import codecs
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -32,7 +32,8 @@ def read_delimited(data: bytes) -> Grid:
     encoding = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError("tables.not_a_table")
-    data = data.decode(encoding, errors="replace").encode().removeprefix(codecs.BOM_UTF8)
+    if encoding != "ascii":  # ASCII is UTF-8 already
+        data = unicodedata.normalize("NFC", data.decode(encoding, errors="replace")).lstrip("\ufeff").encode()
     if DOCUMENT.match(data[:1000]):
         raise InputError("tables.not_a_table")
     if b"\r" in data:
@@ -45,15 +46,10 @@ def read_delimited(data: bytes) -> Grid:
     if _is_prose(sample, rows, separator):
         raise InputError("tables.not_a_table")
     width = _usual_width(rows)[0]
-    line_count = data.count(b"\n") + 1
+    line_count = data.count(b"\n") + (not data.endswith(b"\n"))
     _check_size(data, line_count, width)
     grid = _read_rectangle(data, separator, width, line_count) or _read_ragged(data, separator)
-    if (
-        data.startswith(b'"')
-        and len(rows) > 1
-        and len(rows[0]) == width - 1
-        and all(row[-1] for row in rows[1:] if row)
-    ):
+    if (data.startswith(b'"') or separator == " ") and _lacks_first_name(rows):
         grid = _with_row_names(grid)
     notes = [Note("tables.encoding", encoding=encoding)] if "1252" in encoding else []
     return replace(grid, separator=separator, notes=(*notes, *grid.notes))
@@ -61,7 +57,10 @@ def read_delimited(data: bytes) -> Grid:
 
 def _without_empty_end(data: bytes) -> bytes:
     """Spreadsheets may export a million rows of bare separators below the data."""
-    end = len(data.rstrip(b" \n\x1a" + SEPARATORS.encode()))
+    nothing = b" \n\x1a" + SEPARATORS.encode()
+    if data[-2:].strip(nothing):  # the usual case, which needs no copy
+        return data
+    end = len(data.rstrip(nothing))
     if not end:
         raise InputError("tables.empty")
     line_end = data.find(b"\n", end)
@@ -103,16 +102,17 @@ def _separator(lines: list[str]) -> str:
         if count >= max(2, len(words) - 1) and len(words[0]) >= max(2, width - 1) and any(map(is_number, words[-1])):
             return " "
     # Titles may outnumber the rows of a small table, but a stray comma does not cut a list of names.
-    return best if even[best] >= min(len(splits[best]) / 4, 10) and even[best] else "\0"
+    bare = sum(bool(re.search(rf"[{best}]\S", line)) for line in lines)
+    return best if bare >= 3 or (even[best] and even[best] >= min(len(splits[best]) / 4, 10)) else "\0"
 
 
 def _is_prose(lines: list[str], rows: list[list[str]], separator: str) -> bool:
-    """Sentences: several words to a cell, hardly a number, and a space after each comma."""
+    """Sentences: several words to a cell, hardly a number, and a space after each comma or semicolon."""
     cells = [cell for row in rows for cell in row if cell.strip()]
     if not cells:
         return True
-    bare_commas = sum(bool(re.search(r",\S", line)) for line in lines)
-    if separator not in ",\0" or 2 * bare_commas >= len(lines):
+    bare = sum(bool(re.search(r"[,;]\S", line)) for line in lines)
+    if separator not in ",;\0" or 2 * bare >= len(lines):
         return False
     return sum(len(cell.split()) for cell in cells) >= 3 * len(cells) and 10 * sum(map(is_number, cells)) < len(cells)
 
@@ -201,8 +201,14 @@ def _read_ragged(data: bytes, separator: str) -> Grid:
     return Grid(columns, np.array(lines), notes, widths=np.array(widths))
 
 
+def _lacks_first_name(rows: list[list[str]]) -> bool:
+    """R and pandas print row names as a first column that has no place in the header."""
+    header, *below = rows
+    one_more = all(len(row) == len(header) + 1 and row[-1] for row in below if row)
+    return len(header) > 1 and bool(below) and one_more and any(map(is_number, below[0]))
+
+
 def _with_row_names(grid: Grid) -> Grid:
-    """R's `write.table` quotes the header and gives the first column, the row names, no place in it."""
     names = [pa.nulls(1, pa.string()), *(column.text[:1] for column in grid.columns)]
     columns = [
         Cells(pa.concat_arrays([name, cells.text[1:]])) for name, cells in zip(names, grid.columns, strict=False)

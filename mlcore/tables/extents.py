@@ -17,8 +17,8 @@ from mlcore.tables import limits
 
 SMALL_AREA = 2_000_000
 # A cell with no value closes itself, as in <c r="B2" s="1"/>, and takes no memory.
-CELL_COLUMN = re.compile(rb' r="([A-Z]+)\d+"[^>/]*>')
-CELL_ROW = re.compile(rb' r="[A-Z]+(\d+)"[^>/]*>')
+CELL_COLUMN = re.compile(rb"""r=["']([A-Za-z]+)\d+["'][^>/]*+>(?!</c>)""")
+CELL_ROW = re.compile(rb"""r=["'][A-Za-z]+(\d{1,10})["'][^>/]*+>(?!</c>)""")
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def _blocks(archive: ZipFile, path: str, boundary: bytes) -> Iterator[bytes]:
 
 
 def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper()[:5])))
 
 
 def xlsx_extents(archive: ZipFile) -> dict[str, Extent]:
@@ -68,14 +68,14 @@ def xlsx_extents(archive: ZipFile) -> dict[str, Extent]:
 def _shared_lengths(archive: ZipFile) -> np.ndarray:
     """The size of each shared string. Every cell that points to one gets its own copy."""
     path = "xl/sharedStrings.xml"
-    blocks = _blocks(archive, path, b"si>") if path in archive.namelist() else ()
+    blocks = _blocks(archive, path, b"</si>") if path in archive.namelist() else ()
     sizes = [np.fromiter(map(len, block.split(b"</si>")[:-1]), np.int32) for block in blocks]
     return np.concatenate([*sizes, [0]])
 
 
 def _xlsx_extent(archive: ZipFile, path: str, lengths: np.ndarray) -> Extent:
-    rows = columns = cells = unaddressed = copied = 0
-    merged, long_strings = False, lengths[1:].max(initial=0) > 200 or lengths[0] > 1000
+    rows = columns = cells = copied = 0
+    merged, long_strings = False, lengths.max() > 200
     for block in _blocks(archive, path, b"row>"):
         # Formatting alone can stretch the declared size, so it counts only if the part is large enough to fill it.
         if not cells and (declared := re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', block[:4096])):
@@ -86,19 +86,21 @@ def _xlsx_extent(archive: ZipFile, path: str, lengths: np.ndarray) -> Extent:
         if letters := CELL_COLUMN.findall(block):
             cells += len(letters)
             columns = max(columns, *map(_column_number, set(letters)))
-            rows = max(rows, *map(int, CELL_ROW.findall(block[-4096:]) or CELL_ROW.findall(block)))
+            rows = max(rows, *map(int, set(CELL_ROW.findall(block))), 0)
         else:  # a writer may leave the addresses out
-            unaddressed += block.count(b"v>") // 2 + block.count(b"is>") // 2
+            for row in re.findall(rb"(?s)row(?: [^>]*)?>.*?row>", block) if b"v>" in block or b"is>" in block else ():
+                numbered = re.match(rb'[^>]* r="(\d{1,10})"', row)
+                rows = max(rows, int(numbered[1])) if numbered else rows + 1
+                columns = max(columns, len(re.findall(rb"[<:]c[ />]", row)) - row.count(b":c>") // 2)
+                cells += (row.count(b"v>") + row.count(b"is>")) // 2
         if long_strings:
             used = np.fromiter(map(int, re.findall(rb't="s"[^>]*><v>(\d{1,9})<', block)), np.int64)
             copied += int(lengths.take(used, mode="clip").sum())
             limits.check_unpacked(copied)
         merged = merged or b"mergeCell " in block
-        if rows > 2 * limits.MAX_ROWS or cells + unaddressed > 1.1 * limits.MAX_CELLS:
+        if rows > 2 * limits.MAX_ROWS or cells > 1.1 * limits.MAX_CELLS:
             break
-    if unaddressed > limits.MAX_CELLS:
-        raise InputError("tables.too_many_cells", limit=limits.MAX_CELLS)
-    return Extent(rows, columns, cells + unaddressed, merged)
+    return Extent(rows, columns, cells, merged)
 
 
 def check_ods(archive: ZipFile) -> None:
@@ -118,7 +120,8 @@ def check_ods(archive: ZipFile) -> None:
                     repeats = [int(count) - 1 for count in re.findall(rb'number-columns-repeated="(\d+)"', used)]
                     width = used.count(b"<table:table-cell") + used.count(b"<table:covered-") + sum(repeats)
                     rows, columns = row, max(columns, width)
-                    cells += height * used.count(b"office:value-type=")
+                    blanks = re.findall(rb'<(?![^>]*office:value-type)[^>]*number-columns-repeated="(\d+)"', used)
+                    cells += height * (width - sum(map(int, blanks)))
                     longest = max(map(len, re.findall(rb"<text:p>([^<]*)", piece)), default=0) if repeats else 0
                     text += height * (len(piece) + sum(repeats) * longest)
                     Extent(rows, columns, cells).check()

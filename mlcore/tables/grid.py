@@ -82,9 +82,11 @@ def raw_bytes(text: pa.Array) -> tuple[np.ndarray, np.ndarray]:
 
 def trimmed(text: pa.Array) -> pa.Array:
     """Cells without their outer spaces, and null where nothing else is left."""
-    if raw_bytes(text)[0].view(np.int8).min(initial=127) <= ord(" "):  # bytes past ASCII are negative here
+    data, ends = raw_bytes(text)
+    if data.view(np.int8).min(initial=127) <= ord(" "):  # bytes past ASCII are negative here
         text = pc.utf8_trim(text, PADDING)
-    return blank_out(text, flags(pc.equal(text, "")))
+        ends = raw_bytes(text)[1]
+    return blank_out(text, np.diff(ends, prepend=np.int32(0)) == 0)
 
 
 def tidy(text: str) -> str:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from mlcore.notes import Note
 from mlcore.tables.dates import COMPACT, is_date, read_dates
-from mlcore.tables.grid import LARGEST_EXACT, Cells, blank_out, flags, matches
+from mlcore.tables.grid import LARGEST_EXACT, Cells, blank_out, flags, matches, raw_bytes
 from mlcore.tables.labels import INFINITIES, VALUE_MARKERS
 from mlcore.tables.numbers import is_number, plain_numbers, written_numbers
 from mlcore.tables.readings import Readings
@@ -87,7 +87,7 @@ def _likely_type(name: str, cells: Cells) -> str:
     kinds = Counter(map(cell_type, sample))
     if not kinds.keys() - {None}:  # nothing but markers so far: judge by whatever else the column holds
         sample = cells.spelled().drop_null().unique()[: 2 * SAMPLE_CELLS].to_pylist()
-        kinds = Counter(map(cell_type, sample))
+        kinds = Counter("text" if cell == "None" else cell_type(cell) for cell in sample)
     if kinds["text"] > 2 * (kinds["number"] + kinds["date"]):
         return "text"
     compact = kinds["number"] and DATE_NAME.search(name) and sum(bool(re.match(COMPACT, c)) for c in sample)
@@ -95,7 +95,10 @@ def _likely_type(name: str, cells: Cells) -> str:
 
 
 def _without_markers(name: str, text: pa.Array, notes: list[Note]) -> tuple[pa.Array, list[str]]:
-    marked = flags(pc.is_in(pc.utf8_lower(text), MARKERS))
+    data, ends = raw_bytes(text)
+    marked = flags(text.is_valid())
+    marked[marked] = data[ends[marked] - 1] - np.uint8(ord("0")) > 9  # no marker ends in a digit
+    marked[marked] = flags(pc.is_in(pc.utf8_lower(text.filter(marked)), MARKERS))
     counts = Counter(text.filter(marked).to_pylist())
     markers = [marker for marker in counts if marker.lower() not in INFINITIES]
     count = sum(counts[marker] for marker in markers)
@@ -117,11 +120,11 @@ def _symbol_notes(name: str, text: pa.Array, readings: Readings, symbols: list[s
 
 def _code(text: pa.Array, readings: Readings) -> str | None:
     """A cell that a number would not keep: one with a leading zero, or with more digits than a float holds."""
-    if any(readings.evidence) and not (readings.first == np.trunc(readings.first)).all(where=readings.fits[0]):
+    if readings.evidence[1] or (readings.evidence[0] and (readings.first > np.floor(readings.first)).any()):
         return None
     suspects = text.filter(flags(pc.starts_with(text, "0")) | (np.abs(readings.first) >= LARGEST_EXACT)).unique()
     codes = suspects.filter(matches(suspects, r"^(0\d+|[-+]?\d{16,})$"))
-    return codes[0].as_py() if len(codes) and not readings.evidence[1] else None
+    return codes[0].as_py() if len(codes) else None
 
 
 def _with_stored(

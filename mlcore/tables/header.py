@@ -11,7 +11,7 @@ from mlcore.tables.guess import cell_type
 
 TITLE_ROWS = 30
 YEAR = re.compile(r"(19|20)\d\d")
-RULE = re.compile(r"[-=:+_ ]{3,}")
+RULE = re.compile(r"[-=:+_ ]{3,}|-")
 BRACKETED = re.compile(r"[(\[].*[)\]]")
 
 
@@ -29,7 +29,8 @@ class Top:
     @cached_property
     def reach(self) -> int:
         """How many cells a full row fills."""
-        return int(np.quantile([count_filled(row) for row in self.rows], 0.8, method="higher"))
+        counts = [count for count in map(count_filled, self.rows) if count > 1]
+        return int(np.quantile(counts or [1], 0.8, method="higher"))
 
     @cached_property
     def wide(self) -> list[int]:
@@ -81,7 +82,7 @@ class Top:
         if not cells or values or any(cell[0].isdigit() for cell in cells) or self._recurring(index):
             return False
         labels = [cell for column, cell in enumerate(row) if column not in self.valued and cell_type(cell)]
-        blank_labels = not labels and (len(cells) > 1 or count_filled(row) == 1)
+        blank_labels = not labels and (len(cells) > 1 or count_filled(row) - row.count("-") == 1)
         return blank_labels or all(BRACKETED.fullmatch(cell) for cell in cells) or len(set(cells)) > 2
 
     def _valued_cells(self, index: int) -> tuple[list[str], list[str]]:
@@ -117,7 +118,7 @@ class Top:
             return bool(even or cells == ["0", "1"] or (len(steps) >= 7 and (steps > 0).all()))
 
         cells = self._valued_cells(index)[1]
-        if years_only and len(cells) < 2:
+        if years_only and (len(cells) < 2 or not years(cells)):
             return False
         below = [self._valued_cells(other)[1] for other in self.wide if index < other <= index + 10]
         patterns = [years] if years_only else [years, series]

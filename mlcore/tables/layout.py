@@ -11,7 +11,7 @@ from mlcore.tables.grid import Cells, Grid, caption, flags, tidy
 from mlcore.tables.header import Top, count_filled
 
 NO_HEADER = 0
-TOP_ROWS = 100
+TOP_ROWS = 70
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def find_layout(grid: Grid, header: int | None) -> Layout:
     body = without_footer(grid, top, body, notes)
     if not len(body):
         raise InputError("tables.no_rows")
-    _check_widths(grid, body, window[start], notes)
+    _check_widths(grid, body, window[start] if has_header else None, notes)
     notes += _blank_lines(grid, used, body)
     columns = [column.take(body) for column in grid.columns]
     return Layout(names, columns, grid.lines[body], int(top.lines[start]) if has_header else NO_HEADER, notes)
@@ -91,20 +91,21 @@ def _without_repeats(grid: Grid, body: np.ndarray, heading: list[list[str]], not
     return body[~repeated]
 
 
-def _check_widths(grid: Grid, body: np.ndarray, first: int, notes: list[Note]) -> None:
+def _check_widths(grid: Grid, body: np.ndarray, header: int | None, notes: list[Note]) -> None:
     """A line with a field too many or too few may have its values under the wrong names."""
     if grid.widths is None:
         return
     widths = grid.widths[body]
-    usual = int(np.bincount(widths).argmax())
-    expected = max(usual, int(grid.widths[first]))
+    expected = named = int(np.bincount(widths).argmax())
+    if header is not None:
+        expected = int(grid.widths[header])
+        named = max(position for position, cell in enumerate(grid.rows(np.array([header]))[0], 1) if cell)
     spills = np.zeros(len(body), bool)
     for column in grid.columns[expected:]:
         spills |= column.filled()[body]
     if spills.any():
         row = body[spills.argmax()]
         raise InputError("tables.long_line", line=int(grid.lines[row]), found=int(grid.widths[row]), expected=expected)
-    named = max(position for position, cell in enumerate(grid.rows(np.array([first]))[0], 1) if cell)
     if short := grid.lines[body[widths < named]].tolist():
         notes.append(Note("tables.check.short_lines", count=len(short), lines=short))
 

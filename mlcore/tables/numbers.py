@@ -56,8 +56,8 @@ def plain_numbers(text: pa.Array) -> Readings | None:
     # The mark may instead group thousands where 1 to 3 digits stand before it and exactly 3 after it.
     mark = "," if comma else "."
     grouped = np.full(len(values), np.nan)
-    size = np.abs(values)
-    rows = np.flatnonzero((data.take(ends - 4, mode="clip") == ord(mark)) & (size >= 1) & (size < 1000))
+    rows = np.flatnonzero(data.take(ends - 4, mode="clip") == ord(mark))
+    rows = rows[(np.abs(values[rows]) >= 1) & (np.abs(values[rows]) < 1000)]
     rows = rows[(data[ends[rows] - 2] <= ord("9")) & (data[ends[rows] - 3] <= ord("9"))]
     grouped[rows] = np.round(values[rows] * 1000)
     whole = np.flatnonzero(values == np.trunc(values))
@@ -71,7 +71,7 @@ def written_numbers(text: pa.Array) -> tuple[Readings, list[str]]:
     encoded = text.dictionary_encode()
     cells = pc.replace_substring_regex(encoded.dictionary, ACCOUNTING_ZERO, "0")
     # What stands around the digits repeats from cell to cell, so each such frame is examined once.
-    parts = pc.extract_regex(cells, r"^(?P<before>[^\d.,]*)(?P<digits>[\d.,](?:.*\d)??)(?P<after>\D*(?:m[23])?)$")
+    parts = pc.extract_regex(cells, r"^(?P<before>[^\d.,]*)(?P<digits>[\d.,](?:.*?\d)??)(?P<after>\D*(?:m[23])?)$")
     digits = pc.struct_field(parts, "digits")
     frames = pc.binary_join_element_wise(parts.field("before"), parts.field("after"), "1").dictionary_encode()
     shapes, shape = frames.dictionary, frames.indices.fill_null(0).to_numpy()
