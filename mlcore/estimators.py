@@ -54,12 +54,12 @@ def impurity(shares: np.ndarray, kind: str) -> np.ndarray:
 
 
 def tree(data: Training, settings: Settings) -> Any:
-    # rpart's cp is relative to the root's error; scikit-learn's ccp_alpha is absolute.
+    # rpart's cp is relative to the root's error; scikit-learn's ccp_alpha is absolute. From 1 up, only the root is left.
     root = impurity(np.bincount(data.y) / len(data.y), settings["impurity"]) if data.classes else data.y.var()
     arguments = keywords(
         hyperparameters.TREE,
         settings,
-        cost_complexity=settings["cost_complexity"] * float(root),
+        cost_complexity=min(settings["cost_complexity"], 2) * float(root),
         min_leaf=settings["min_leaf"] or max(1, round(settings["min_n"] / 3)),
         mtry=settings["mtry"] and min(settings["mtry"], data.x.shape[1]),
         impurity=settings["impurity"] if data.classes else "squared_error",
@@ -80,4 +80,7 @@ def boosting(data: Training, settings: Settings) -> Any:
     # XGBoost takes a share of the columns and rounds down; the half keeps rounding noise from losing one.
     share = min(1.0, (settings["mtry"] + 0.5) / data.x.shape[1]) if settings["mtry"] else 1.0
     kind = xgboost.XGBClassifier if data.classes else xgboost.XGBRegressor
-    return kind(**keywords(hyperparameters.BOOSTING, settings, mtry=share), random_state=data.seed, n_jobs=data.threads)
+    # It works in 32 bits, and refuses a number too close to zero for them.
+    zeros = {name: 0.0 for name, value in settings.items() if isinstance(value, float) and value < 1e-37}
+    arguments = keywords(hyperparameters.BOOSTING, settings | zeros, mtry=share)
+    return kind(**arguments, random_state=data.seed, n_jobs=data.threads)

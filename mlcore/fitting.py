@@ -1,6 +1,6 @@
 """Fit a model to a problem's rows: at one setting (`fit`), or along its whole slider (`sweep`)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +15,8 @@ from mlcore.parameters import SEED
 from mlcore.paths import Settings, Training
 from mlcore.paths.baseline import BaselinePath
 from mlcore.problem import Problem
-from mlcore.schema import Cells
+from mlcore.schema import LARGEST, Cells
+from mlcore.splits import check_problem, check_rows
 
 INTERCEPT = "(Intercept)"
 ROWS_WORTH_THREADS = 5000
@@ -42,7 +43,7 @@ class Sweep:
 
     def predict_rows(self, rows: np.ndarray) -> np.ndarray:
         """The same for rows of the problem."""
-        return self.predict_cells(self.problem.cells[rows])
+        return self.predict_cells(self.problem.cells[check_rows(self.problem, rows)])
 
     def predict_cells(self, cells: Cells) -> np.ndarray:
         classes = len(self.problem.classes)
@@ -125,7 +126,7 @@ class Fitted:
 def fit(problem: Problem, model: str, *, rows: np.ndarray | None = None, seed: int = 0, **settings: Any) -> Fitted:
     """Fit `model` on all of the problem's rows, or on the positions `rows`."""
     declared = choose_model(model)
-    settings = declared.settings(problem, settings)
+    settings = declared.settings(check_problem(problem), settings)
     return Fitted(grow(problem, declared, settings, [settings.get(declared.axis or "")], rows, seed))
 
 
@@ -139,7 +140,9 @@ def sweep(
     **settings: Any,
 ) -> Sweep:
     """One fit for all `values` of the model's axis: penalty, neighbors, cost_complexity or trees."""
-    declared = choose_model(model)
+    declared, problem = choose_model(model), check_problem(problem)
+    if not isinstance(values, Iterable) or not (values := list(values)):
+        raise InputError("bad_values")
     values = [declared.check(problem, declared.axis or "", value) for value in values]
     return grow(problem, declared, declared.settings(problem, settings), values, rows, seed)
 
@@ -154,6 +157,7 @@ def grow(
     threads: int | None = None,
 ) -> Sweep:
     """Learn the encoding and the model from the training rows. The settings have been checked."""
+    rows = None if rows is None else check_rows(problem, rows)
     encoder, data, present = prepare(problem, model, settings, rows, seed, threads)
     # With no column left, as when a category has one level in these rows, every model is the baseline.
     path = (model.path if data.x.shape[1] or model.name == "linear" else BaselinePath)(data, settings, values)
@@ -169,9 +173,12 @@ def prepare(
         raise InputError("too_few_to_split")
     present = np.arange(0)
     if problem.classes:
-        present, y = np.unique(y, return_inverse=True)
+        seen = np.bincount(y) > 0
+        present, y = np.flatnonzero(seen), (seen.cumsum() - 1)[y]
         if len(present) < 2:
             raise InputError("one_class_to_train", label=str(problem.classes[present[0]]))
+    elif np.abs(y).max() > LARGEST:
+        raise InputError("number_too_large", column=problem.target)
     encoder, x = Encoder.learn(problem.schema, cells, model.scaling(settings), model.imputes)
     threads = threads or (cpu_count() if len(y) >= ROWS_WORTH_THREADS else 1)
     return encoder, Training(x, y, len(present), SEED.check(seed), threads), present

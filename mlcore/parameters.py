@@ -57,9 +57,10 @@ class Parameter:
         if self.kind == "choice":
             assert not callable(self.slider)
             if not np.isscalar(value) or value not in self.slider:
-                raise InputError("unknown_choice", name=self.name, value=value, choices=list(self.slider))
+                raise InputError("unknown_choice", name=self.name, value=str(value), choices=list(self.slider))
             return self.slider[self.slider.index(value)]
-        number = float(value) if isinstance(value, numbers.Real) and not isinstance(value, bool) else math.nan
+        is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+        number = float(value) if is_number and not (isinstance(value, int) and value.bit_length() > 1000) else math.nan
         inside = math.isfinite(number) and self.low <= number <= self.high
         if not inside or (self.above_low and number == self.low) or (self.kind == "whole" and number % 1):
             ceiling = "∞)" if self.high == math.inf else f"{self.high}]"

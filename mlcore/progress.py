@@ -1,7 +1,8 @@
 """How long work reports its progress, is stopped, and is spread over cores."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
@@ -32,14 +33,35 @@ def each(function: Callable[[Item], Any], items: Sequence[Item], parallel: bool 
     def report_part(share: float) -> None:
         report((len(results) + share) / len(items))
 
-    if parallel and len(items) > 1:
-        outcomes = Parallel(n_jobs=-1, prefer="threads", return_as="generator", pre_dispatch="n_jobs")(
-            delayed(function)(item) for item in items
-        )
-    else:
-        outcomes = (function(item) for item in items)
-    with watching(report_part):
-        for outcome in outcomes:
-            results.append(outcome)
+    if not parallel or len(items) < 2:
+        for item in items:
+            with watching(report_part):
+                results.append(function(item))
             report_part(0)
+        return results
+
+    errors: list[BaseException] = []  # a plain list, which any backend can send to its workers
+    steps = (delayed(until_stopped)(function, item, errors) for item in items)
+    for outcome in Parallel(n_jobs=-1, prefer="threads", return_as="generator", pre_dispatch="n_jobs")(steps):
+        results.append(outcome)
+        try:
+            if not errors:
+                report_part(0)
+        except BaseException as error:  # raised below, once the workers have ended, so that none runs on unseen
+            errors.append(error)
+    if errors:
+        raise errors[0]
     return results
+
+
+def until_stopped(function: Callable[[Item], Any], item: Item, errors: list[BaseException]) -> Any:
+    """A worker's step, which is given up at its next report once the caller has stopped."""
+
+    def check(share: float) -> None:
+        if errors:
+            raise CancelledError
+
+    with watching(check), suppress(CancelledError):
+        check(0)
+        return function(item)
+    return None

@@ -1,8 +1,9 @@
 """A table's predictors as two plain arrays: numbers, and codes for categories. Nothing here is learnt from rows."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -14,12 +15,17 @@ DATE_PARTS = ("days", "month", "weekday")
 MISSING = -1
 MOST_LEVELS = 30
 MOST_DUMMY_CELLS = 30_000_000
+LARGEST = 1e38  # trees work in 32 bits, which hold little more
 
 
 def kind_of(column: pd.Series) -> Kind:
-    if pd.api.types.is_datetime64_any_dtype(column):
-        return "date"
-    return "number" if pd.api.types.is_any_real_numeric_dtype(column) else "text"
+    return kind_of_type(column.dtype)
+
+
+def kind_of_type(dtype: Any) -> Kind:
+    if pd.api.types.is_any_real_numeric_dtype(dtype):
+        return "number"
+    return "date" if pd.api.types.is_datetime64_any_dtype(dtype) else "text"
 
 
 def as_text(column: pd.Series) -> pd.Series:
@@ -39,13 +45,26 @@ def as_numbers(column: pd.Series) -> np.ndarray:
     return np.where(np.isinf(values), np.nan, values)
 
 
+def as_matrix(frame: pd.DataFrame) -> np.ndarray:
+    """`as_numbers` of every column, in one step where they are numbers already."""
+    if any(kind_of_type(dtype) != "number" for dtype in set(frame.dtypes)):
+        values = np.column_stack([as_numbers(column) for _, column in frame.items()])
+    else:
+        values = frame.to_numpy(dtype=float, na_value=np.nan)
+    if (beyond := (values > LARGEST) | (values < -LARGEST)).any():
+        if (finite := beyond & np.isfinite(values)).any():
+            raise InputError("number_too_large", column=str(frame.columns[finite.any(axis=0).argmax()]))
+        return np.where(beyond, np.nan, values)
+    return values
+
+
 def date_parts(column: pd.Series) -> list[np.ndarray]:
     """A date as days since 1970 (the trend), its month (the season) and its weekday (Monday is 0)."""
     dates = pd.to_datetime(column, errors="coerce", format="ISO8601").dt.tz_localize(None)
     if len(others := column[dates.isna() & column.notna()]):
         raise InputError("not_a_date", column=column.name, value=str(others.iloc[0]))
     days = (dates - pd.Timestamp(0).as_unit("s")) / pd.Timedelta(days=1)
-    return [as_numbers(part) for part in (days, dates.dt.month, dates.dt.weekday)]
+    return [as_numbers(part) for part in (days, dates.dt.month, dates.dt.day_of_week)]
 
 
 @dataclass(frozen=True)
@@ -66,9 +85,10 @@ class Schema:
 
     @classmethod
     def of(cls, frame: pd.DataFrame, predictors: Sequence[str]) -> Self:
-        kinds = {name: kind_of(frame[name]) for name in predictors}
+        types = dict(zip(frame.columns.tolist(), frame.dtypes, strict=True))
+        kinds = {name: kind_of_type(types[name]) for name in predictors}
         numbers, dates, texts = ([name for name in kinds if kinds[name] == kind] for kind in ("number", "date", "text"))
-        levels = {name: pd.Index(as_text(frame[name]).dropna().unique()).sort_values() for name in texts}
+        levels = {name: as_text(frame[name]).factorize(sort=True)[1] for name in texts}
         # On a large table, pool harder until the 0/1 columns fit in memory.
         counts = np.array([len(index) for index in levels.values()])
         fitting = (
@@ -80,18 +100,21 @@ class Schema:
         """Take the predictors from any frame that has them, by name."""
         if not isinstance(frame, pd.DataFrame):
             raise InputError("not_a_frame", kind=type(frame).__name__)
-        frame = frame.rename(columns=str)
-        if absent := [name for name in (*self.numbers, *self.dates, *self.levels) if name not in frame.columns]:
+        names = [str(name) for name in frame.columns.tolist()]
+        place, counts = {name: position for position, name in enumerate(names)}, Counter(names)
+        wanted = (*self.numbers, *self.dates, *self.levels)
+        if absent := [name for name in wanted if not counts[name]]:
             raise InputError("missing_columns", columns=absent)
+        if repeated := [name for name in wanted if counts[name] > 1]:
+            raise InputError("ambiguous_columns", columns=repeated)
         numbers = np.empty((len(frame), len(self.numbers) + len(DATE_PARTS) * len(self.dates)))
-        for position, name in enumerate(self.numbers):
-            numbers[:, position] = as_numbers(frame[name])
-        parts = (part for name in self.dates for part in date_parts(frame[name]))
+        numbers[:, : len(self.numbers)] = as_matrix(frame.take([place[name] for name in self.numbers], axis=1))
+        parts = (part for name in self.dates for part in date_parts(frame.iloc[:, place[name]]))
         for position, part in enumerate(parts, len(self.numbers)):
             numbers[:, position] = part
         codes = np.empty((len(frame), len(self.levels)), dtype=np.int32)
         for position, (name, levels) in enumerate(self.levels.items()):
-            found, labels = as_text(frame[name]).factorize()
+            found, labels = as_text(frame.iloc[:, place[name]]).factorize()
             known = levels.get_indexer(labels)
             codes[:, position] = np.append(np.where(known < 0, len(levels), known), MISSING)[found]
         return Cells(numbers, codes)

@@ -13,12 +13,14 @@ import numpy as np
 import pandas as pd
 
 from mlcore.notes import InputError
-from mlcore.parameters import SEED
+from mlcore.parameters import SEED, Parameter
 from mlcore.problem import Problem
 
 Scheme = Literal["random", "stratified", "time"]
 SCHEMES: tuple[Scheme, ...] = ("random", "stratified", "time")
 STRATA_OF_A_NUMBER = 4
+SPANNING_SHARE_TESTED = 0.25
+REPEATS = Parameter("repeats", "n_repeats", "whole", 1, range(1, 11), low=1, high=1000)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +34,12 @@ Folds: TypeAlias = int | Sequence[int] | np.ndarray | pd.Series | Sequence[Split
 
 def holdout(problem: Problem, test_share: float = 0.25, scheme: Scheme | None = None, seed: int = 0) -> Split:
     """One split. Drawn at random from distinct rows, it is scikit-learn's `train_test_split` with that seed."""
-    if not 0 < test_share < 1:
-        raise InputError("bad_share", value=test_share)
-    scheme = choose_scheme(problem, scheme)
+    if not isinstance(test_share, numbers.Real) or not 0 < test_share < 1:
+        raise InputError("bad_share", value=str(test_share))
+    scheme, random = choose_scheme(check_problem(problem), scheme), generator(seed)
     unit_of = units(problem, scheme)
     sizes = np.bincount(unit_of)
-    if len(sizes) < 2:
-        raise InputError("too_few_to_split")
-    order = np.arange(len(sizes))[::-1] if scheme == "time" else generator(seed).permutation(len(sizes))
+    order = np.arange(len(sizes))[::-1] if scheme == "time" else random.permutation(len(sizes))
     held = np.zeros(len(sizes), dtype=bool)
     stratum_of = strata(problem, unit_of, scheme)
     for stratum in np.unique(stratum_of):
@@ -49,7 +49,24 @@ def holdout(problem: Problem, test_share: float = 0.25, scheme: Scheme | None = 
         held[members[: min(count, len(members) - 1)]] = True  # one unit always stays, to train on
     if not held.any():
         raise InputError("too_few_to_split")
+    if scheme == "time":
+        return past_and_next(units(problem), ~held[unit_of], held[unit_of], random)
     return Split(np.flatnonzero(~held[unit_of]), np.flatnonzero(held[unit_of]))
+
+
+def past_and_next(unit_of: np.ndarray, past: np.ndarray, later: np.ndarray, random: np.random.RandomState) -> Split:
+    """Train on the past and test on what comes later, with no unit on both sides.
+
+    A unit that spans both keeps the rows of one side only: a few such units are tested, and the others train.
+    """
+    spanning = random.permutation(np.intersect1d(unit_of[past], unit_of[later]))
+    tested = math.ceil(len(spanning) * SPANNING_SHARE_TESTED)
+    if np.isin(unit_of[past], spanning[:tested]).all():
+        tested -= 1
+    train, test = past & ~np.isin(unit_of, spanning[:tested]), later & ~np.isin(unit_of, spanning[tested:])
+    if not test.any():
+        raise InputError("too_few_to_split")
+    return Split(np.flatnonzero(train), np.flatnonzero(test))
 
 
 def make_folds(
@@ -60,9 +77,10 @@ def make_folds(
     The scheme defaults to time order where the problem has a time column, and else to stratified for classes
     and random for numbers. In time order each fold trains on all that came before it.
     """
+    check_problem(problem)
     if not isinstance(folds, numbers.Integral):
         return given_folds(problem, folds)
-    count, scheme = int(folds), choose_scheme(problem, scheme)
+    count, scheme, random = int(folds), choose_scheme(problem, scheme), generator(seed)
     unit_of = units(problem, scheme)
     sizes = np.bincount(unit_of)
     if count < 2:
@@ -71,10 +89,10 @@ def make_folds(
         cause = "times" if scheme == "time" else "rows" if len(sizes) == len(problem) else "groups"
         raise InputError(f"more_folds_than_{cause}", folds=count, count=len(sizes))
     if scheme == "time":
-        block = unit_of * (count + 1) // len(sizes)
-        return [Split(np.flatnonzero(block < k), np.flatnonzero(block == k)) for k in range(1, count + 1)]
-    random, stratum_of, splits = generator(seed), strata(problem, unit_of, scheme), []
-    for _ in range(repeats):
+        block, together = unit_of * (count + 1) // len(sizes), units(problem)
+        return [past_and_next(together, block < k, block == k, random) for k in range(1, count + 1)]
+    stratum_of, splits = strata(problem, unit_of, scheme), []
+    for _ in range(REPEATS.check(repeats)):
         # Dealt like cards, a stratum at a time and large units first, so that folds match in size and mix.
         order = np.lexsort((random.permutation(len(sizes)), -sizes, stratum_of))
         fold_of = np.empty(len(sizes), dtype=int)
@@ -85,15 +103,37 @@ def make_folds(
 
 def given_folds(problem: Problem, folds: Any) -> list[Split]:
     if isinstance(folds, list | tuple) and folds and all(isinstance(split, Split) for split in folds):
+        for split in folds:
+            if not len(check_rows(problem, split.train)) or not len(check_rows(problem, split.test)):
+                raise InputError("too_few_to_split")
         return list(folds)
-    fold_of = np.asarray(folds)
+    try:
+        fold_of = np.asarray(folds)
+    except ValueError:
+        raise InputError("bad_folds", rows=len(problem)) from None
     if problem.in_use is not None and fold_of.shape == problem.in_use.shape:
         fold_of = fold_of[problem.in_use]
     if fold_of.shape != (len(problem),) or pd.isna(fold_of).any():
         raise InputError("bad_folds", rows=len(problem))
-    if len(splits := leave_out_each(fold_of)) < 2:
+    if len(splits := leave_out_each(pd.factorize(fold_of, sort=True)[0])) < 2:
         raise InputError("too_few_folds", folds=len(splits))
     return splits
+
+
+def check_problem(problem: Any) -> Problem:
+    if not isinstance(problem, Problem):
+        raise InputError("not_a_problem", kind=type(problem).__name__)
+    return problem
+
+
+def check_rows(problem: Problem, rows: Any) -> np.ndarray:
+    """Positions in the problem's frame, from positions or a mask."""
+    rows = np.asarray(rows)
+    if rows.dtype == bool and rows.shape == (len(problem),):
+        return np.flatnonzero(rows)
+    if rows.ndim != 1 or (len(rows) and (rows.dtype.kind not in "iu" or rows.min() < 0 or rows.max() >= len(problem))):
+        raise InputError("bad_rows", last=len(problem) - 1)
+    return rows.astype(int, copy=False)
 
 
 def leave_out_each(fold_of: np.ndarray) -> list[Split]:
@@ -113,13 +153,18 @@ def choose_scheme(problem: Problem, scheme: Scheme | None) -> Scheme:
 
 
 def units(problem: Problem, scheme: Scheme | None = None) -> np.ndarray:
-    """Each row's unit, numbered from 0 in the table's order or, with a time column, in time order."""
-    unit_of = np.arange(len(problem)) if problem.units is None else pd.factorize(problem.units)[0]
-    if scheme != "time" or problem.time is None:
-        return unit_of
-    # Rows of one moment stay together, and a group is placed at its first moment. Undated rows come first.
+    """Each row's unit, numbered from 0 in the table's order. Under the time scheme, its moment."""
+    if scheme == "time":
+        return moments(problem)
+    return np.arange(len(problem)) if problem.units is None else pd.factorize(problem.units)[0]
+
+
+def moments(problem: Problem) -> np.ndarray:
+    """Each row's rank in time: by the time column, where undated rows come first, or else by the table's order."""
+    if problem.time is None:
+        return np.arange(len(problem))
     moment = pd.factorize(problem.frame[problem.time], sort=True)[0]
-    return pd.factorize(pd.Series(moment).groupby(unit_of).transform("min"), sort=True)[0]
+    return moment - moment.min()
 
 
 def strata(problem: Problem, unit_of: np.ndarray, scheme: Scheme) -> np.ndarray:

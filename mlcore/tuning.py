@@ -1,7 +1,7 @@
 """Cross-validation of a grid of candidates, with one sweep in each fold."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import product
 from typing import Any
@@ -16,7 +16,8 @@ from mlcore.notes import InputError, Note
 from mlcore.paths import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
-from mlcore.splits import Folds, Scheme, Split, make_folds
+from mlcore.splits import Folds, Scheme, Split, check_problem, make_folds
+from mlcore.threads import one_blas_thread
 
 Grid = Mapping[str, Any]
 
@@ -107,13 +108,18 @@ def tune(
 
     `folds` is a count, one fold number a row, or a list of splits. A single value in `grid` needs no list.
     """
-    declared, scorer = choose_model(model), choose_metric(problem, metric)
-    candidates = expand(problem, declared, grid)
+    declared, scorer = choose_model(model), choose_metric(check_problem(problem), metric)
     splits = make_folds(problem, folds, scheme, repeats, seed)
-    parallel = declared.ensemble or len(problem) >= ROWS_WORTH_THREADS
-    task = partial(score_split, problem, declared, candidates, scorer, seed, 1 if len(splits) > 1 else None)
-    problem.cells, problem.y  # noqa: B018 - read once here, not once in each worker
-    scores = np.column_stack(each(task, splits, parallel))
+    candidates = expand(problem, declared, grid)
+    if grid is None and model == "knn":
+        fewest = min(len(split.train) for split in splits)
+        candidates = [candidate for candidate in candidates if candidate["neighbors"] <= fewest]
+    # Medians are a third of the work on a linear model, and a table without gaps never uses them.
+    engine = declared if np.isnan(problem.cells.numbers).any() else replace(declared, imputes=False)
+    threads = 1 if len(splits) > 1 else None
+    task = partial(score_split, problem, engine, families(problem, declared, candidates), scorer, seed, threads)
+    with one_blas_thread:
+        scores = np.column_stack(each(task, splits, declared.ensemble or len(problem) >= ROWS_WORTH_THREADS))
     if np.isnan(scores).all():
         raise InputError(scorer.undefined, metric=scorer.name)
     return Tuning(declared, scorer, candidates, splits, scores)
@@ -133,25 +139,40 @@ def expand(problem: Problem, model: Model, grid: Grid | None) -> list[Settings]:
     return [dict(zip(checked, values, strict=True)) for values in product(*checked.values())]
 
 
+@dataclass(frozen=True)
+class Family:
+    """Candidates that differ only along the model's axis, and so share a fit."""
+
+    settings: Settings
+    values: list[Any]
+    rows: list[int]
+
+
+def families(problem: Problem, model: Model, candidates: Sequence[Settings]) -> list[Family]:
+    defaults, axis = model.settings(problem, {}), model.axis or ""
+    found: dict[tuple[Any, ...], Family] = {}
+    for row, candidate in enumerate(candidates):
+        key = tuple(value for name, value in candidate.items() if name != axis)
+        family = found.setdefault(key, Family(defaults | candidate, [], []))
+        family.values.append(candidate.get(axis, defaults.get(axis)))
+        family.rows.append(row)
+    return list(found.values())
+
+
 def score_split(
     problem: Problem,
     model: Model,
-    candidates: Sequence[Settings],
+    candidates: Sequence[Family],
     metric: Metric,
     seed: int,
     threads: int | None,
     split: Split,
 ) -> np.ndarray:
-    """Each candidate's score on one split. Candidates that differ only along the model's axis share a fit."""
-    defaults, axis = model.settings(problem, {}), model.axis or ""
-    families: dict[tuple[Any, ...], list[int]] = {}
-    for row, candidate in enumerate(candidates):
-        families.setdefault(tuple(value for name, value in candidate.items() if name != axis), []).append(row)
-    scores = np.empty(len(candidates))
-    for rows in families.values():
-        values = [candidates[row].get(axis, defaults.get(axis)) for row in rows]
-        fitted = grow(problem, model, defaults | candidates[rows[0]], values, split.train, seed, threads)
-        scores[rows] = metric(problem.y[split.test], fitted.predict_rows(split.test), problem.positive_index)
+    """Each candidate's score on one split."""
+    scores = np.empty(sum(len(family.rows) for family in candidates))
+    for family in candidates:
+        fitted = grow(problem, model, family.settings, family.values, split.train, seed, threads)
+        scores[family.rows] = metric(problem.y[split.test], fitted.predict_rows(split.test), problem.positive_index)
     return scores
 
 

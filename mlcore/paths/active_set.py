@@ -17,22 +17,31 @@ def minimise(hessian: Array, linear: Array, l1: Array | float, l2: Array | float
     harder than their penalty, then lets out those whose sign would turn. The objective falls in every round, so
     no set of signs comes twice, and from a nearby `start` one round is usually enough.
     """
-    b, system = start, hessian.copy()
-    diagonal = system.reshape(-1)[:: len(b) + 1]
-    diagonal += l2 + (damping := DAMPING * diagonal + TINY)
+    system = hessian.copy()
+    diagonal = system.ravel()[:: len(start) + 1]
+    damping = DAMPING * diagonal + TINY
+    diagonal += damping + l2
     linear = linear + damping * start  # damp towards the start, not towards zero, which would be a ridge penalty
-    threshold, signs = l1 * SLACK, np.sign(b)
-    for turn in range(MOST_ROUNDS):
+    if not np.count_nonzero(l1) and len(start):
+        return solve(system, linear)
+    b = settle(system, linear, l1, start, np.sign(start))
+    for _ in range(MOST_ROUNDS):
         pull = linear - system.dot(b)
-        entering = ((np.abs(pull) > threshold) & (signs == 0)).nonzero()[0]
-        if turn and not len(entering):
-            break
-        signs[entering] = np.sign(pull[entering])
-        previous, b = b, settle(system, linear, l1, b, signs)
-        if turn and (b == previous).all():
+        pull[b.nonzero()] = 0
+        if not len(entering := (np.abs(pull) > l1 * SLACK).nonzero()[0]):
             break
         signs = np.sign(b)
+        signs[entering] = np.sign(pull[entering])
+        previous, b = b, settle(system, linear, l1, b, signs)
+        if not np.count_nonzero(b[entering]) and np.count_nonzero(b) == np.count_nonzero(previous):
+            break  # the pull was rounding noise
     return b
+
+
+def solve(system: Array, right: Array) -> Array:
+    """By Cholesky's method, straight from LAPACK: on small systems a wrapper's checks cost more than the work."""
+    _, answer, failed = dposv(system.T, right, True)
+    return np.linalg.solve(system, right) if failed else answer
 
 
 def settle(system: Array, linear: Array, l1: Array | float, start: Array, signs: Array) -> Array:
@@ -42,9 +51,7 @@ def settle(system: Array, linear: Array, l1: Array | float, start: Array, signs:
     while len(active):
         block, bound = system.take(active, 0).take(active, 1), bounds[active]
         right = linear[active] - bound
-        _, goal, failed = dposv(block.T, right)
-        if failed:  # rounding has left the matrix just short of positive definite
-            goal = np.linalg.solve(block, right)
+        goal = solve(block, right)
         turned = goal * bound < 0
         if not np.count_nonzero(turned):
             result[active] = goal

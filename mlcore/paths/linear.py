@@ -8,6 +8,7 @@ from scipy.special import expit, softmax
 from mlcore.paths import Settings, Training
 from mlcore.paths.active_set import MOST_ROUNDS
 from mlcore.paths.losses import COLLINEAR, LogLoss, SquaredError
+from mlcore.threads import one_blas_thread
 
 Array = np.ndarray
 HIGHEST_PENALTY = 1e100  # leaves every slope at zero, and cannot overflow
@@ -34,7 +35,8 @@ class LinearPath:
         spread = 1 if data.classes else data.y.std() or 1
         weights = np.outer(distinct[::-1], [mixture, (1 - mixture) / spread]).tolist()
         follow = wide_path if data.x.shape[1] > len(data.x) else path
-        coefficients = np.array([each.copy() for each in follow(data, data.x, weights)])[::-1][position]
+        with one_blas_thread:
+            coefficients = np.array([each.copy() for each in follow(data, data.x, weights)])[::-1][position]
         if data.classes > 2:
             # Adding one number to every class changes no probability. Where the penalty leaves that open, centre.
             free = np.array(penalties) == 0
@@ -79,7 +81,7 @@ def wide_path(data: Training, x: Array, weights: list[list[float]]) -> Iterator[
     for l1, l2 in (pair for pair in weights if pair[0]):
         # Solve for the columns in use and the idle ones that are pulled hardest, until no other wants to enter.
         for _ in range(MOST_ROUNDS):
-            chosen = coefficients[:, 1:].any(axis=0)
+            chosen = np.count_nonzero(coefficients[:, 1:], axis=0) > 0
             chosen[np.argsort(np.where(chosen, 0, -pull))[: NEWCOMERS + chosen.sum() // 4]] = True
             kept = np.append(True, chosen)
             loss = loss_of(data, x[:, chosen], coefficients[:, kept])
@@ -88,9 +90,15 @@ def wide_path(data: Training, x: Array, weights: list[list[float]]) -> Iterator[
             if pull[~chosen].max(initial=0) <= l1 + noise:
                 break
         yield coefficients
-    if smooth := [pair for pair in weights if not pair[0]]:
-        # With no L1 part the slopes lie in the span of the rows, so they are solved for in a basis of that span.
-        _, values, basis = np.linalg.svd(x, full_matrices=False)
-        basis = basis[values > COLLINEAR * values[0]]
-        for each in path(data, x @ basis.T, smooth):
-            yield np.hstack([each[:, :1], each[:, 1:] @ basis])
+    if ridge := [[l1, l2] for l1, l2 in weights if l2 and not l1]:
+        yield from path_in_span(data, ridge, np.ones(x.shape[1]))
+    if free := [pair for pair in weights if not any(pair)]:
+        yield from path_in_span(data, free, np.where(x.any(axis=0), x.std(axis=0), 1))
+
+
+def path_in_span(data: Training, weights: list[list[float]], scales: Array) -> Iterator[Array]:
+    """With no L1 part the slopes lie in the span of the rows, so they are solved for in a basis of that span."""
+    vectors, values, _ = np.linalg.svd((data.x / scales).T, full_matrices=False)
+    basis = vectors.T[values > COLLINEAR * values[0]] / scales * data.x.any(axis=0)  # a constant column stays at zero
+    for each in path(data, data.x @ basis.T, weights):
+        yield np.hstack([each[:, :1], each[:, 1:] @ basis])

@@ -27,7 +27,8 @@ def least_squares(x: Array, y: Array) -> Array:
     """Slopes by QR, which keeps the digits that x'x would lose. Collinear columns share their effect."""
     triangle = np.empty((0, x.shape[1] + 1))
     for rows in blocks(len(x), x.shape[1] + 1):
-        triangle = np.linalg.qr(np.vstack([triangle, np.column_stack([x[rows], y[rows]])]), mode="r")
+        stacked = np.vstack([triangle, np.column_stack([x[rows], y[rows]])])
+        triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
     norms = np.linalg.norm(triangle[:, :-1], axis=0)
     norms[norms == 0] = np.inf
     return np.linalg.lstsq(triangle[:, :-1] / norms, triangle[:, -1], rcond=COLLINEAR)[0] / norms

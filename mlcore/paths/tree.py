@@ -26,7 +26,7 @@ class TreePath:
         # Upwards: a node becomes a leaf where that costs no more than its best subtree, at
         # cost = impurity * share of rows + cp * root impurity, for each leaf.
         risk = tree.impurity * tree.weighted_n_node_samples / tree.weighted_n_node_samples[0]
-        cost = risk + np.array(complexities)[:, None] * risk[0]
+        cost = risk + np.minimum(complexities, 2)[:, None] * risk[0]
         is_leaf = np.ones(cost.shape, dtype=bool)
         for nodes in reversed(levels):
             below = cost[:, left[nodes]] + cost[:, right[nodes]]
