@@ -29,7 +29,7 @@ def table(plan: Plan) -> bytes:
         if name in plan.labels:
             return as_text(column).map({label: guarded(label) for label in plan.labels[name]})
         if name in problem.schema.dates:
-            return column.dt.tz_localize(None)
+            return column.dt.tz_localize(None).astype("str")
         return column if column.dtype.kind in "iu" else pd.Series(as_numbers(column))
 
     columns = {name: written(name) for name in (problem.target, *problem.predictors)}

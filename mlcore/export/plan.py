@@ -78,6 +78,16 @@ class Plan:
     def has_one_split(self) -> bool:
         return self.resampling.kind == "splits" and len(self.splits) == 1
 
+    @property
+    def split_topic(self) -> str:
+        """The heading of the step that rebuilds the splits."""
+        kind = self.resampling.kind
+        return "one_split" if self.has_one_split else {"none": "no_split", "time": "time"}.get(kind, "folds")
+
+    @property
+    def coefficients_topic(self) -> str:
+        return "refitted_coefficients" if len(self.splits) > 1 else "coefficients"
+
     @cached_property
     def number_gaps(self) -> np.ndarray:
         return np.isnan(self.problem.cells.numbers)

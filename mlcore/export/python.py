@@ -1,7 +1,8 @@
 """The scikit-learn or XGBoost script, as sections."""
 
 import ast
-import importlib
+
+import sklearn.metrics
 
 from mlcore.export.plan import Plan
 from mlcore.export.python_data import preparing, reading, splitting
@@ -17,7 +18,7 @@ IMPORTS = {
     "sklearn.base": ["clone"],
     "sklearn.compose": ["ColumnTransformer"],
     "sklearn.impute": ["SimpleImputer"],
-    "sklearn.metrics": importlib.import_module("sklearn.metrics").__all__,
+    "sklearn.metrics": sklearn.metrics.__all__,
     "sklearn.model_selection": ["GridSearchCV", "ParameterGrid", "PredefinedSplit", "cross_validate"],
     "sklearn.pipeline": ["Pipeline", "make_pipeline"],
     "sklearn.preprocessing": ["OneHotEncoder", "StandardScaler"],
@@ -150,7 +151,7 @@ def coefficients(plan: Plan, by_hand: bool) -> Section:
     problem = plan.problem
     lines: list[str | Note] = []
     if len(plan.splits) > 1:
-        lines += [remark("all_rows"), f"{'model = fit' if by_hand else 'model.fit'}(X, y)"]
+        lines.append(f"{'model = fit' if by_hand else 'model.fit'}(X, y)")
     scale = ' / model["scale"].scale_' * plan.settings["standardize"]
     lines += [
         f'slopes = model["model"].coef_{scale}',
@@ -164,4 +165,4 @@ def coefficients(plan: Plan, by_hand: bool) -> Section:
         sign = "-" if problem.classes and problem.positive_index == 0 else ""
         lines += [remark("log_odds")] * bool(problem.classes)
         lines.append(f"coefficients = {sign}pd.Series(np.append(intercept, slopes), terms)")
-    return Section("coefficients", [*lines, "print(coefficients.to_string())"])
+    return Section(plan.coefficients_topic, [*lines, "print(coefficients.to_string())"])

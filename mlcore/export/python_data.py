@@ -23,13 +23,13 @@ def date_columns(plan: Plan) -> dict[str, dict[str, str]]:
 
 def reading(plan: Plan) -> Section:
     problem = plan.problem
-    options = [quoted(DATA_NAME), 'float_precision="round_trip"']
+    options = [quoted(DATA_NAME)]
     lines: list[str | Note] = []
     if any(guarded(name) != name or not name.isprintable() for name in plan.columns):
         lines.append(listing("names = [", map(quoted, plan.columns), "]"))
         options += ["header=0", "names=names"]
     if plan.labels:
-        lines += [listing("text = [", map(quoted, plan.labels), "]"), remark("text")]
+        lines += [remark("text"), listing("text = [", map(quoted, plan.labels), "]")]
         options += ["dtype=dict.fromkeys(text, str)", "keep_default_na=False", 'na_values=[""]']
     lines.append(listing("data = pd.read_csv(", options, ")"))
     if restored := guarded_columns(plan):
@@ -52,17 +52,20 @@ def reading(plan: Plan) -> Section:
 def splitting(plan: Plan) -> Section:
     kind, names = plan.resampling.kind, [quoted(name) for name in plan.fold_columns]
     sides = 'np.flatnonzero(data[{0}] == "train"), np.flatnonzero(data[{0}] == "test")'
+    lines: list[str | Note]
     if kind == "none":
-        return Section("no_split", ["train = test = np.arange(len(data))"])
-    if plan.has_one_split:
-        return Section("one_split", [f"train, test = {sides.format(names[0])}"])
-    if kind == "time":
+        lines = ["train = test = np.arange(len(data))"]
+    elif plan.has_one_split:
+        lines = [f"train, test = {sides.format(names[0])}"]
+    elif kind == "time":
         pair = "(np.flatnonzero(fold < k), np.flatnonzero(fold == k))"
-        return Section("time", [f"fold = data[{names[0]}]", f"folds = [{pair} for k in range(1, fold.max() + 1)]"])
-    if kind == "folds" and len(names) == 1:
-        return Section("folds", [f"folds = list(PredefinedSplit(data[{names[0]}]).split())"])
-    step = "PredefinedSplit(data[name]).split()" if kind == "folds" else f"[({sides.format('name')})]"
-    return Section("folds", ["folds = []", listing("for name in [", names, "]:"), f"    folds += {step}"])
+        lines = [f"fold = data[{names[0]}]", f"folds = [{pair} for k in range(1, fold.max() + 1)]"]
+    elif len(names) == 1:
+        lines = [f"folds = list(PredefinedSplit(data[{names[0]}]).split())"]
+    else:
+        step = "PredefinedSplit(data[name]).split()" if kind == "folds" else f"[({sides.format('name')})]"
+        lines = ["folds = []", listing("for name in [", names, "]:"), f"    folds += {step}"]
+    return Section(plan.split_topic, lines)
 
 
 def preparing(plan: Plan) -> list[str | Note]:
@@ -95,6 +98,6 @@ def preparing(plan: Plan) -> list[str | Note]:
             lines.append(f"dummies = make_pipeline({imputer('most_frequent', plan.text_gaps)}, dummies)")
         parts.append('("categories", dummies, categories)')
     names = [term.name for term in plan.problem.terms]
-    plain_names = plan.model.name == "linear" and len(set(names)) == len(names) and not schema.dates
+    plain_names = plan.model.name == "linear" and len(set(names)) == len(names)
     options = [f"[{', '.join(parts)}]", *["verbose_feature_names_out=False"] * plain_names]
     return [*lines, listing("prepare = ColumnTransformer(", options, ")")]

@@ -9,6 +9,12 @@ from mlcore.export.source import Section, quoted, remark
 from mlcore.notes import Note
 from mlcore.wording import Phrase
 
+TIGHT = "control = list(thresh = 1e-20, maxit = 1e7)"
+# yardstick 1.3 has no mean squared error.
+MSE = """\
+mse <- new_numeric_metric(direction = "minimize", function(data, ...) {
+  mutate(rmse(data, ...), .metric = "mse", .estimate = .estimate^2)
+})"""
 YARDSTICK = {"r2": "rsq_trad", "log_loss": "mn_log_loss", "auc": "roc_auc", "f1": "f_meas", "kappa": "kap"}
 
 
@@ -33,8 +39,8 @@ def specification(plan: Plan) -> Specification:
             function = "linear_reg" if not classes else "logistic_reg" if classes == 2 else "multinom_reg"
             if classes <= 2 and not settings["penalty"] and "penalty" not in plan.grid:
                 return Specification(function, "glm" if classes else "lm")
-            options = ("path_values = path", f"standardize = {literal(settings['standardize'])}", "thresh = 1e-20")
-            return Specification(function, "glmnet", ("penalty", "mixture"), (*options, "maxit = 1e7"))
+            options = ("path_values = path", f"standardize = {literal(settings['standardize'])}", TIGHT)
+            return Specification(function, "glmnet", ("penalty", "mixture"), options)
         case "knn":
             return Specification("nearest_neighbor", "kknn", ("neighbors", "dist_power"), ("scale = FALSE",))
         case "tree":
@@ -68,7 +74,7 @@ def sections(plan: Plan) -> list[Section]:
         rows = "analysis(splits[[1]])" if len(plan.splits) == 1 else "data"
         if rows == "data" and learns_levels(plan):
             rows = "prepared(seq_len(nrow(data)))"
-        steps.append(Section("coefficients", [f"print(tidy(fit(model, {rows})), n = Inf)"]))
+        steps.append(Section(plan.coefficients_topic, [f"print(as.data.frame(tidy(fit(model, {rows}))))"]))
     return steps
 
 
@@ -104,6 +110,7 @@ def evaluating(plan: Plan) -> Section:
     functions = {metric: YARDSTICK.get(metric, metric) for metric in plan.metrics}
     options = ["model", "folds", "metrics = metrics", *control(plan, "control_resamples")]
     lines: list[str | Note] = [
+        *[MSE] * ("mse" in plan.metrics),
         r_listing("metrics <- metric_set(", functions.values(), ")"),
         r_listing("results <- fit_resamples(", options, ")"),
         "means <- pull(collect_metrics(results), mean, name = .metric)",

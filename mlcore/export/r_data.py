@@ -1,6 +1,7 @@
 """The R script's first steps: read the table, rebuild the folds and write the recipe."""
 
 import re
+import unicodedata
 from functools import partial
 
 from mlcore.encoding import POOLED
@@ -11,8 +12,8 @@ from mlcore.notes import Note
 from mlcore.schema import DATE_PARTS
 
 r_listing = partial(listing, step="  ")
-RESERVED = "if else repeat while function for in next break TRUE FALSE NULL Inf NaN NA NA_integer_ NA_real_ \
-NA_character_ NA_complex_".split()
+RESERVED = re.compile(r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA|NA_\w+_")
+LONGEST_NAME = 200
 DATE_EXPRESSIONS = {
     "days": "as.numeric(as.POSIXct(dates)) / 86400",
     "month": "dates$mon + 1",
@@ -20,42 +21,61 @@ DATE_EXPRESSIONS = {
 }
 LEARN_LEVELS = """\
 learn_levels <- function(column, train) {{
-  column <- as.character(column)
   seen <- sort(unique(column[train]), method = "radix")
-  count <- function() tabulate(match(column[train], seen), length(seen))
-  column[is.na(column)] <- seen[which.max(count())]
-  if (length(seen) >= {most}) seen <- c(seen[sort(tail(order(count()), {most} - 1))], {pool})
-  column[!column %in% seen] <- if ({pool} %in% seen) {pool} else seen[1]
-  factor(column, seen)
+  counts <- function() tabulate(match(column[train], seen), length(seen))
+  column[is.na(column)] <- seen[which.max(counts())]{pooling}
+  factor(ifelse(column %in% seen, column, {unseen}), seen)
 }}
-prepared <- function(train) mutate(data, across(all_of(categories), \\(x) learn_levels(x, train)))"""
+prepared <- function(train) replace(data, categories, lapply(data[categories], learn_levels, train))"""
+POOLING = """
+  pooled <- length(seen) >= {most}
+  if (pooled) seen <- c(seen[sort(tail(order(counts()), {most} - 1))], {pool})"""
+SPLIT_AT = """\
+split_at <- function(train, test) {{
+  make_splits(list(analysis = train, assessment = test), {source})
+}}"""
+SPLITS = {
+    "none": "list(split_at(seq_len(nrow(data)), seq_len(nrow(data))))",
+    "splits": 'map(marks, \\(side) split_at(which(side == "train"), which(side == "test")))',
+    "time": "map(1:max(marks), \\(k) split_at(which(marks < k), which(marks == k)))",
+    "folds": "map(1:max(marks), \\(k) split_at(which(marks != k), which(marks == k)))",
+    "repeats": """list_c(map(marks, \\(fold) {
+  map(1:max(fold), \\(k) split_at(which(fold != k), which(fold == k)))
+}))""",
+}
 
 
 def plain(text: str) -> str:
-    return re.sub(
-        r"\W", "_", text if text.isascii() else "".join(c if c.isalpha() or c.isascii() else "_" for c in text)
-    )
+    """
+    >>> plain("preço (R$)")
+    'preco__R__'
+    """
+    letters = (each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
+    return re.sub(r"[^A-Za-z0-9.]", "_", "".join(letters))
 
 
 def r_names(plan: Plan) -> dict[str, str]:
     """Each column under a name that R's formulas, and so all engines, accept."""
     names: dict[str, str] = {}
+    taken: set[str] = set()
     for name in plan.columns:
-        word = plain(name)[:200]
-        names[name] = unused(word if word[:1].isalpha() else f"x{word}", {*RESERVED, *names.values()})
+        word = plain(name)[:LONGEST_NAME].replace("..", "__")  # recipes and tune keep such names for themselves
+        names[name] = unused(word if word[:1].isalpha() and not RESERVED.fullmatch(word) else f"x{word}", taken)
+        taken.add(names[name])
     return names
 
 
 def learns_levels(plan: Plan) -> bool:
-    """Whether recipes would treat a category differently: it pools by share, breaks a tie for the commonest level
-    at random, and keeps a reference level that the training rows lack."""
-    return plan.uses_predictors and (
-        plan.pools
-        or any(
-            not counts[:1].any() or (has_gaps and (counts == counts.max()).sum() > 1)
-            for counts, has_gaps in plan.level_counts()
-        )
+    """Whether recipes would treat a category differently from `mlcore`.
+
+    It pools by share, breaks a tie for the commonest level at random, and keeps a reference level that the
+    training rows lack.
+    """
+    differs = (
+        not counts[:1].any() or (has_gaps and (counts == counts.max()).sum() > 1)
+        for counts, has_gaps in plan.level_counts()
     )
+    return plan.uses_predictors and (plan.pools or any(differs))
 
 
 def reading(plan: Plan) -> Section:
@@ -70,15 +90,15 @@ def reading(plan: Plan) -> Section:
         options.append("colClasses = text")
     lines.append(r_listing("data <- read.csv(", options, ")"))
     if restored := [names[name] for name in guarded_columns(plan)]:
-        lines.append(remark("guard"))
-        lines += [f'data${name} <- gsub("{GUARD}", "\\\\1", data${name})' for name in restored]
+        lines += [remark("guard"), *(f'data${name} <- gsub("{GUARD}", "\\\\1", data${name})' for name in restored)]
     for name in (names[each] for each in problem.schema.dates):
         lines += [remark("dates"), f'dates <- as.POSIXlt(data${name}, tz = "UTC")']
         lines += [f"data${unused(f'{name}_{part}', names.values())} <- {DATE_EXPRESSIONS[part]}" for part in DATE_PARTS]
         lines.append(f"data${name} <- NULL")
     if problem.schema.levels:
         lines.append(r_listing("categories <- c(", (quoted(names[name]) for name in problem.schema.levels), ")"))
-        lines.append('data[categories] <- lapply(data[categories], \\(x) factor(x, sort(unique(x), method = "radix")))')
+    if problem.schema.levels and not learns_levels(plan):
+        lines.append('data[categories] <- map(data[categories], \\(x) factor(x, sort(unique(x), method = "radix")))')
     if problem.classes:
         target = f"data${names[problem.target]}"
         classes = [re.sub("\r\n?", "\n", label) for label in plan.labels[problem.target]]  # as read.csv reads them
@@ -91,28 +111,25 @@ def reading(plan: Plan) -> Section:
 
 def splitting(plan: Plan) -> Section:
     names, kind = r_names(plan), plan.resampling.kind
-    columns = [quoted(names[name]) for name in plan.fold_columns]
     lines: list[str | Note] = []
-    if columns:
-        lines += [r_listing("marks <- data[c(", columns, ")]"), "data <- select(data, !all_of(names(marks)))"]
-    source = "data"
-    if learns_levels(plan):
-        taken = [label for labels in plan.labels.values() for label in labels]
-        helper = LEARN_LEVELS.format(most=plan.problem.schema.most_levels, pool=quoted(unused(POOLED, taken)))
-        lines += [remark("r_levels"), helper]
-        source = "prepared(train)"
-    lines.append(f"split_at <- function(train, test) make_splits(list(analysis = train, assessment = test), {source})")
-    splits = {
-        "none": "list(split_at(seq_len(nrow(data)), seq_len(nrow(data))))",
-        "splits": 'map(marks, \\(side) split_at(which(side == "train"), which(side == "test")))',
-        "time": "map(1:max(marks), \\(k) split_at(which(marks[[1]] < k), which(marks[[1]] == k)))",
-        "folds": "list_c(map(marks, \\(fold) {\n  map(1:max(fold), \\(k) split_at(which(fold != k), which(fold == k)))\n}))",
-    }
-    lines += [f"splits <- {splits[kind]}", 'folds <- manual_rset(unname(splits), paste0("Fold", seq_along(splits)))']
-    topic = (
-        "no_split" if kind == "none" else "one_split" if plan.has_one_split else "time" if kind == "time" else "folds"
-    )
-    return Section(topic, lines)
+    if columns := [quoted(names[name]) for name in plan.fold_columns]:
+        lines += [r_listing("marks <- data[c(", columns, ")]"), "data[names(marks)] <- NULL"]
+    if by_hand := learns_levels(plan):
+        lines += [remark("r_levels"), level_learning(plan)]
+    lines += [
+        SPLIT_AT.format(source="prepared(train)" if by_hand else "data"),
+        f"splits <- {SPLITS['repeats' if kind == 'folds' and len(columns) > 1 else kind]}",
+        'folds <- manual_rset(unname(splits), paste0("Fold", seq_along(splits)))',
+    ]
+    return Section(plan.split_topic, lines)
+
+
+def level_learning(plan: Plan) -> str:
+    if not plan.pools:
+        return LEARN_LEVELS.format(pooling="", unseen="seen[1]")
+    pool = quoted(unused(POOLED, {label for labels in plan.labels.values() for label in labels}))
+    pooling = POOLING.format(most=plan.problem.schema.most_levels, pool=pool)
+    return LEARN_LEVELS.format(pooling=pooling, unseen=f"if (pooled) {pool} else seen[1]")
 
 
 def recipe(plan: Plan, engine: str) -> Section:
@@ -120,15 +137,16 @@ def recipe(plan: Plan, engine: str) -> Section:
     steps = [f"recipe({names[problem.target]} ~ ., data = data)"]
     if plan.uses_predictors:
         if plan.model.imputes and plan.number_gaps.any():
-            steps.append("step_impute_median(all_double_predictors())")
-            steps.insert(1, "step_mutate(across(where(is.integer), as.double))")  # or the median would be rounded
+            steps.append("step_mutate_at(all_numeric_predictors(), fn = as.double)")  # or the median would be rounded
+            steps.append("step_impute_median(all_numeric_predictors())")
         if plan.text_gaps.any() and not learns_levels(plan):
             steps.append("step_impute_mode(all_nominal_predictors())")
         if any((counts > 0).sum() < 2 for counts, _ in plan.level_counts()):
             steps.append("step_zv(all_nominal_predictors())")
         if problem.schema.levels:
             steps.append(f"step_dummy(all_nominal_predictors(){dummy_naming(plan)})")
-        steps.append("step_zv(all_predictors())")
+        if plan.lacks_a_level or plan.model.name == "knn":
+            steps.append("step_zv(all_predictors())")
         if plan.model.name == "knn" and plan.settings["standardize"]:
             steps.append("step_normalize(all_predictors())")
         if engine == "glmnet" and len(problem.terms) < 2:  # glmnet wants two columns, and ignores a constant one
@@ -137,8 +155,8 @@ def recipe(plan: Plan, engine: str) -> Section:
 
 
 def dummy_naming(plan: Plan) -> str:
-    """Levels that differ only in punctuation would get one name, so they are numbered instead."""
-    names = [plain(name) for name in (plan.problem.target, *(term.name for term in plan.problem.terms))]
-    return (
-        "" if len(set(names)) == len(names) else ', naming = \\(name, levels, ...) paste0(name, ".", seq_along(levels))'
-    )
+    """Where two 0/1 columns might get one name, as levels that differ in punctuation do, they are numbered."""
+    terms = (f"{name}_{label}" for name, labels in plan.labels.items() for label in labels)
+    names = [plain(name).replace(".", "_") for name in (*plan.columns, *terms)]
+    is_unique = len(set(names)) == len(names)
+    return "" if is_unique else ', naming = \\(name, levels, ...) paste0(name, "..", seq_along(levels))'
