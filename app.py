@@ -1,0 +1,5 @@
+"""ML Explorer. Start it with `streamlit run app.py`."""
+
+from mlui import shell
+
+shell.run()

@@ -1,0 +1,118 @@
+"""Results kept between runs, bounded in bytes.
+
+Visitors share one store. Once a visitor has an upload, all that they compute goes to a store of their own,
+which ends with the visit; so nothing that derives from an upload can reach anyone else.
+"""
+
+import dataclasses
+import hashlib
+import io
+import pickle
+import threading
+import types
+import weakref
+from collections.abc import Callable, Hashable
+from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+import pandas as pd
+from cachetools import LRUCache
+
+from mlcore.problem import Problem, frame_digest
+from mlui import upload, work
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+SHARED_BYTES = 96 * 2**20
+PRIVATE_BYTES = 256 * 2**20
+ENTRY_BYTES = 4096  # a floor for keys and object headers, which a pickle's length leaves out
+
+
+class Store:
+    def __init__(self, most_bytes: int) -> None:
+        self.entries: LRUCache = LRUCache(most_bytes, getsizeof=lambda entry: entry[1])
+        self.lock = threading.Lock()
+        self.in_progress: weakref.WeakValueDictionary[Hashable, threading.Semaphore] = weakref.WeakValueDictionary()
+
+    def get(self, key: Hashable) -> tuple[Any, int] | None:
+        with self.lock:
+            return self.entries.get(key)
+
+    def put(self, key: Hashable, value: Any, size: int) -> None:
+        with self.lock:  # a result too large for the store may take half of it, rather than be made again and again
+            self.entries[key] = (value, min(size, self.entries.maxsize // 2))
+
+    def turn(self, key: Hashable) -> threading.Semaphore:
+        """Held by whoever is computing `key`, so that a class that opens one link computes it once."""
+        with self.lock:
+            return self.in_progress.setdefault(key, threading.Semaphore())
+
+
+SHARED = Store(SHARED_BYTES)
+
+
+def cached(function: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+    """`function(*args, **kwargs)`, computed once. The result is shared: read it, never change it."""
+    return look_up(None, function, args, kwargs)
+
+
+def heavy(function: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+    """The same, for work of a tenth of a second or more, which waits for its turn. One does not call another."""
+    return look_up(work.lane(), function, args, kwargs)
+
+
+def look_up(lane: threading.Semaphore | None, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
+    key = freeze((function, args, kwargs))
+    store = own_store() if upload.current() else SHARED
+    if entry := SHARED.get(key) or store.get(key):
+        return entry[0]
+    with work.turn(store.turn(key)):
+        if entry := store.get(key):
+            return entry[0]
+        with work.turn(lane), work.reporting():
+            value = function(*args, **kwargs)
+        store.put(key, value, size_of(value, given=[*args, *kwargs.values()]))
+    return value
+
+
+def own_store() -> Store:
+    """Kept with the upload itself, so that replacing or removing the upload frees all that came from it."""
+    derived = upload.derived()
+    return derived.get("cache") or derived.setdefault("cache", Store(PRIVATE_BYTES))
+
+
+def freeze(value: Any) -> Hashable:
+    """A key made from all of a value's content."""
+    if value is None or isinstance(value, str | int | float | range | bytes | np.generic | pd.Timestamp):
+        return value
+    if isinstance(value, list | tuple):
+        return tuple(map(freeze, value))
+    if isinstance(value, dict):
+        return tuple((key, freeze(item)) for key, item in value.items())
+    if isinstance(value, Problem):
+        return value.digest
+    if isinstance(value, np.ndarray) and value.dtype != object:
+        return value.shape, value.dtype.str, hashlib.sha256(value.tobytes()).digest()
+    if isinstance(value, pd.DataFrame | pd.Series):
+        return frame_digest(pd.DataFrame(value))
+    if isinstance(value, types.FunctionType) and "<" not in value.__qualname__ and value.__module__ != "__main__":
+        return value
+    if isinstance(value, type):
+        return value
+    if dataclasses.is_dataclass(value):
+        return type(value), freeze([getattr(value, field.name) for field in dataclasses.fields(value)])
+    raise TypeError(f"A {type(value).__name__} cannot be part of a cache key; a function must be a module's own.")
+
+
+def size_of(value: Any, given: list[Any]) -> int:
+    """About the bytes that a value adds to those of the arguments that it came from."""
+    sizes, borrowed = [ENTRY_BYTES], {id(argument) for argument in given}
+
+    class Scale(pickle.Pickler):
+        def reducer_override(self, item: Any) -> Any:
+            is_free = id(item) in borrowed or (isinstance(item, types.FunctionType) and "<" in item.__qualname__)
+            return (int, ()) if is_free and item is not int else NotImplemented
+
+    stream = io.BytesIO()
+    Scale(stream, 5, buffer_callback=lambda buffer: sizes.append(memoryview(buffer).nbytes)).dump(value)
+    return sum(sizes) + 3 * stream.tell()  # small Python objects take several times their pickled length

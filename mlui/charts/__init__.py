@@ -1,0 +1,87 @@
+"""Drawing. A chart is a spec that is built once, and data that is sent on each run.
+
+The browser repaints in place only while the spec stays the same. So a builder's arguments are what holds
+still (titles, axis ranges, class labels), and all that a slider moves goes in the datasets. Fields have short
+safe names of our own; the table's names appear only as titles and values.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import altair as alt
+import pandas as pd
+import pyarrow as pa
+import streamlit as st
+
+from mlui import state
+from mlui.cache import cached
+from mlui.text import plain
+
+Dataset = pd.DataFrame | Mapping[str, Any]
+HEIGHT = 380
+LOCALES = {
+    "en": {"number": {"decimal": ".", "thousands": ",", "grouping": [3], "currency": ["$", ""]}},
+    "pt": {"number": {"decimal": ",", "thousands": ".", "grouping": [3], "currency": ["R$", ""]}},
+}
+CONFIG = {
+    "axis": {"labelFontSize": 13, "titleFontSize": 13, "labelColor": "currentColor", "titleColor": "currentColor"},
+    "axisX": {"titlePadding": 6, "labelPadding": 6, "labelFlush": True, "labelSeparation": 10},
+    "axisY": {"titlePadding": 8, "labelPadding": 6, "labelFlush": False},
+    "legend": {
+        "orient": "top",
+        "labelFontSize": 13,
+        "titleFontSize": 13,
+        "labelColor": "currentColor",
+        "titleColor": "currentColor",
+        "titleOrient": "left",
+        "labelLimit": 220,
+        "padding": 0,
+        "offset": 6,
+        "symbolOpacity": 1,
+    },
+    "title": {"fontSize": 15, "offset": 6},
+    "text": {"fontSize": 13, "color": "currentColor"},
+    "mark": {"aria": False},  # the chart has one description; one for each point would only slow it
+}
+# Vega-Lite pastes titles into tooltip expressions, where a backslash or a line break would blank the chart.
+SAFE_IN_TITLES = str.maketrans({"\\": "⧵", **dict.fromkeys("\n\r\t\u2028\u2029", " ")})
+
+
+def source(name: str) -> alt.Chart:
+    """A layer that reads the dataset `name`. Write each field's type, as in `"x:Q"`."""
+    return alt.Chart(alt.NamedData(name))
+
+
+def layer(*layers: Any, **properties: Any) -> alt.LayerChart:
+    """`alt.layer`, with the one type that it has here."""
+    return alt.LayerChart(layer=layers, **properties)
+
+
+def draw(name: str, builder: Callable[..., Any], /, *arguments: Any, drag: bool = False, **datasets: Dataset) -> None:
+    """Show `builder(*arguments)` with these datasets: frames, or dictionaries of equally long columns.
+
+    The title is the text `chart.<name>.title`, and the description for screen readers `chart.<name>.alt`.
+    With `drag`, a finger on the chart moves its marks instead of scrolling the page.
+    """
+    run = state.run()
+    spec = cached(build, run.page, run.language, name, builder, arguments)
+    tables = {key: data if isinstance(data, pd.DataFrame) else pa.table(dict(data)) for key, data in datasets.items()}
+    where = st.container(key=f"drag_{name}") if drag else st
+    where.vega_lite_chart({**spec, "datasets": tables}, width="stretch", alt=plain(f"chart.{name}.alt"))
+
+
+def build(page: str, language: str, name: str, builder: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """The spec. Builders read the page's text, which is why the page and the language are part of the cache key."""
+    spec = builder(*arguments).to_dict(validate=False)
+    if "vconcat" not in spec:
+        spec.setdefault("height", HEIGHT)
+    spec["config"] = CONFIG | {"locale": LOCALES[language]}
+    return with_safe_titles(spec | {"title": plain(f"chart.{name}.title")})
+
+
+def with_safe_titles(part: Any, key: str = "") -> Any:
+    if isinstance(part, dict):
+        return {name: with_safe_titles(value, name) for name, value in part.items()}
+    if isinstance(part, list):
+        return [with_safe_titles(value, key) for value in part]
+    return part.translate(SAFE_IN_TITLES) if key == "title" and isinstance(part, str) else part

@@ -1,0 +1,76 @@
+"""Horizontal bars by name, and estimates with their intervals."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import numpy as np
+
+from mlcore.teaching.canvas import Domain, span
+from mlui.charts import HEIGHT, draw, layer, source, style
+from mlui.text import plain
+
+ROW_HEIGHT = 15
+FRAME_HEIGHT = 85  # the title and the axis
+
+
+def height_for(rows: int, least: int = HEIGHT) -> int:
+    return max(least, FRAME_HEIGHT + ROW_HEIGHT * rows)
+
+
+def name_axis() -> alt.Y:
+    """Names down the side, in the data's order."""
+    return alt.Y("name:N", title=None, sort=None, axis=alt.Axis(labelLimit=150, labelOverlap=False, labelFontSize=12))
+
+
+def draw_bars(
+    name: str,
+    labels: Sequence[str],
+    values: np.ndarray,
+    title: str,
+    *,
+    domain: Domain | None = None,
+    marked: Sequence[bool] | np.ndarray | None = None,
+) -> None:
+    """A bar for each label, in the order given; one of exactly zero shows a 0. `marked` bars are drawn in outline."""
+    flags = np.zeros(len(labels), dtype=bool) if marked is None else np.asarray(marked)
+    data = {"name": list(labels), "x": np.asarray(values, dtype=float), "marked": flags}
+    draw(name, bars_chart, title, domain or span(values, np.zeros(1)), height_for(len(labels)), bars=data)
+
+
+def bars_chart(title: str, domain: Domain, height: int) -> alt.LayerChart:
+    base = source("bars").encode(x=style.x_axis(title, domain), y=name_axis())
+    color = alt.expr(f"datum.marked ? '{style.PINK}' : datum.x < 0 ? '{style.ORANGE}' : '{style.BLUE}'")
+    bars = base.mark_bar(clip=True, fill=color, stroke=color, fillOpacity=alt.expr("datum.marked ? 0.25 : 1"))
+    tips = [alt.Tooltip("name:N", title=plain("axis.name")), style.tip("x", title)]
+    zeros = base.transform_filter("datum.x == 0").mark_text(text="0", color=style.GREY, fontSize=12, dx=7)
+    return layer(bars.encode(tooltip=tips), zeros, height=height)
+
+
+def draw_estimates(
+    name: str,
+    labels: Sequence[str],
+    values: np.ndarray,
+    low: np.ndarray,
+    high: np.ndarray,
+    title: str,
+    *,
+    reference: float | None = None,
+    height: int = HEIGHT,
+) -> None:
+    """A point and its interval for each label, with a dashed line at `reference`."""
+    line = np.array([] if reference is None else [reference], dtype=float)
+    data = {"name": list(labels), "x": np.asarray(values), "low": np.asarray(low), "high": np.asarray(high)}
+    domain = span(values, low, high, line, margin=0.1)
+    draw(name, estimates_chart, title, domain, height_for(len(labels), height), estimates=data, reference={"x": line})
+
+
+def estimates_chart(title: str, domain: Domain, height: int) -> alt.LayerChart:
+    x, base = style.x_axis(title, domain), source("estimates").encode(y=name_axis())
+    tips = [style.tip("x", title), style.tip("low", plain("axis.low")), style.tip("high", plain("axis.high"))]
+    return layer(
+        source("reference").mark_rule(color=style.GREY, strokeDash=style.DASHED, strokeWidth=1.5).encode(x=x),
+        base.mark_rule(color=style.BLUE, strokeWidth=3).encode(x=style.x_axis(title, domain, "low"), x2="high:Q"),
+        base.mark_point(filled=True, size=120, opacity=1, color=style.BLUE).encode(x=x, tooltip=tips),
+        base.mark_text(dy=-13, fontSize=12).encode(x=x, text=alt.Text("x:Q", format=",.3~r")),
+        height=height,
+    )

@@ -1,0 +1,100 @@
+"""One look for the whole app. Colours are Okabe and Ito's, and each comes with a dash or a shape."""
+
+from collections.abc import Sequence
+from itertools import cycle, islice
+from typing import Any
+
+import altair as alt
+
+from mlcore.teaching.canvas import Domain
+from mlui.text import plain
+
+BLUE, ORANGE, GREEN, PINK, VERMILION, SKY, GREY = (
+    "#1F83C4",
+    "#E69F00",
+    "#009E73",
+    "#CC79A7",
+    "#D55E00",
+    "#56B4E9",
+    "#8A8F98",
+)
+INK = "currentColor"  # the theme's text colour, light or dark
+SOLID, DASHED, DOTTED, DASH_DOT = [1, 0], [7, 4], [2, 3], [8, 3, 2, 3]
+
+# A role's words are `role.<name>` in the text files.
+ROLES = {
+    "train": (BLUE, DASHED),
+    "validation": (ORANGE, SOLID),
+    "cv": (ORANGE, SOLID),
+    "test": (GREEN, DASH_DOT),
+    "oob": (PINK, DASH_DOT),
+    "baseline": (GREY, DOTTED),
+    "model": (VERMILION, SOLID),
+    "truth": (GREY, DASHED),
+}
+PALETTE = (BLUE, ORANGE, GREEN, PINK, VERMILION, SKY, "#B8A900", GREY)
+SHAPES = ("circle", "triangle-up", "square", "diamond", "cross", "triangle-down", "triangle-left", "triangle-right")
+DASHES = (SOLID, DASHED, DOTTED, DASH_DOT)
+NUMBER = ",.4~r"  # four significant digits, for tooltips
+
+
+def repeated(styles: Sequence[Any], count: int) -> list[Any]:
+    return list(islice(cycle(styles), count))
+
+
+def scale(domain: Domain, log: bool = False) -> alt.Scale:
+    return alt.Scale(domain=list(domain), nice=False, **({"type": "log"} if log else {"zero": False}))
+
+
+def axis(domain: Domain, log: bool) -> alt.Axis:
+    if log:
+        return alt.Axis(format=",~r", tickCount=5, grid=False, labelOverlap="greedy")
+    return alt.Axis(format="~s") if max(map(abs, domain)) >= 1e5 else alt.Axis()
+
+
+def x_axis(title: str | None, domain: Domain, field: str = "x", log: bool = False) -> alt.X:
+    """A horizontal axis that holds still."""
+    return alt.X(f"{field}:Q", title=title, scale=scale(domain, log), axis=axis(domain, log))
+
+
+def y_axis(title: str | None, domain: Domain, field: str = "y", log: bool = False) -> alt.Y:
+    return alt.Y(f"{field}:Q", title=title, scale=scale(domain, log), axis=axis(domain, log))
+
+
+def tip(field: str, title: str, spec: str = NUMBER) -> alt.Tooltip:
+    return alt.Tooltip(f"{field}:Q", title=title, format=spec)
+
+
+def by_series(
+    labels: Sequence[str], colors: Sequence[str] = PALETTE, dashes: Sequence[Any] = DASHES, field: str = "series"
+) -> dict[str, Any]:
+    """Colour and dash channels for lines, under one legend."""
+    labels = list(labels)
+    legend = alt.Legend(title=None, symbolType="stroke", symbolStrokeWidth=2.5, symbolSize=400, columns=3)
+    return {
+        "color": alt.Color(f"{field}:N", legend=legend).scale(domain=labels, range=repeated(colors, len(labels))),
+        "strokeDash": alt.StrokeDash(f"{field}:N", legend=legend).scale(
+            domain=labels, range=repeated(dashes, len(labels))
+        ),
+    }
+
+
+def role_name(role: str) -> str:
+    return plain(f"role.{role}")
+
+
+def by_role(roles: Sequence[str]) -> dict[str, Any]:
+    """The same for a `series` field that holds `role_name`s."""
+    colors, dashes = zip(*(ROLES[role] for role in roles), strict=True)
+    return by_series([role_name(role) for role in roles], colors, dashes)
+
+
+def by_class(
+    labels: Sequence[str], title: str | None = None, colors: Sequence[str] = PALETTE, field: str = "label"
+) -> dict[str, Any]:
+    """Colour and shape channels for points, under one legend."""
+    labels, legend = list(labels), alt.Legend(title=title, columns=4, symbolLimit=12, labelLimit=120)
+    return {
+        "color": alt.Color(f"{field}:N", legend=legend).scale(domain=labels, range=repeated(colors, len(labels))),
+        "shape": alt.Shape(f"{field}:N", legend=legend).scale(domain=labels, range=repeated(SHAPES, len(labels))),
+    }

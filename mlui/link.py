@@ -1,0 +1,60 @@
+"""A page's settings as text, kept in step with the address bar."""
+
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from mlui import state
+
+LANGUAGE_KEY = "lang"
+
+
+@dataclass
+class Settings:
+    """Lasts for the visit."""
+
+    page: str = ""
+    address: dict[str, str] = field(default_factory=dict)  # the query as we last read or wrote it
+    public: dict[str, str] = field(default_factory=dict)
+    private: dict[str, dict[str, str]] = field(default_factory=dict)  # by page: those that apply to an upload
+    touched: bool = False  # a control started this run
+    generation: int = 0  # part of each widget's key, so that raising it redraws them all from the text
+
+
+def settings() -> Settings:
+    return st.session_state.setdefault("settings", Settings())
+
+
+def texts() -> dict[str, str]:
+    """Where the controls that come next keep their values."""
+    run = state.run()
+    return settings().private.setdefault(run.page, {}) if run.private else settings().public
+
+
+def read_address(page: str) -> None:
+    """Follow a link, or the back button. After a quick move of a control the address may lag, and is ignored."""
+    kept, address = settings(), st.query_params.to_dict()
+    if page != kept.page or (address != kept.address and not kept.touched):
+        kept.page, kept.address, kept.public = page, address, dict(address)
+        kept.generation += 1
+    kept.touched = False
+
+
+def query() -> dict[str, str]:
+    """What a link to the present state needs."""
+    chosen = st.session_state.get("language")
+    return state.run().link | ({LANGUAGE_KEY: chosen} if chosen else {})
+
+
+def write_address() -> None:
+    if (wanted := query()) != st.query_params.to_dict():
+        st.query_params.from_dict(wanted)
+    settings().address = wanted
+
+
+def reset() -> None:
+    kept = settings()
+    kept.public.clear()
+    kept.private.pop(kept.page, None)
+    kept.touched = True
+    kept.generation += 1

@@ -1,0 +1,155 @@
+"""Ridge, LASSO and their mixtures."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+import mlcore
+from mlcore.hyperparameters import penalties
+from mlcore.metrics import metrics_for
+from mlcore.parameters import evenly
+from mlcore.problem import Problem
+from mlcore.setup import Setup
+from mlcore.teaching import columns, shrinkage
+from mlcore.teaching.canvas import span
+from mlui import challenge, controls, page
+from mlui.cache import cached, heavy
+from mlui.charts.bars import draw_bars, draw_estimates
+from mlui.charts.curves import draw_curves
+from mlui.charts.shrinkage import draw_budget, draw_paths
+from mlui.data_choice import choose_columns, choose_data, has_two_numbers
+from mlui.text import plain, t
+
+NOISE_COLUMNS = (0, 5, 10, 20, 40, 60, 100, 140, 170, 190, 210, 250, 300)
+MOST_BARS = 24
+
+
+def choose_penalty(problem: Problem) -> tuple[float, float, int]:
+    """The penalty, the mixture and, with more than two classes, the class whose coefficients are shown."""
+    penalty = controls.parameter(problem, "linear", "penalty", penalties(problem)[-1] / 1000, main=True)
+    mixture = controls.parameter(problem, "linear", "mixture")
+    labels = [str(label) for label in problem.classes]
+    return penalty, mixture, labels.index(controls.choice("class", labels, names=str)) if len(labels) > 2 else 0
+
+
+def effect_title(problem: Problem) -> str:
+    return plain("effect.log_odds") if problem.classes else plain("effect", target=problem.target)
+
+
+def show_bars(name: str, problem: Problem, paths: pd.DataFrame, penalty: float, like: pd.DataFrame) -> None:
+    """The coefficients at one penalty: for the terms that matter most in `like`, and on its axis."""
+    shown = (-like.abs().rank(axis=1).sum()).to_numpy().argsort(kind="stable")[:MOST_BARS]
+    values = paths.loc[penalty].iloc[shown]
+    draw_bars(name, values.index, values.to_numpy(), effect_title(problem), domain=span(like.to_numpy(), [0]))
+    if len(paths.columns) > MOST_BARS:
+        st.caption(t("some_bars", shown=MOST_BARS, terms=len(paths.columns)))
+
+
+def path_or_choice(view: str) -> None:
+    data = choose_data("hitters")
+    penalty, mixture, output = choose_penalty(data.problem)
+    noise = controls.slider("noise_columns", NOISE_COLUMNS[:7], 0)
+    folds, seed = controls.slider("folds", range(2, 21), 10), controls.seed()
+    problem, metric = cached(columns.with_noise, data.problem, noise, seed), metrics_for(data.problem.task)[0]
+    grid: dict[str, Any] = {"penalty": penalties(problem), "mixture": [mixture]}
+    paths = heavy(shrinkage.coefficient_paths, problem, mixture, output=output)
+    tuning = heavy(mlcore.tune, problem, "linear", grid, folds, metric, seed=seed)
+    (means, errors), best, one_se = tuning.summary, tuning.best, tuning.one_se
+    score, kept = means[grid["penalty"].index(penalty)], int((paths.loc[penalty] != 0).sum())
+
+    left, right = st.columns([3, 2])
+    with left:
+        if view == "paths":
+            draw_paths(paths, penalty, effect_title(problem))
+        else:
+            draw_curves(
+                "cv",
+                grid["penalty"],
+                {"cv": means},
+                (plain("parameter.penalty"), plain(f"metric.{metric}")),
+                present=penalty,
+                errors={"cv": errors},
+                marks={
+                    plain("mark.best"): (best["penalty"], best.mean),
+                    plain("mark.one_se"): (one_se["penalty"], one_se.mean),
+                },
+                log=True,
+            )
+    with right:
+        show_bars("bars", problem, paths, penalty, like=paths)
+    terms = len(paths.columns)
+    values = {"penalty": penalty, "kept": kept, "terms": terms, "zeros": terms - kept, "metric": t(f"metric.{metric}")}
+    page.reading(
+        t("reading.ridge" if mixture == 0 else "reading.zeros" if kept else "reading.none", **values),
+        t("reading.score", score=score, best=best.mean, best_penalty=best["penalty"], baseline=means[-1], **values),
+        t("reading.one_se", one_se=one_se["penalty"]) if view == "choice" else "",
+        t("reading.wide", terms=terms, rows=len(problem)) if terms >= len(problem) else "",
+    )
+    challenge.check("sparse", data.name == "hitters" and not noise and kept <= 6 and score <= 1.03 * best.mean)
+    settings = {"penalty": penalty, "mixture": mixture}
+    page.code(Setup(problem, "linear", settings, tuning.splits, [metric], grid if view == "choice" else {}, seed))
+
+
+def geometry() -> None:
+    data = choose_data("hitters", ["regression"], only=has_two_numbers)
+    share = controls.slider("budget", evenly(0.05, 1, 0.05), 0.5, main=True, spec=".0%")
+    problem = choose_columns(data, 2, default=("CRBI", "HmRun"))
+    lasso, ridge = (cached(shrinkage.within_budget, problem, share, power) for power in (1, 2))
+    for column, name, budget in zip(st.columns(2), ("diamond", "circle"), (lasso, ridge), strict=True):
+        with column:
+            draw_budget(name, budget, problem.predictors)
+    dropped = [name for name, value in zip(problem.predictors, lasso.answer, strict=True) if value == 0]
+    page.reading(
+        t("reading.corner", dropped=dropped) if dropped else t("reading.side"),
+        t("reading.budget", lasso=lasso.answer.tolist(), ridge=ridge.answer.tolist()),
+    )
+    page.code(shrinkage.within_budget)
+
+
+def scaling() -> None:
+    data = choose_data("hitters")
+    penalty, mixture, output = choose_penalty(data.problem)
+    column = choose_columns(data, 1, default=["Hits"]).predictors[0]
+    factor = controls.slider("factor", (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0), 0.001)
+    problem = cached(columns.rescaled, data.problem, column, factor)
+    fair, raw = (heavy(shrinkage.coefficient_paths, problem, mixture, flag, output) for flag in (True, False))
+    for place, name, paths in zip(st.columns(2), ("standardised", "raw"), (fair, raw), strict=True):
+        with place:
+            show_bars(name, problem, paths, penalty, like=fair)
+    effects = {"fair": fair.loc[penalty, column], "raw": raw.loc[penalty, column]}
+    page.reading(t("reading.scaling", column=column, factor=factor, **effects))
+    page.code(shrinkage.coefficient_paths)
+
+
+def contest() -> None:
+    data = choose_data("hitters", most_rows=300)
+    noise = controls.slider("noise_columns", NOISE_COLUMNS, 0, main=True)
+    folds, seed = controls.slider("folds", range(2, 21), 5), controls.seed()
+    problem, metric = cached(columns.with_noise, data.problem, noise, seed), metrics_for(data.problem.task)[0]
+    table = heavy(shrinkage.contest, problem, metric, folds, seed)
+    names, unit = [plain(f"method.{method}") for method in table.index], plain(f"metric.{metric}")
+    left, right = st.columns(2)
+    with left:
+        mean, margin = table["mean"].to_numpy(), table["std_err"].to_numpy()
+        draw_estimates("contest", names, mean, mean - margin, mean + margin, unit)
+    with right:
+        gain, margin = table["gain"].to_numpy()[1:], 2 * table["gain_std_err"].to_numpy()[1:]
+        draw_estimates("gain", names[1:], gain, gain - margin, gain + margin, plain("gain", metric=unit), reference=0)
+    lasso, terms, rows = table.loc["lasso"], len(problem.terms), len(problem) * (folds - 1) // folds
+    clear = abs(lasso["gain"]) > 2 * lasso["gain_std_err"]
+    page.reading(
+        t("reading.gain", gain=lasso["gain"], error=lasso["gain_std_err"], metric=t(f"metric.{metric}")),
+        t("reading.gain.clear" if clear else "reading.gain.unclear"),
+        t("reading.wide", terms=terms, rows=rows) if terms >= rows else "",
+    )
+    challenge.check("crowd", data.name == "hitters" and table.loc["plain", "mean"] >= 3 * lasso["mean"])
+    page.code(shrinkage.contest, mlcore.tuning.nested_scores)
+
+
+page.start("regularization")
+view = page.views("paths", "choice", "geometry", "scaling", "contest")
+if view in ("paths", "choice"):
+    path_or_choice(view)
+else:
+    {"geometry": geometry, "scaling": scaling, "contest": contest}[view]()

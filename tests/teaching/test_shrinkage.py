@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import Lasso, LinearRegression, Ridge
+from sklearn.model_selection import cross_val_score
+from sklearn.preprocessing import scale
+
+from mlcore import make_folds
+from mlcore.teaching import columns, shrinkage
+from mlui.samples import load
+
+PAIR = load("hitters").using(["CRBI", "HmRun"])
+
+
+@pytest.mark.parametrize(("power", "estimator"), [(1, Lasso(30)), (1, Lasso(120)), (2, Ridge(200))])
+def test_a_budget_gives_the_same_answer_as_a_penalty(power, estimator):
+    x = scale(PAIR.cells.numbers)
+    penalised, free = estimator.fit(x, PAIR.y).coef_, LinearRegression().fit(x, PAIR.y).coef_
+    budget = shrinkage.within_budget(PAIR, np.linalg.norm(penalised, power) / np.linalg.norm(free, power), power)
+    assert budget.answer == pytest.approx(penalised, abs=1)
+    assert ((budget.answer == 0) == (penalised == 0)).all()
+    errors = [np.mean((PAIR.y - PAIR.y.mean() - x @ point) ** 2) for point in (budget.answer, *budget.contours[0])]
+    assert errors == pytest.approx([errors[0]] * len(errors))
+
+
+def test_units_matter_only_without_standardising():
+    other = columns.rescaled(PAIR, "HmRun", 0.001)
+    assert np.allclose(shrinkage.coefficient_paths(PAIR, 1), shrinkage.coefficient_paths(other, 1))
+    assert shrinkage.coefficient_paths(PAIR, 1, False).loc[10, "HmRun"] > 0
+    assert shrinkage.coefficient_paths(other, 1, False).loc[10, "HmRun"] == 0
+
+
+def test_the_contest_scores_least_squares_as_scikit_learn_does():
+    table = shrinkage.contest(PAIR, "rmse", 5, 0)
+    folds = [(split.train, split.test) for split in make_folds(PAIR, 5)]
+    scores = cross_val_score(
+        LinearRegression(), PAIR.cells.numbers, PAIR.y, cv=folds, scoring="neg_root_mean_squared_error"
+    )
+    assert table.loc["plain", "mean"] == pytest.approx(-scores.mean())
+    assert table["gain"].to_numpy() == pytest.approx(-scores.mean() - table["mean"].to_numpy(), abs=1e-6)
