@@ -11,7 +11,7 @@ from mlcore.schema import DATE_PARTS
 DATE_EXPRESSIONS = {
     "days": '(dates - pd.Timestamp("1970-01-01")) / pd.Timedelta(days=1)',
     "month": "dates.dt.month",
-    "weekday": "dates.dt.weekday",
+    "weekday": "dates.dt.day_of_week",
 }
 
 
