@@ -54,7 +54,7 @@ def impurity(shares: np.ndarray, kind: str) -> np.ndarray:
 
 
 def tree(data: Training, settings: Settings) -> Any:
-    # rpart's cp is relative to the root's error; scikit-learn's ccp_alpha is absolute. From 1 up, only the root is left.
+    # rpart's cp is relative to the root's error; scikit-learn's ccp_alpha is absolute. From 1 up, no split is left.
     root = impurity(np.bincount(data.y) / len(data.y), settings["impurity"]) if data.classes else data.y.var()
     arguments = keywords(
         hyperparameters.TREE,

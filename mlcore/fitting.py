@@ -20,7 +20,7 @@ from mlcore.splits import check_problem, check_rows
 
 INTERCEPT = "(Intercept)"
 ROWS_WORTH_THREADS = 5000
-ROWS_AT_A_TIME = 50_000
+ROWS_AT_A_TIME = 10_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)

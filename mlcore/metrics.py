@@ -62,7 +62,8 @@ def rsq(y: Array, predicted: Array) -> Array:
 
 
 def log_loss(y: Array, probability: Array) -> Array:
-    return -np.log(probability[..., np.arange(len(y)), y].clip(EPSILON, 1 - EPSILON)).mean(-1)
+    given = probability[..., np.arange(len(y)), y].astype(float, copy=False)  # to the observed class
+    return -np.log(given.clip(EPSILON, 1 - EPSILON, out=given), out=given).mean(-1)
 
 
 def two_class_auc(is_positive: Array, scores: Array) -> Array:

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mlcore.notes import InputError
 from mlcore.paths.active_set import minimise
 
 Array = np.ndarray
 CELLS_AT_A_TIME = 500_000
 MOST_STEPS = 200
+MOST_COEFFICIENTS = 3000  # with many classes; their Hessian then takes 72 MB
 CONVERGED = 1e-14  # the fall in the mean loss that is not worth another step
 LEAST_WEIGHT = 1e-15  # keeps some curvature where classes are separated
 COLLINEAR = 1e-11  # a singular value this small, next to the largest, counts as zero
@@ -54,6 +56,8 @@ class LogLoss:
     """The mean log loss, by Newton's method: each step minimises a penalised quadratic that matches it."""
 
     def __init__(self, x: Array, y: Array, start: Array) -> None:
+        if len(start) > 1 and start.size > MOST_COEFFICIENTS:
+            raise InputError("too_many_coefficients", classes=len(start), most=MOST_COEFFICIENTS)
         self.x, self.shape = x, start.shape
         classes = np.arange(len(start)) if len(start) > 1 else np.array([1])
         self.observed = (y == classes[:, None]).astype(float)

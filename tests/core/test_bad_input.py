@@ -13,6 +13,7 @@ NUMBERS, CLASSES = mixed(), mixed("binary")
 FRAME = NUMBERS.frame
 DATED = question(pd.DataFrame({"day": pd.date_range("2020-01-01", periods=9), "y": np.arange(9.0)}))
 ONE_GROUP = question(FRAME, units=np.zeros(90, int))
+MANY_BY_MANY = pd.DataFrame(np.eye(200)).add_prefix("x").assign(y=list("abcdefghijklmnopqrst") * 10)
 BAD_CALLS = [
     ("not_a_problem", lambda: fit(FRAME, "linear")),
     ("not_a_problem", lambda: sweep(FRAME, "linear", [1])),
@@ -59,6 +60,7 @@ BAD_CALLS = [
     ("one_class_to_train", lambda: tune(CLASSES, "tree", folds=CLASSES.y)),
     ("metric_undefined_zero", lambda: tune(DATED, "linear", folds=3, metric="mape")),
     ("metric_undefined_constant_target", lambda: tune(DATED, "linear", folds=9, metric="r2")),
+    ("too_many_coefficients", lambda: fit(question(MANY_BY_MANY), "linear")),
     ("no_coefficients", lambda: fit(NUMBERS, "tree").coefficients),
     ("no_probabilities", lambda: fit(NUMBERS, "tree").predict_proba(FRAME)),
     ("not_a_frame", lambda: fit(NUMBERS, "tree").predict([[1, 2, 3]])),

@@ -82,6 +82,11 @@ def test_boosting_is_xgboost_called_directly(kind):
     assert_allclose(ours[:, 1] if kind == "binary" else ours, expected, atol=1e-6)
 
 
+def test_nearest_neighbours_of_a_number_by_hand():
+    problem = question(pd.DataFrame({"x": [0, 1, 3, 7], "y": [10.0, 20, 60, 110]}))
+    assert_allclose(mlcore.sweep(problem, "knn", [1, 2, 4]).predict(pd.DataFrame({"x": [2.9]})), [[60], [40], [50]])
+
+
 @every_kind
 def test_the_baseline_is_the_mean_or_the_shares(kind):
     problem = mixed(kind)
