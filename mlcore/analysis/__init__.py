@@ -1,0 +1,1 @@
+"""From a problem to an answer: model comparison, explanations and what-if."""

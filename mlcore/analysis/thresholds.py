@@ -1,0 +1,62 @@
+"""Two classes at every threshold. A row is called positive when its score is at least the threshold."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from mlcore.metrics import ratio
+
+
+@dataclass(frozen=True, eq=False)
+class Thresholds:
+    values: np.ndarray  # each distinct score, rising, and last infinity, at which no row is positive
+    counts: np.ndarray  # (values, observed, predicted), negative first: what `Metric.of_counts` takes
+
+    @classmethod
+    def of(cls, is_positive: np.ndarray, scores: np.ndarray) -> Self:
+        values, place = np.unique(scores, return_inverse=True)
+        cells = 2 * (place + 1) + np.asarray(is_positive, dtype=int)
+        below = np.bincount(cells, minlength=2 * len(values) + 2).reshape(-1, 2).cumsum(axis=0)
+        return cls(np.append(values, np.inf), np.stack([below, below[-1] - below], axis=-1))
+
+    def index(self, threshold: float) -> int:
+        """The position in `values`, `counts` and each rate that any threshold amounts to."""
+        return int(np.searchsorted(self.values, threshold))
+
+    def at(self, threshold: float) -> np.ndarray:
+        """The confusion matrix: [[true negatives, false positives], [false negatives, true positives]]."""
+        return self.counts[self.index(threshold)]
+
+    @property
+    def recall(self) -> np.ndarray:
+        return ratio(self.counts[:, 1, 1], self.counts[:, 1].sum(-1))
+
+    @property
+    def false_positive_rate(self) -> np.ndarray:
+        return ratio(self.counts[:, 0, 1], self.counts[:, 0].sum(-1))
+
+    @property
+    def precision(self) -> np.ndarray:
+        """NaN at the last threshold."""
+        return ratio(self.counts[:, 1, 1], self.counts[:, :, 1].sum(-1))
+
+    @property
+    def prevalence(self) -> float:
+        return float(self.counts[0, 1].sum() / self.counts[0].sum())
+
+    def costs(self, false_positive: float, false_negative: float) -> np.ndarray:
+        """The mean cost of a row at each threshold, given what each kind of error costs."""
+        return (false_positive * self.counts[:, 0, 1] + false_negative * self.counts[:, 1, 0]) / self.counts[0].sum()
+
+    def cheapest(self, false_positive: float, false_negative: float) -> float:
+        """The threshold of least cost, and the highest in a tie. Infinity means that no alarm pays."""
+        return float(self.values[::-1][self.costs(false_positive, false_negative)[::-1].argmin()])
+
+    def outline(self, most: int = 300) -> np.ndarray:
+        """The positions of about `most` thresholds, evenly spread along the ROC curve: enough to draw it."""
+        if len(self.values) <= most:
+            return np.arange(len(self.values))
+        travelled = 2 - np.nan_to_num(self.recall) - np.nan_to_num(self.false_positive_rate)
+        after = np.searchsorted(travelled, np.linspace(travelled[0], 2, most // 2)).clip(max=len(self.values) - 1)
+        return np.union1d(after, (after - 1).clip(min=0))  # both ends of each jump that tied scores make
