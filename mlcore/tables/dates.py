@@ -62,16 +62,16 @@ def is_date(cell: str) -> bool:
 
 def read_dates(text: pa.Array) -> tuple[Readings, set[str]]:
     """Each cell read day first and month first, and the ids of the notes that this reading calls for."""
+    if matches(text[:20].drop_null(), r"^\d{4}-\d\d-\d\d").all():
+        try:
+            iso = text.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)
+            return Readings(iso, iso), set()
+        except pa.ArrowInvalid:
+            pass  # not all are ISO dates, so each spelling is tried below
     encoded = text.dictionary_encode()
     cells = encoded.dictionary
     rows = encoded.indices.fill_null(len(cells)).to_numpy()
     dates = np.full((2, len(cells) + 1), NO_DATE)  # the extra place is for blank cells
-    if matches(cells[:20], r"^\d{4}-\d\d-\d\d").all():
-        try:
-            dates[:, :-1] = cells.cast(pa.timestamp("us")).to_numpy()
-            return Readings(*dates[:, rows]), set()
-        except pa.ArrowInvalid:
-            pass  # not all are ISO dates, so each spelling is tried below
     cells, left = pc.utf8_lower(cells), np.arange(len(cells))
     offsets, remarks = np.full(len(cells) + 1, np.nan), set()
     for spelling in (*SPELLINGS, COMPACT):

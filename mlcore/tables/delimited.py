@@ -3,8 +3,6 @@
 import csv
 import io
 import re
-import unicodedata
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, zip_longest
@@ -18,11 +16,12 @@ from mlcore.notes import InputError, Note
 from mlcore.tables import limits
 from mlcore.tables.grid import Cells, Grid, trimmed
 from mlcore.tables.numbers import is_number
+from mlcore.tables.separators import SEPARATORS, find_separator, is_prose, split_lines, usual_width
 
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-SEPARATORS = "\t;|,"  # the comma comes last, because it also stands inside numbers and sentences
-SAMPLE_LINES = 200
+SAMPLE_LINES = 150
 BATCH_CELLS = 200_000
+FEW_SHORT_LINES = 1000
 DOCUMENT = re.compile(
     rb'\s*(%PDF|\{\\rtf|\{\s*["}]|\[\s*([\[{\]]|"[^"]*"\s*,|[-\d.,\s]+\]\s*$)|<[?!]|<(html|table|svg)\b)', re.I
 )
@@ -33,26 +32,33 @@ def read_delimited(data: bytes) -> Grid:
     if encoding is None:
         raise InputError("tables.not_a_table")
     if encoding != "ascii":  # ASCII is UTF-8 already
-        data = unicodedata.normalize("NFC", data.decode(encoding, errors="replace")).lstrip("\ufeff").encode()
+        data = data.decode(encoding, errors="replace").lstrip("\ufeff").encode()
     if DOCUMENT.match(data[:1000]):
         raise InputError("tables.not_a_table")
-    if b"\r" in data:
-        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    data = _without_empty_end(data)
+    data = _without_empty_end(_plain_line_ends(data))
     sample = [line for line in data[: limits.MEGABYTE].decode(errors="ignore").split("\n", 10_000)[:10_000] if line]
     sample = sample[:SAMPLE_LINES]
-    separator = _separator(sample)
-    rows = _split(sample, separator)
-    if _is_prose(sample, rows, separator):
+    separator = find_separator(sample)
+    rows = split_lines(sample, separator)
+    if is_prose(sample, rows, separator):
         raise InputError("tables.not_a_table")
-    width = _usual_width(rows)[0]
-    line_count = data.count(b"\n") + (not data.endswith(b"\n"))
+    width = usual_width(rows)[0]
+    line_count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) + (not data.endswith(b"\n"))
     _check_size(data, line_count, width)
     grid = _read_rectangle(data, separator, width, line_count) or _read_ragged(data, separator)
     if (data.startswith(b'"') or separator == " ") and _lacks_first_name(rows):
         grid = _with_row_names(grid)
     notes = [Note("tables.encoding", encoding=encoding)] if "1252" in encoding else []
     return replace(grid, separator=separator, notes=(*notes, *grid.notes))
+
+
+def _plain_line_ends(data: bytes) -> bytes:
+    if b"\r" not in data:
+        return data
+    codes = np.frombuffer(data, np.uint8)
+    if not ((codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))).any():
+        return data.replace(b"\r", b"")  # Windows line ends throughout, for which this is far quicker
+    return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _without_empty_end(data: bytes) -> bytes:
@@ -65,56 +71,6 @@ def _without_empty_end(data: bytes) -> bytes:
         raise InputError("tables.empty")
     line_end = data.find(b"\n", end)
     return data if line_end < 0 else data[:line_end]
-
-
-def _split(lines: list[str], separator: str) -> list[list[str]]:
-    lines = [line.strip() if separator == " " else line for line in lines]
-    try:
-        return list(csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True))
-    except csv.Error:  # a cell of absurd length
-        return []
-
-
-def _usual_width(rows: list[list[str]]) -> tuple[int, int]:
-    """The commonest count of fields among the lines that have several, and how many lines have it."""
-    counts = Counter(len(row) for row in rows if len(row) > 1)
-    return max(counts.items(), key=lambda item: (item[1], item[0]), default=(1, 0))
-
-
-def _separator(lines: list[str]) -> str:
-    """The character that cuts most lines into the same number of fields. NUL, which cuts nothing, means one column."""
-    if declared := re.fullmatch(r'"?sep=([\t;|,:~^ ])"?[\t;|,]*', lines[0] if lines else "", re.I):
-        return declared[1]
-    splits = {separator: _split(lines, separator) for separator in SEPARATORS}
-    even = {separator: _usual_width(rows)[1] for separator, rows in splits.items()}
-    best = max(SEPARATORS, key=lambda separator: even[separator])
-    if best == ",":
-        # Decimal commas can cut the data evenly, but they leave the header whole.
-        for rival in SEPARATORS[:-1]:
-            cut = [line for line in lines if rival in line]
-            if 2 * len(cut) > even[","] and any("," not in line for line in cut):
-                return rival
-    if lines and best not in lines[0]:
-        if all(is_number(line.strip()) or "," not in line for line in lines[1:]) and best == ",":
-            return "\0"
-        words = _split(lines, " ")
-        width, count = _usual_width(words)
-        if count >= max(2, len(words) - 1) and len(words[0]) >= max(2, width - 1) and any(map(is_number, words[-1])):
-            return " "
-    # Titles may outnumber the rows of a small table, but a stray comma does not cut a list of names.
-    bare = sum(bool(re.search(rf"[{best}]\S", line)) for line in lines)
-    return best if bare >= 3 or (even[best] and even[best] >= min(len(splits[best]) / 4, 10)) else "\0"
-
-
-def _is_prose(lines: list[str], rows: list[list[str]], separator: str) -> bool:
-    """Sentences: several words to a cell, hardly a number, and a space after each comma or semicolon."""
-    cells = [cell for row in rows for cell in row if cell.strip()]
-    if not cells:
-        return True
-    bare = sum(bool(re.search(r"[,;]\S", line)) for line in lines)
-    if separator not in ",;\0" or 2 * bare >= len(lines):
-        return False
-    return sum(len(cell.split()) for cell in cells) >= 3 * len(cells) and 10 * sum(map(is_number, cells)) < len(cells)
 
 
 def _check_size(data: bytes, line_count: int, width: int) -> None:
@@ -132,22 +88,44 @@ def _check_size(data: bytes, line_count: int, width: int) -> None:
 
 
 def _read_rectangle(data: bytes, separator: str, width: int, line_count: int) -> Grid | None:
-    """The quick way, for a file in which each line is one row and all are equally wide."""
+    """The quick way, for a file in which each line is one row and all but a few are equally wide."""
     if separator in " \0" or (b'"' in data and f'{separator} "'.encode() in data):
         return None
     names = [str(index) for index in range(width)]
+    short: dict[int, list[str]] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        if (
+            row.actual_columns > width
+            or len(short) == FEW_SHORT_LINES
+            or not (fields := split_lines([row.text], separator))
+        ):
+            return "error"
+        short[row.number - 1] = fields[0]
+        return "skip"
+
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=limits.MEGABYTE),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
+            ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
     except pa.ArrowInvalid:
         return None
-    if len(table) != line_count:
+    if len(table) + len(short) != line_count:
         return None
-    return Grid([Cells(trimmed(column.combine_chunks())) for column in table.columns], np.arange(1, line_count + 1))
+    widths = None
+    if short:
+        widths = np.full(line_count, width)
+        widths[list(short)] = [len(fields) for fields in short.values()]
+        order = np.argsort(np.r_[np.delete(np.arange(line_count), list(short)), list(short)], kind="stable")
+        rows = [dict(zip(names, fields, strict=False)) for fields in short.values()]
+        table = pa.concat_tables([table, pa.Table.from_pylist(rows, table.schema)]).take(order)
+    columns = [Cells(trimmed(column.combine_chunks())) for column in table.columns]
+    return Grid(columns, np.arange(1, line_count + 1), widths=widths)
 
 
 def _records(data: bytes, separator: str) -> Iterator[tuple[int, int, list[str]]]:
@@ -169,7 +147,7 @@ def _records(data: bytes, separator: str) -> Iterator[tuple[int, int, list[str]]
             return
         except csv.Error:
             # Text after a closing quote is harmless. A quote that never closes would swallow the rows below it.
-            lenient = _split([latest.rstrip("\n")], separator)
+            lenient = split_lines([latest.rstrip("\n")], separator)
             if reader.line_num > first or not lenient:
                 raise InputError("tables.open_quote", line=first) from None
             fields = lenient[0]

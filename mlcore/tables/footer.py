@@ -26,7 +26,8 @@ def without_footer(grid: Grid, top: Top, body: np.ndarray, notes: list[Note]) ->
     count = _count_remarks(grid, top, body, set(totals.tolist()))
     remarks = np.setdiff1d(body[len(body) - count :], totals)
     kept = body[~np.isin(body, np.r_[totals, remarks])] if len(totals) or count else body
-    lone = kept[-1:] if len(kept) and top.reach > 2 and count_filled(grid.rows(kept[-1:])[0]) == 1 else kept[:0]
+    last = grid.rows(kept[-1:])[0] if len(kept) else []
+    lone = kept[-1:] if count_filled(last) == 1 and (top.reach > 2 or len(caption(last).split()) > 2) else kept[:0]
     found = {"totals": totals, "footer": remarks, "check.total_kept": doubtful, "check.lone_cell": lone}
     for id, rows in found.items():
         if len(rows):

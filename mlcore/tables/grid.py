@@ -70,7 +70,8 @@ def matches(text: pa.Array, pattern: str) -> np.ndarray:
 
 
 def blank_out(text: pa.Array, mask: np.ndarray) -> pa.Array:
-    return pc.if_else(mask, pa.scalar(None, text.type), text) if mask.any() else text
+    """Null in place of some cells. Unlike `if_else`, `take` leaves none of their bytes behind."""
+    return text.take(pa.array(np.arange(len(text), dtype=np.int32), mask=mask)) if mask.any() else text
 
 
 def raw_bytes(text: pa.Array) -> tuple[np.ndarray, np.ndarray]:
@@ -86,7 +87,8 @@ def trimmed(text: pa.Array) -> pa.Array:
     if data.view(np.int8).min(initial=127) <= ord(" "):  # bytes past ASCII are negative here
         text = pc.utf8_trim(text, PADDING)
         ends = raw_bytes(text)[1]
-    return blank_out(text, np.diff(ends, prepend=np.int32(0)) == 0)
+    written = np.diff(ends, prepend=np.int32(0)) > 0
+    return text if written.all() else pc.if_else(written, text, pa.scalar(None, pa.string()))
 
 
 def tidy(text: str) -> str:

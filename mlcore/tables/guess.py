@@ -82,12 +82,12 @@ def guess_column(name: str, cells: Cells, lines: np.ndarray, wanted: str | None)
 
 
 def _likely_type(name: str, cells: Cells) -> str:
-    filled = np.flatnonzero(cells.filled())
-    sample = cells.take(filled[:: len(filled) // SAMPLE_CELLS + 1]).spelled().to_pylist()
+    spread = np.arange(0, len(cells.text), len(cells.text) // SAMPLE_CELLS + 1)
+    sample = cells.take(spread).spelled().drop_null().to_pylist()
     kinds = Counter(map(cell_type, sample))
-    if not kinds.keys() - {None}:  # nothing but markers so far: judge by whatever else the column holds
+    if kinds.total() - kinds[None] < min(5, len(spread)):  # too few so far: judge by the distinct cells
         sample = cells.spelled().drop_null().unique()[: 2 * SAMPLE_CELLS].to_pylist()
-        kinds = Counter("text" if cell == "None" else cell_type(cell) for cell in sample)
+        kinds = Counter(map(cell_type, sample)) + Counter(text=sample == ["None"])
     if kinds["text"] > 2 * (kinds["number"] + kinds["date"]):
         return "text"
     compact = kinds["number"] and DATE_NAME.search(name) and sum(bool(re.match(COMPACT, c)) for c in sample)
@@ -96,10 +96,14 @@ def _likely_type(name: str, cells: Cells) -> str:
 
 def _without_markers(name: str, text: pa.Array, notes: list[Note]) -> tuple[pa.Array, list[str]]:
     data, ends = raw_bytes(text)
-    marked = flags(text.is_valid())
-    marked[marked] = data[ends[marked] - 1] - np.uint8(ord("0")) > 9  # no marker ends in a digit
-    marked[marked] = flags(pc.is_in(pc.utf8_lower(text.filter(marked)), MARKERS))
-    counts = Counter(text.filter(marked).to_pylist())
+    if not len(data):
+        return text, []
+    last = data.take(ends - 1)
+    marked = (last < ord("0")) | (last > ord("9"))  # no marker ends in a digit
+    suspects = text.filter(marked)
+    found = flags(pc.is_in(pc.utf8_lower(suspects), MARKERS))
+    marked[marked] = found
+    counts = Counter({each["values"]: each["counts"] for each in suspects.filter(found).value_counts().to_pylist()})
     markers = [marker for marker in counts if marker.lower() not in INFINITIES]
     count = sum(counts[marker] for marker in markers)
     if markers:

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from mlcore.tables.guess import cell_type
+from mlcore.tables.numbers import is_number
 
 TITLE_ROWS = 30
 YEAR = re.compile(r"(19|20)\d\d")
@@ -79,11 +80,14 @@ class Top:
         if all(RULE.fullmatch(cell) for cell in row if cell):
             return True
         cells, values = self._valued_cells(index)
-        if not cells or values or any(cell[0].isdigit() for cell in cells) or self._recurring(index):
-            return False
         labels = [cell for column, cell in enumerate(row) if column not in self.valued and cell_type(cell)]
-        blank_labels = not labels and (len(cells) > 1 or count_filled(row) - row.count("-") == 1)
-        return blank_labels or all(BRACKETED.fullmatch(cell) for cell in cells) or len(set(cells)) > 2
+        if values:  # years under the names of their groups
+            return not labels and "" in self.rows[index - 1] and self._numbered_names(index, years_only=True)
+        if not cells or any(cell[0].isdigit() for cell in cells) or self._recurring(index):
+            return False
+        if all(BRACKETED.fullmatch(cell) or is_number(f"1 {cell}") for cell in cells):
+            return True
+        return len(set(cells)) > (2 if labels else 1)
 
     def _valued_cells(self, index: int) -> tuple[list[str], list[str]]:
         """A row's cells in the columns of values, and those among them that are such values."""
@@ -108,7 +112,7 @@ class Top:
         """Years, or a series such as 0, 1, 2 or 400, 410, 420, above rows that are nothing of the kind."""
 
         def years(cells: list[str]) -> bool:
-            return bool(cells) and all(map(YEAR.fullmatch, cells)) and len(set(cells)) == len(cells)
+            return bool(cells) and all(map(YEAR.fullmatch, cells)) and (len(set(cells)) > 1 or len(cells) == 1)
 
         def series(cells: list[str]) -> bool:
             if not cells or not all(re.fullmatch(r"\d+([.,]\d+)?", cell) for cell in cells):

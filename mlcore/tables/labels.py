@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mlcore.notes import Note
-from mlcore.tables.grid import flags, tidy
+from mlcore.tables.grid import blank_out, flags, tidy
 
 ERRORS = "#N/A #N/D #DIV/0! #VALUE! #VALOR! #REF! #NAME? #NOME? #NUM! #NÚM! #NULL! #NULO! #SPILL! #CALC!"
 # Among labels only these exact spellings may be missing: "None" is a plan and "Na" is sodium.
@@ -22,6 +22,7 @@ VALUE_MARKERS = INFINITIES | {
     *("sem dados", "sem informação", "não informado", "not available"),
 }
 ANSWERS = {"yes", "no", "sim", "não", "nao", "true", "false"}
+FEW_LABELS = 100
 MOST_LABELS = 20_000
 
 
@@ -58,17 +59,16 @@ def read_labels(
             count = sum(markers[marker] for marker in missing)
             id = "tables.check.na_missing" if doubtful else "tables.markers"
             notes.append(Note(id, columns=[name], markers=missing, count=count))
-            marked = flags(pc.is_in(levels, pa.array(missing)))
-            levels = pc.if_else(marked, pa.scalar(None, pa.string()), levels)
+            levels = blank_out(levels, flags(pc.is_in(levels, pa.array(missing))))
         if labels:
             doubtful = na_is_label is None and not _are_codes(peers)
             notes.append(
                 Note("tables.check.na_label" if doubtful else "tables.na_label", columns=[name], markers=labels)
             )
     # In identifiers and free text, letter case may be all that tells two values apart.
-    if len(levels) <= min(MOST_LABELS, max(100, 0.9 * counts.sum())):
+    if len(levels) <= min(MOST_LABELS, max(FEW_LABELS, 0.9 * counts.sum())):
         levels = _one_spelling(name, levels.to_pylist(), counts, notes)
-    return levels.take(encoded.indices), kept, notes
+    return text if levels.equals(encoded.dictionary) else levels.take(encoded.indices), kept, notes
 
 
 def _are_codes(labels: list[str]) -> bool:
@@ -107,6 +107,7 @@ def _one_spelling(name: str, levels: list[str | None], counts: np.ndarray, notes
         labels = list(dict.fromkeys(usual for _, usual in changed))
         count = int(sum(counts[index] for index, _ in changed))
         notes.append(Note("tables.spellings", column=name, labels=labels, count=count))
-    if alike := [label for labels in similar.values() if len(labels) > 1 for label in labels]:
+    alike = [label for labels in similar.values() if len(labels) > 1 for label in labels]
+    if alike and len(groups) <= FEW_LABELS:
         notes.append(Note("tables.check.similar", column=name, labels=alike))
     return pa.array(levels, pa.string())

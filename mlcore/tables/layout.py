@@ -1,5 +1,6 @@
 """Find the table in a grid: its names and its rows of data."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ import pyarrow.compute as pc
 from mlcore.notes import InputError, Note
 from mlcore.tables.footer import without_footer
 from mlcore.tables.grid import Cells, Grid, caption, flags, tidy
+from mlcore.tables.guess import cell_type
 from mlcore.tables.header import Top, count_filled
 
 NO_HEADER = 0
@@ -27,6 +29,8 @@ def find_layout(grid: Grid, header: int | None) -> Layout:
     filled = np.zeros(len(grid.lines), bool)
     for column in grid.columns:
         filled |= column.filled()
+        if filled.all():
+            break
     used = np.flatnonzero(filled)
     if not len(used):
         raise InputError("tables.empty")
@@ -64,14 +68,20 @@ def find_layout(grid: Grid, header: int | None) -> Layout:
 def _names(top: Top, start: int, above: list[list[str]], notes: list[Note]) -> tuple[list[str], int]:
     """The names, and the first row of data. In a header of two rows, a name may stand in either."""
     names, first = top.rows[start], start + 1
-    neighbours = [row for row in above if count_filled(row) > 1]
+    groups = above[0] if above and count_filled(above[0]) > 1 else [""] * len(names)
     if first < len(top.rows) - 1 and top.continues_header(first):
-        notes.append(Note("tables.check.second_header", line=int(top.lines[first]), text=caption(top.rows[first])))
-        neighbours.insert(0, top.rows[first])
+        below = top.rows[first]
+        notes.append(Note("tables.check.second_header", line=int(top.lines[first]), text=caption(below)))
         first += 1
-    for row in neighbours:
-        names = [name or other for name, other in zip(names, row, strict=True)]
-    return names, first
+        if any(cell_type(lower) and not upper for upper, lower in zip(names[1:], below[1:], strict=True)):
+            groups, names = names, below
+    # A group's name is written once, over its first column. It tells apart the names that come in several groups.
+    spread = list(groups)
+    for index in range(1, len(spread)):
+        spread[index] = spread[index] or spread[index - 1]
+    counts = Counter(names)
+    full = [f"{group} {name}" if counts[name] > 1 else name for group, name in zip(spread, names, strict=True)]
+    return [longer if name else group for name, longer, group in zip(names, full, groups, strict=True)], first
 
 
 def _without_repeats(grid: Grid, body: np.ndarray, heading: list[list[str]], notes: list[Note]) -> np.ndarray:

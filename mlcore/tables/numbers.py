@@ -42,9 +42,10 @@ def is_number(cell: str) -> bool:
 def plain_numbers(text: pa.Array) -> Readings | None:
     """The quick way, for cells that hold only digits, a sign, an exponent and one kind of mark."""
     data, ends = raw_bytes(text)
-    content = data.tobytes()
-    point, comma = b"." in content, b"," in content
-    if (point and comma) or content.translate(None, b"0123456789.,+-eE"):
+    point, comma = (data == ord(".")).any(), (data == ord(",")).any()
+    # In ASCII, + , - . / and the digits stand together.
+    others = data[(data < ord("+")) | (data > ord("9")) | (data == ord("/"))]
+    if (point and comma) or others.tobytes().strip(b"eE"):
         return None
     try:
         values = (pc.replace_substring(text, ",", ".") if comma else text).cast(pa.float64())

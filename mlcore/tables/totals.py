@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 import numpy as np
+import pyarrow as pa
 
 from mlcore.tables.grid import Cells, Grid, matches, raw_bytes
 from mlcore.tables.header import Top
@@ -62,9 +63,8 @@ def _labels(grid: Grid, top: Top, body: np.ndarray, columns: set[int]) -> tuple[
     misplaced = np.zeros(len(body), bool)
     for column in columns:
         text = grid.columns[column].take(body).text
-        # Every word sought has one of these pieces, and a search of the raw bytes is far quicker than one by cell.
-        content = raw_bytes(text)[0].tobytes().lower()
-        if any(piece in content for piece in (b"tota", b"soma", b"sum", b"dia", b"mean", b"average")):
+        # A search of the raw bytes is far quicker than one by cell, and most columns end with it.
+        if matches(pa.array([raw_bytes(text)[0].tobytes()]), "(?i)tota|soma|sum|dia|mean|average")[0]:
             rows = np.flatnonzero(matches(text, TOTAL_WORD))
             labels |= dict(zip(rows.tolist(), text.take(rows).to_pylist(), strict=True))
             misplaced[rows] |= column in top.valued

@@ -20,6 +20,17 @@ from mlcore.tables.grid import Cells, Grid, trimmed
 ZIP = b"PK\x03\x04"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # xls, and any workbook that has a password
 BATCH_CELLS = 100_000
+DAMAGE = (
+    calamine.CalamineError,
+    BadZipFile,
+    zlib.error,
+    ParseError,
+    LookupError,
+    ValueError,
+    EOFError,
+    RuntimeError,
+    OSError,
+)
 
 
 def read_workbook(data: bytes, sheet: str | None) -> Grid:
@@ -29,7 +40,9 @@ def read_workbook(data: bytes, sheet: str | None) -> Grid:
             return _read_sheet(workbook, sheet, extents)
     except calamine.PasswordError:
         raise InputError("tables.password") from None
-    except (calamine.CalamineError, BadZipFile, ParseError, KeyError, EOFError, RuntimeError, OSError, zlib.error):
+    except InputError:
+        raise
+    except DAMAGE:
         raise InputError("tables.damaged") from None
 
 

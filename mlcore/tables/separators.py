@@ -1,0 +1,59 @@
+"""What separates the fields of a text file, judged from its first lines."""
+
+import csv
+import re
+from collections import Counter
+
+from mlcore.tables.numbers import is_number
+
+SEPARATORS = "\t;|,"  # the comma comes last, because it also stands inside numbers and sentences
+
+
+def split_lines(lines: list[str], separator: str) -> list[list[str]]:
+    lines = [line.strip() if separator == " " else line for line in lines]
+    try:
+        return list(csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True))
+    except csv.Error:  # a cell of absurd length
+        return []
+
+
+def usual_width(rows: list[list[str]]) -> tuple[int, int]:
+    """The commonest count of fields among the lines that have several, and how many lines have it."""
+    counts = Counter(len(row) for row in rows if len(row) > 1)
+    return max(counts.items(), key=lambda item: (item[1], item[0]), default=(1, 0))
+
+
+def find_separator(lines: list[str]) -> str:
+    """The character that cuts most lines into the same number of fields. NUL, which cuts nothing, means one column."""
+    if declared := re.fullmatch(r'"?sep=([\t;|,:~^ ])"?[\t;|,]*', lines[0] if lines else "", re.I):
+        return declared[1]
+    splits = {separator: split_lines(lines, separator) for separator in SEPARATORS}
+    even = {separator: usual_width(rows)[1] for separator, rows in splits.items()}
+    best = max(SEPARATORS, key=lambda separator: even[separator])
+    if best == ",":
+        # Decimal commas can cut the data evenly, but they leave the header whole.
+        for rival in SEPARATORS[:-1]:
+            cut = [line for line in lines if rival in line]
+            if 2 * len(cut) > even[","] and any("," not in line for line in cut):
+                return rival
+    if lines and best not in lines[0]:
+        if all(is_number(line.strip()) or "," not in line for line in lines[1:]) and best == ",":
+            return "\0"
+        words = split_lines(lines, " ")
+        width, count = usual_width(words)
+        if count >= max(2, len(words) - 1) and len(words[0]) >= max(2, width - 1) and any(map(is_number, words[-1])):
+            return " "
+    # Titles may outnumber the rows of a small table, but a stray comma does not cut a list of names.
+    bare = sum(bool(re.search(rf"[{best}]\S", line)) for line in lines)
+    return best if bare >= 3 or (even[best] and even[best] >= min(len(splits[best]) / 4, 10)) else "\0"
+
+
+def is_prose(lines: list[str], rows: list[list[str]], separator: str) -> bool:
+    """Sentences: several words to a cell, hardly a number, and a space after each comma or semicolon."""
+    cells = [cell for row in rows for cell in row if cell.strip()]
+    if not cells:
+        return True
+    bare = sum(bool(re.search(r"[,;]\S", line)) for line in lines)
+    if separator not in ",;\0" or 2 * bare >= len(lines):
+        return False
+    return sum(len(cell.split()) for cell in cells) >= 3 * len(cells) and 10 * sum(map(is_number, cells)) < len(cells)
