@@ -77,7 +77,8 @@ def wide_path(data: Training, x: Array, weights: list[list[float]]) -> Iterator[
     """The same with more columns than rows, without ever forming the matrix of all columns by all columns."""
     coefficients = without_slopes(data, x.shape[1])
     pull = np.abs(loss_of(data, x[:, :0], coefficients[:, :1]).residuals() @ x).max(axis=0) / len(x)
-    noise = 1e-10 * pull.max()
+    scales = np.where(x.any(axis=0), x.std(axis=0), 1)
+    noise = 1e-10 * (pull / scales).max() * scales
     for l1, l2 in (pair for pair in weights if pair[0]):
         # Solve for the columns in use and the idle ones that are pulled hardest, until no other wants to enter.
         for _ in range(MOST_ROUNDS):
@@ -87,13 +88,13 @@ def wide_path(data: Training, x: Array, weights: list[list[float]]) -> Iterator[
             loss = loss_of(data, x[:, chosen], coefficients[:, kept])
             coefficients[:, kept] = loss.solve(l1, l2)
             pull = np.abs(loss.residuals() @ x).max(axis=0) / len(x)
-            if pull[~chosen].max(initial=0) <= l1 + noise:
+            if (pull <= l1 + noise)[~chosen].all():
                 break
         yield coefficients
     if ridge := [[l1, l2] for l1, l2 in weights if l2 and not l1]:
         yield from path_in_span(data, ridge, np.ones(x.shape[1]))
     if free := [pair for pair in weights if not any(pair)]:
-        yield from path_in_span(data, free, np.where(x.any(axis=0), x.std(axis=0), 1))
+        yield from path_in_span(data, free, scales)
 
 
 def path_in_span(data: Training, weights: list[list[float]], scales: Array) -> Iterator[Array]:

@@ -4,7 +4,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from threadpoolctl import threadpool_limits
@@ -46,6 +46,7 @@ def assert_minimal(data, mixture, penalties):
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
+@example(rows=26, columns=37, classes=0, quirk="scales", seed=2623, mixture=0.05, penalties=[1e-4])
 @given(
     rows=st.integers(5, 50),
     columns=st.integers(0, 40),
