@@ -73,14 +73,15 @@ def define(
     reasons = identifiers(whole, whole[target])  # on all rows, where a numbering has no gaps
     units, copies, unit_notes = find_units(columns, [*reasons, group or ""], group or None)
     if copies is not None:  # an identifier that was copied with its row is distinct among the originals
-        originals = {name: column.take(np.unique(copies)) for name, column in columns.items()}
+        is_original = copies == np.arange(len(copies))
+        originals = {name: column.take(is_original) for name, column in columns.items()}
         reasons = identifiers(originals, originals[target]) | reasons
 
     unwanted = {target, *drop, *([group] if group not in wanted else [])}
     candidates = [columns[name] for name in (columns if given is None else given) if name not in unwanted]
     reasons = find_faults(problem, candidates, reasons)
     used = choose_predictors([column.name for column in candidates], reasons, wanted)
-    codes = [name for name in used if is_category_code(columns[name])]
+    codes = [name for name in used if name not in reasons and is_category_code(columns[name])]
     for name in codes:
         if name not in wanted:
             frame[name] = as_text(frame[name])

@@ -55,7 +55,7 @@ def identifies(column: Column, target: Column, is_first: bool) -> str | None:
         return None
     if is_run and is_first and low <= 1:
         return "row_number"
-    if is_run and (is_first or low <= 1 or low >= 1000):
+    if is_run and (low <= 1 or low >= 1000 or (is_first and low % 100 == 1)):
         return None if shapes(column, target) else "row_number"
     return "identifier" if is_long and mostly_distinct(column) and not shapes(column, target) else None
 
