@@ -56,20 +56,23 @@ def draw_estimates(
     *,
     reference: float | None = None,
     height: int = HEIGHT,
+    domain: Domain | None = None,
+    log: bool = False,
 ) -> None:
-    """A point and its interval for each label, with a dashed line at `reference`."""
+    """A point and its interval for each label, with a dashed line at `reference`. A `log` axis needs a `domain`."""
     line = np.array([] if reference is None else [reference], dtype=float)
     data = {"name": list(labels), "x": np.asarray(values), "low": np.asarray(low), "high": np.asarray(high)}
-    domain = span(values, low, high, line, margin=0.1)
-    draw(name, estimates_chart, title, domain, height_for(len(labels), height), estimates=data, reference={"x": line})
+    domain, height = domain or span(values, low, high, line, margin=0.1), height_for(len(labels), height)
+    draw(name, estimates_chart, title, domain, height, log, estimates=data, reference={"x": line})
 
 
-def estimates_chart(title: str, domain: Domain, height: int) -> alt.LayerChart:
-    x, base = style.x_axis(title, domain), source("estimates").encode(y=name_axis())
+def estimates_chart(title: str, domain: Domain, height: int, log: bool = False) -> alt.LayerChart:
+    x, low = (style.x_axis(title, domain, field, log) for field in ("x", "low"))
+    base = source("estimates").encode(y=name_axis())
     tips = [style.tip("x", title), style.tip("low", plain("axis.low")), style.tip("high", plain("axis.high"))]
     return layer(
         source("reference").mark_rule(color=style.GREY, strokeDash=style.DASHED, strokeWidth=1.5).encode(x=x),
-        base.mark_rule(color=style.BLUE, strokeWidth=3).encode(x=style.x_axis(title, domain, "low"), x2="high:Q"),
+        base.mark_rule(color=style.BLUE, strokeWidth=3).encode(x=low, x2="high:Q"),
         base.mark_point(filled=True, size=120, opacity=1, color=style.BLUE).encode(x=x, tooltip=tips),
         base.mark_text(dy=-13, fontSize=12).encode(x=x, text=alt.Text("x:Q", format=",.3~r")),
         height=height,
