@@ -6,7 +6,6 @@ import tempfile
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +16,7 @@ from sklearn.linear_model import LogisticRegressionCV
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
 
 import mlcore
 from benchmarks.timing import Row, best_time
@@ -73,6 +73,11 @@ def ours(problem: Problem, model: str, grid: dict[str, Any], folds: int = 10, re
     return best_time(lambda: mlcore.tune(replace(problem), model, grid, fold_of), repeats)
 
 
+def search_time(search: Any, x: np.ndarray, y: np.ndarray) -> float:
+    with threadpool_limits(1):  # on tables this small, the libraries' own threads only slow the baseline down
+        return best_time(lambda: search.fit(x, y), 1)
+
+
 def cv_glmnet(problem: Problem, mixture: float) -> float:
     with tempfile.TemporaryDirectory() as folder:
         script, table = Path(folder, "time.R"), Path(folder, "table.csv")
@@ -113,7 +118,7 @@ def against_logistic_cv(name: str, problem: Problem) -> Iterator[Row]:
             use_legacy_attributes=False,
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            theirs = best_time(partial(search.fit, x, problem.y), 1)
+            theirs = search_time(search, x, problem.y)
         seconds = ours(problem, "linear", {"penalty": grid, "mixture": MIXTURES[kind]})
         yield Row(f"Tune {kind}, {name}", "LogisticRegressionCV", seconds, theirs, 3)
 
@@ -131,7 +136,7 @@ def against_grid_search(name: str, problem: Problem, model: str, values: list[An
         refit=False,
     )
     seconds = ours(problem, model, {axis.name: values}, 5, repeats=2 if declared.ensemble else 5)
-    return Row(f"Tune {model}, {name}", "GridSearchCV", seconds, best_time(lambda: search.fit(x, problem.y), 1), goal)
+    return Row(f"Tune {model}, {name}", "GridSearchCV", seconds, search_time(search, x, problem.y), goal)
 
 
 def growth(task: Task) -> Row:
