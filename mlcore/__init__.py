@@ -1,18 +1,22 @@
 """The numbers behind ML Explorer. docs/api.md shows each name in use."""
 
+from mlcore.analysis.comparison import compare
 from mlcore.defining import define
 from mlcore.fitting import fit, sweep
 from mlcore.notes import InputError, Note
 from mlcore.splits import holdout, make_folds
+from mlcore.tables import read_table
 from mlcore.tuning import tune
 
 __all__ = [
     "InputError",
     "Note",
+    "compare",
     "define",
     "fit",
     "holdout",
     "make_folds",
+    "read_table",
     "sweep",
     "tune",
 ]
