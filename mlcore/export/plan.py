@@ -112,6 +112,14 @@ class Plan:
         """Some split trains without one of a category's levels."""
         return any(not counts.all() for counts, _ in self.level_counts())
 
+    @cached_property
+    def has_tied_neighbors(self) -> bool:
+        """k is tuned, and rows with the same predictors differ in their target, so it matters which ones vote."""
+        if "neighbors" not in self.grid:
+            return False
+        rows = pd.DataFrame(np.column_stack([self.problem.cells.numbers, self.problem.cells.codes]))
+        return bool(rows.duplicated().sum() > rows.assign(y=self.problem.y).duplicated().sum())
+
     def level_counts(self) -> Iterator[tuple[np.ndarray, bool]]:
         """For each category and split: the training rows of each level, and whether the column has gaps."""
         for codes, levels in zip(self.problem.cells.codes.T, self.problem.schema.levels.values(), strict=True):

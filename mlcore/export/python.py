@@ -11,6 +11,7 @@ from mlcore.export.python_metrics import scoring
 from mlcore.export.source import Section, listing, remark
 from mlcore.fitting import INTERCEPT
 from mlcore.notes import Note
+from mlcore.paths import Settings
 
 ALIASES = {"np": "numpy", "pd": "pandas"}
 IMPORTS = {
@@ -37,10 +38,8 @@ def resample({settings}):
 def sections(plan: Plan) -> list[Section]:
     found = calls(plan)
     # cross_validate and GridSearchCV serve unless the estimator has to be made afresh for each fold or candidate.
-    first = next(iter(found))
-    by_hand = len(found) > 1 or first.by_rows or not first.renames_only or renumbers(plan)
-    model = branches(found) if by_hand else []
-    steps = [reading(plan), splitting(plan), modelling(plan, model), scoring(plan), evaluating(plan, by_hand)]
+    by_hand = len(found) > 1 or not next(iter(found)).suits_grid_search(plan) or renumbers(plan)
+    steps = [reading(plan), splitting(plan), modelling(plan, found, by_hand), scoring(plan), evaluating(plan, by_hand)]
     if plan.grid:
         steps.append(tuning(plan, by_hand))
     if plan.model.name == "linear":
@@ -68,8 +67,8 @@ def importing(steps: list[Section], found: list[Call]) -> Section:
     return Section("python", lines)
 
 
-def modelling(plan: Plan, by_hand: list[str | Note]) -> Section:
-    """`model`, a pipeline; or, given lines that make the estimator, a function `fit`."""
+def modelling(plan: Plan, found: dict[Call, list[Settings]], by_hand: bool) -> Section:
+    """`model`, a pipeline; or a function `fit` that makes one for its rows and settings."""
     lines = preparing(plan)
     steps = [f'("prepare", {"clone(prepare)" if by_hand else "prepare"})'] if lines else []
     if (scaling := plan.model.scaling(plan.settings)) != "none":
@@ -79,8 +78,9 @@ def modelling(plan: Plan, by_hand: list[str | Note]) -> Section:
     if not by_hand:
         estimator = call(plan, plan.settings, []).text("estimator = ")
         return Section("model", [*lines, estimator, listing("model = Pipeline([", steps, "])")])
-    defaults = [f"{name}={literal(plan.settings[name])}" for name in plan.grid]
-    lines += [*["", ""] * bool(lines), listing("def fit(", ["X", "y", *defaults], "):"), *by_hand]
+    variables = set(plan.grid).union(*(each.words for each in found))
+    defaults = [f"{name}={literal(value)}" for name, value in plan.settings.items() if name in variables]
+    lines += [*["", ""] * bool(lines), listing("def fit(", ["X", "y", *defaults], "):"), *branches(found, plan)]
     lines.append(listing("    model = Pipeline([", steps, "])"))
     if renumbers(plan):
         lines += [remark("renumber"), "    model.seen_, y = np.unique(y, return_inverse=True)"]

@@ -42,7 +42,9 @@ def specification(plan: Plan) -> Specification:
             options = ("path_values = path", f"standardize = {literal(settings['standardize'])}", TIGHT)
             return Specification(function, "glmnet", ("penalty", "mixture"), options)
         case "knn":
-            return Specification("nearest_neighbor", "kknn", ("neighbors", "dist_power"), ("scale = FALSE",))
+            # kknn's predictions standardise the columns, whatever its `scale` option says.
+            unscaled = () if settings["standardize"] else ("standardize = FALSE",)
+            return Specification("nearest_neighbor", "kknn", ("neighbors", "dist_power"), missing=unscaled)
         case "tree":
             engine = [f"minbucket = {settings['min_leaf']}"] if settings["min_leaf"] else []
             if classes and settings["impurity"] == "entropy":
@@ -113,6 +115,8 @@ def evaluating(plan: Plan) -> Section:
         *[MSE] * ("mse" in plan.metrics),
         r_listing("metrics <- metric_set(", functions.values(), ")"),
         r_listing("results <- fit_resamples(", options, ")"),
+        remark("r_failed"),
+        'stopifnot(!"error" %in% collect_notes(results)$type)',
         "means <- pull(collect_metrics(results), mean, name = .metric)",
         r_listing("shown <- c(", (f'{metric} = "{function}"' for metric, function in functions.items()), ")"),
         'cat(sprintf("%s: %.10g\\n", names(shown), means[shown]), sep = "")',

@@ -19,12 +19,14 @@ DATE_EXPRESSIONS = {
     "month": "dates$mon + 1",
     "weekday": "(dates$wday + 6) %% 7",
 }
+# "base" sorts before "is_" in every locale, which makes it the reference level.
 LEARN_LEVELS = """\
 learn_levels <- function(column, train) {{
   seen <- sort(unique(column[train]), method = "radix")
   counts <- function() tabulate(match(column[train], seen), length(seen))
   column[is.na(column)] <- seen[which.max(counts())]{pooling}
-  factor(ifelse(column %in% seen, column, {unseen}), seen)
+  column[!column %in% seen] <- {unseen}
+  ifelse(column == seen[1], "base", paste0("is_", column))
 }}
 prepared <- function(train) replace(data, categories, lapply(data[categories], learn_levels, train))"""
 POOLING = """
@@ -134,7 +136,7 @@ def level_learning(plan: Plan) -> str:
 
 def recipe(plan: Plan, engine: str) -> Section:
     problem, names = plan.problem, r_names(plan)
-    steps = [f"recipe({names[problem.target]} ~ ., data = data)"]
+    steps = [f"recipe({names[problem.target]} ~ {'.' if plan.uses_predictors else '1'}, data = data)"]
     if plan.uses_predictors:
         if plan.model.imputes and plan.number_gaps.any():
             steps.append("step_mutate_at(all_numeric_predictors(), fn = as.double)")  # or the median would be rounded
@@ -147,7 +149,7 @@ def recipe(plan: Plan, engine: str) -> Section:
             steps.append(f"step_dummy(all_nominal_predictors(){dummy_naming(plan)})")
         if plan.lacks_a_level or plan.model.name == "knn":
             steps.append("step_zv(all_predictors())")
-        if plan.model.name == "knn" and plan.settings["standardize"]:
+        if plan.model.name == "knn":
             steps.append("step_normalize(all_predictors())")
         if engine == "glmnet" and len(problem.terms) < 2:  # glmnet wants two columns, and ignores a constant one
             steps.append(f"step_mutate({unused('zero', names.values())} = 0)")
@@ -157,6 +159,7 @@ def recipe(plan: Plan, engine: str) -> Section:
 def dummy_naming(plan: Plan) -> str:
     """Where two 0/1 columns might get one name, as levels that differ in punctuation do, they are numbered."""
     terms = (f"{name}_{label}" for name, labels in plan.labels.items() for label in labels)
-    names = [plain(name).replace(".", "_") for name in (*plan.columns, *terms)]
+    made = (f"{name}_{POOLED}" for name in plan.problem.schema.levels)
+    names = [plain(name).replace(".", "_") for name in (*plan.columns, *terms, *made)]
     is_unique = len(set(names)) == len(names)
     return "" if is_unique else ', naming = \\(name, levels, ...) paste0(name, "..", seq_along(levels))'

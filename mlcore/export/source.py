@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 from textwrap import wrap
 from typing import Any
 
@@ -42,7 +43,10 @@ def comment(text: str, margin: str = "") -> str:
 
 
 def script(sections: Iterable[Section], language: str) -> str:
-    return "\n\n".join(f"{comment(each.heading(language))}\n{each.code(language)}" for each in sections) + "\n"
+    steps = [f"{comment(each.heading(language))}\n{each.code(language)}\n" for each in sections]
+    has_function = ["\ndef " in step for step in steps]  # Python's style sets a function off by two blank lines
+    gaps = ["", *("\n\n" if any(pair) else "\n" for pair in pairwise(has_function))]
+    return "".join(gap + step for gap, step in zip(gaps, steps, strict=True))
 
 
 def quoted(text: str) -> str:

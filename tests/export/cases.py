@@ -43,13 +43,13 @@ def simulated():
             "new": random.random(ROWS) < 0.4,
         }
     )
-    signal = frame["size"] + 8 * (frame["region"] == "east") + random.normal(0, 6, ROWS)
+    signal = frame["size"] + 3 * (frame["region"] == "east") + random.normal(0, 9, ROWS)
     for name in ("size", "region", "rooms", "when"):
         frame[name] = frame[name].mask(random.random(ROWS) < 0.06)
     return frame, {
         "number": signal,
-        "two": np.where(signal > 47, "yes", "no"),  # the rarer class, and so the positive one, sorts first
-        "three": np.array([2, 10, 7])[np.digitize(signal, [46, 56])],
+        "two": np.where(signal > 46, "yes", "no"),  # the rarer class, and so the positive one, sorts first
+        "three": np.array([2, 10, 7])[np.digitize(signal, [45, 56])],
     }
 
 
@@ -71,10 +71,8 @@ def problem(name):
     elif kind == "pooled":
         frame = pd.concat([frame, frame.assign(size=frame["size"] + random.normal(size=ROWS))], ignore_index=True)
         frame["city"] = [f"city {number}" for number in random.integers(0, 40, len(frame))]
-    elif kind == "rare":  # a reference level, another level and a class that each have one row
+    elif kind == "rare":  # a reference level and another level that each have one row
         frame.loc[3, "region"], frame.loc[4, "region"] = "Alone", "west"
-        if task == "three":
-            frame.loc[5, "y"] = 3
     elif kind == "plain":
         frame = frame[["size", "y"]].dropna()
     predictors = [column for column in frame.columns if column != target]

@@ -49,8 +49,11 @@ def app_scores(setup):
     problem, everything = setup.problem, np.arange(len(setup.problem))
     scores = {name: [] for name in setup.metrics or metrics_for(problem.task)[:1]}
     for split in setup.splits or [Split(everything, everything)]:
-        fitted = mlcore.fit(problem, setup.model, rows=split.train, seed=setup.seed, **setup.settings)
-        outputs = fitted.sweep.predict_rows(split.test)[0]
+        fitting = {"rows": split.train, "seed": setup.seed, **setup.settings}
+        sweep = mlcore.fit(problem, setup.model, **fitting).sweep
+        if "neighbors" in setup.grid:  # a page that tunes k reads the chosen one off the same search
+            sweep = mlcore.sweep(problem, setup.model, [*sweep.values, *setup.grid["neighbors"]], **fitting)
+        outputs = sweep.predict_rows(split.test)[0]
         for name, values in scores.items():
             values.append(METRICS[name](problem.y[split.test], outputs, problem.positive_index))
     return {name: float(mean_of_defined(np.array(values))) for name, values in scores.items()}
