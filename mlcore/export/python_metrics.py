@@ -61,10 +61,10 @@ def scoring(plan: Plan) -> Section:
 
 def predictions(plan: Plan, body: str) -> list[str | Note]:
     if plan.lacks_a_class:
-        seen = "model.seen_" if plan.model.name == "boosting" else "model.classes_"
+        seen, precision = ("model.seen_", ", np.float32") if plan.model.name == "boosting" else ("model.classes_", "")
         return [
             remark("absent_class"),
-            "    probability = np.zeros((len(y), len(classes)))",
+            f"    probability = np.zeros((len(y), len(classes)){precision})",
             f"    probability[:, {seen}] = model.predict_proba(X)",
             "    predicted = probability.argmax(axis=1)",
         ]

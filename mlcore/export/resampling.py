@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from mlcore.notes import InputError
 from mlcore.splits import Split
 
 
@@ -21,6 +22,8 @@ class Resampling:
 def resampling(splits: Sequence[Split], size: int) -> Resampling:
     if not splits:
         return Resampling("none", np.arange(size), {})
+    if len(splits) == 1 and np.array_equal(splits[0].train, splits[0].test):
+        return Resampling("none", splits[0].train, {})
     used = np.zeros(size, dtype=bool)
     for split in splits:
         used[split.train] = used[split.test] = True
@@ -34,7 +37,7 @@ def resampling(splits: Sequence[Split], size: int) -> Resampling:
     if len(splits) > 1 and (fold := time_numbers(splits, used)) is not None:
         return Resampling("time", rows, {"fold": fold[rows]})
     if any(np.intersect1d(split.train, split.test).size for split in splits):
-        return Resampling("none", splits[0].train, {})  # scored on the rows that it was fitted on
+        raise InputError("overlapping_split")
     sides = [
         np.select([np.isin(rows, split.train), np.isin(rows, split.test)], ["train", "test"], "") for split in splits
     ]

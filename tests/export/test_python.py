@@ -15,6 +15,7 @@ import mlcore
 from mlcore import export
 from mlcore.models import MODELS
 from mlcore.setup import Setup
+from mlcore.splits import Split
 from tests.export.cases import problem, sample, setup_of
 from tests.export.running import app_scores, printed_scores, run_python
 
@@ -164,6 +165,13 @@ def test_a_class_that_the_training_rows_lack(execute, model):
 def test_boosting_takes_names_that_xgboost_refuses(execute):
     frame = problem("number_plain").frame.rename(columns={"size": "a[0]<1"})
     execute(setup_of(mlcore.define(frame, "y"), "boosting", {"trees": 3}))
+
+
+def test_a_split_may_overlap_only_wholly(execute):
+    question, rows = problem("number_plain"), np.arange(40)
+    execute(Setup(question, "linear", {}, [Split(rows, rows)]))
+    with pytest.raises(mlcore.InputError, match="both training and test"):
+        export.data_file(Setup(question, "linear", {}, [Split(rows, rows + 20)]))
 
 
 def test_no_predictors_make_a_baseline(execute):
