@@ -61,11 +61,13 @@ def scoring(plan: Plan) -> Section:
 
 def predictions(plan: Plan, body: str) -> list[str | Note]:
     if plan.lacks_a_class:
-        seen, precision = ("model.seen_", ", np.float32") if plan.model.name == "boosting" else ("model.classes_", "")
+        is_boosting = plan.model.name == "boosting"  # its 32-bit probabilities do not quite add up to 1
+        seen = "model.seen_" if is_boosting else "model.classes_"
         return [
             remark("absent_class"),
-            f"    probability = np.zeros((len(y), len(classes)){precision})",
+            "    probability = np.zeros((len(y), len(classes)))",
             f"    probability[:, {seen}] = model.predict_proba(X)",
+            *["    probability /= probability.sum(axis=1, keepdims=True)"] * is_boosting,
             "    predicted = probability.argmax(axis=1)",
         ]
     wanted = {"predicted": "predict", "probability": "predict_proba"}
