@@ -1,6 +1,9 @@
 """The numbers behind ML Explorer. docs/api.md shows each name in use."""
 
+from mlcore.analysis.changes import Scale, SetTo, Shift
 from mlcore.analysis.comparison import compare
+from mlcore.analysis.effects import what_if
+from mlcore.analysis.measures import Measure
 from mlcore.defining import define
 from mlcore.fitting import fit, sweep
 from mlcore.notes import InputError, Note
@@ -10,7 +13,11 @@ from mlcore.tuning import tune
 
 __all__ = [
     "InputError",
+    "Measure",
     "Note",
+    "Scale",
+    "SetTo",
+    "Shift",
     "compare",
     "define",
     "fit",
@@ -19,4 +26,5 @@ __all__ = [
     "read_table",
     "sweep",
     "tune",
+    "what_if",
 ]

@@ -1,0 +1,120 @@
+"""What a scenario does to a column: scale it, shift it, or set it."""
+
+import numbers
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mlcore.notes import InputError
+from mlcore.problem import Problem
+from mlcore.schema import DATE_PARTS, Cells, Kind, as_text, date_parts
+
+LARGEST_VALUE = 1e30
+FARTHEST_DAY = 700_000  # from 1970; the calendar begins a little further back
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Multiply a number: `Scale(0.9)` is 10% less."""
+
+    value: float
+
+
+@dataclass(frozen=True)
+class Shift:
+    """Add to a number, or add days to a date."""
+
+    value: float
+
+
+@dataclass(frozen=True)
+class SetTo:
+    """Give every chosen row this number, category or date."""
+
+    value: Any
+
+
+Change = Scale | Shift | SetTo
+Changes = Mapping[str, Change]
+CHANGES: dict[str, type[Change]] = {"scale": Scale, "shift": Shift, "set": SetTo}
+WAYS: dict[Kind, tuple[str, ...]] = {"number": ("scale", "shift", "set"), "date": ("shift", "set"), "text": ("set",)}
+
+
+def way_of(change: Change) -> str:
+    return next(way for way, kind in CHANGES.items() if isinstance(change, kind))
+
+
+def locate(problem: Problem, name: str) -> tuple[Kind, int]:
+    """A predictor's kind, and its column in `Cells.codes` for text or else in `Cells.numbers`."""
+    schema = problem.schema
+    if name in schema.levels:
+        return "text", list(schema.levels).index(name)
+    if name in schema.numbers:
+        return "number", schema.numbers.index(name)
+    if name in schema.dates:
+        return "date", len(schema.numbers) + len(DATE_PARTS) * schema.dates.index(name)
+    if name == problem.target:
+        raise InputError("what_if.target", column=name)
+    if name in problem.frame.columns:
+        raise InputError("what_if.not_a_predictor", column=name, predictors=problem.predictors)
+    raise InputError("missing_columns", columns=[name])
+
+
+def changed(problem: Problem, cells: Cells, changes: Changes) -> Cells:
+    """A copy of `cells` with the changes made. A blank stays blank unless it is set."""
+    if not isinstance(changes, Mapping) or not all(isinstance(change, Change) for change in changes.values()):
+        raise InputError("what_if.not_a_change")
+    after = Cells(cells.numbers.copy(), cells.codes.copy())
+    for key, change in changes.items():
+        kind, place = locate(problem, name := str(key))
+        if way_of(change) not in WAYS[kind]:
+            raise InputError(f"what_if.{kind}_scaled", column=name)
+        if kind == "text":
+            after.codes[:, place] = code_of(problem, name, change.value)
+        elif kind == "number":
+            after.numbers[:, place] = moved(cells.numbers[:, place], name, change, LARGEST_VALUE)
+        else:
+            change = SetTo(day_of(name, change.value)) if isinstance(change, SetTo) else change
+            days = moved(cells.numbers[:, place], name, change, FARTHEST_DAY)
+            after.numbers[:, place : place + len(DATE_PARTS)] = np.transpose([days, *date_parts(dates_of(days))[1:]])
+    return after
+
+
+def moved(values: np.ndarray, name: str, change: Change, largest: float) -> np.ndarray:
+    amount = checked_number(name, change.value)
+    if isinstance(change, SetTo):
+        values = np.full(len(values), amount)
+    else:
+        values = values * amount if isinstance(change, Scale) else values + amount
+    if (np.abs(values) > largest).any():
+        raise InputError("what_if.too_far", column=name)
+    return values
+
+
+def checked_number(name: str, value: Any) -> float:
+    if not isinstance(value, numbers.Real | np.bool_) or value != value:
+        raise InputError("what_if.not_a_number", column=name, value=str(value))
+    if abs(value) > LARGEST_VALUE:  # type: ignore[operator]
+        raise InputError("what_if.too_far", column=name)
+    return float(value)
+
+
+def code_of(problem: Problem, name: str, value: Any) -> int:
+    levels, label = problem.schema.levels[name], as_text(pd.Series([value])).iloc[0]
+    if label not in levels:
+        raise InputError("what_if.unseen_level", column=name, value=str(value), levels=levels.tolist())
+    return int(levels.get_loc(label))
+
+
+def day_of(name: str, value: Any) -> float:
+    """A date, or its ISO spelling, as days since 1970."""
+    if np.isnan(day := date_parts(pd.Series([str(value)], name=name))[0][0]):
+        raise InputError("not_a_date", column=name, value=str(value))
+    return float(day)
+
+
+def dates_of(days: np.ndarray) -> pd.Series:
+    return pd.Series((days * 86_400).round().astype("datetime64[s]"))
