@@ -97,16 +97,21 @@ def freeze(value: Any) -> Hashable:
         return frame_digest(pd.DataFrame(value))
     if isinstance(value, types.FunctionType) and "<" not in value.__qualname__ and value.__module__ != "__main__":
         return value
+    if isinstance(value, types.MethodType):
+        return freeze([value.__self__, value.__func__])
     if isinstance(value, type):
         return value
     if dataclasses.is_dataclass(value):
-        return type(value), freeze([getattr(value, field.name) for field in dataclasses.fields(value)])
+        return freeze(
+            [type(value), *(getattr(value, field.name) for field in dataclasses.fields(value) if field.compare)]
+        )
     raise TypeError(f"A {type(value).__name__} cannot be part of a cache key; a function must be a module's own.")
 
 
 def size_of(value: Any, given: list[Any]) -> int:
     """About the bytes that a value adds to those of the arguments that it came from."""
-    sizes, borrowed = [ENTRY_BYTES], {id(argument) for argument in given}
+    problems = [getattr(argument, "problem", None) for argument in given if dataclasses.is_dataclass(argument)]
+    sizes, borrowed = [ENTRY_BYTES], {id(argument) for argument in (*given, *problems)}
 
     class Scale(pickle.Pickler):
         def reducer_override(self, item: Any) -> Any:

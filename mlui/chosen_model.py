@@ -1,5 +1,7 @@
 """The model that this visitor last picked on the comparison page, for each problem."""
 
+from typing import Any
+
 import streamlit as st
 
 from mlcore.paths import Settings
@@ -17,7 +19,11 @@ def choose(problem: Problem, model: str, settings: Settings) -> None:
 
 
 def choices(problem: Problem) -> dict[str, tuple[str, Settings]]:
-    """What was chosen for an upload is kept with it, and goes with it."""
+    return kept_with(problem, "chosen_models")
+
+
+def kept_with(problem: Problem, name: str) -> dict[Any, Any]:
+    """A dictionary that lasts for the visit. What belongs to an upload is kept with it, and goes with it."""
     own = upload.problem()
     home = upload.derived() if own is not None and own.digest == problem.digest else st.session_state
-    return home.setdefault("chosen_models", {})
+    return home.setdefault(name, {})

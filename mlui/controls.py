@@ -58,6 +58,13 @@ def bind(name: str, valid: Any, default: Value, parse: Callable[[str], Value | N
     return value, {"key": key, "on_change": remember}
 
 
+def assign(name: str, value: Any) -> None:
+    """For a button's `on_click`: move a control to `value`."""
+    link.texts()[name] = encode(value)
+    link.settings().touched = True
+    link.settings().generation += 1
+
+
 def words(name: str, label: str | None, help: str | None) -> dict[str, Any]:
     if help is None and text.has(f"control.{name}.help"):
         help = t(f"control.{name}.help")
@@ -170,21 +177,32 @@ def number(
 
 
 def parameter(
-    problem: Problem, model: str, name: str, default: Any = None, *, main: bool = False, notches: Any = None
+    problem: Problem,
+    model: str,
+    name: str,
+    default: Any = None,
+    *,
+    main: bool = False,
+    notches: Any = None,
+    prefix: str = "",
 ) -> Any:
-    """The control of a declared hyperparameter. `default` and `notches` replace the declaration's."""
+    """The control of a declared hyperparameter. `default` and `notches` replace the declaration's.
+
+    A `prefix` to its URL key keeps it apart from another model's hyperparameter of the same name.
+    """
     declared = MODELS[model].parameter(name)
     key = f"parameter.{model}.{name}" if text.has(f"parameter.{model}.{name}") else f"parameter.{name}"
     label, help = t(key), f"{t(f'{key}.help')}\n\n{t('keyword', name=name, keyword=declared.keyword)}"
     notches = notches or declared.notches(problem)
     default = declared.default_for(problem) if default is None else default
     if isinstance(default, bool):
-        return toggle(name, default, label=label, help=help)
+        return toggle(prefix + name, default, label=label, help=help)
     if declared.kind == "choice":
-        return choice(name, notches, default, label=label, help=help)
+        names = (lambda option: plain(f"control.{name}.{option}")) if prefix else None
+        return choice(prefix + name, notches, default, names=names, label=label, help=help)
     if declared.default is not None:
-        return slider(name, notches, default, main=main, label=label, help=help)
-    value = slider(name, [*notches, AUTOMATIC], default or AUTOMATIC, main=main, label=label, help=help)
+        return slider(prefix + name, notches, default, main=main, label=label, help=help)
+    value = slider(prefix + name, [*notches, AUTOMATIC], default or AUTOMATIC, main=main, label=label, help=help)
     return None if value == AUTOMATIC else value
 
 

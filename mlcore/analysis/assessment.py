@@ -21,7 +21,7 @@ PERIODS = 20
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Assessment:
-    """Made by `assess`. The first three fields decide the others."""
+    """Made by `assess`. Its contest, model and settings decide all the rest."""
 
     contest: Contest
     model: str

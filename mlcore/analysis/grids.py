@@ -62,3 +62,8 @@ def values_to_tune(contest: Contest, model: str, name: str) -> list[Any]:
     if name == MODELS[model].axis or len(values) <= MOST_REFITS:
         return values
     return [values[place] for place in np.linspace(0, len(values) - 1, MOST_REFITS).round().astype(int)]
+
+
+def adjustable(contest: Contest, model: str) -> list[str]:
+    """The model's hyperparameters that make a difference to this task."""
+    return [each.name for each in MODELS[model].parameters if each.name != "impurity" or contest.problem.classes]

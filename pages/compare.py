@@ -1,0 +1,122 @@
+"""Which model predicts this table best, and can it be trusted?"""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from mlcore.analysis import grids
+from mlcore.analysis.assessment import Assessment, assess
+from mlcore.analysis.comparison import try_grid
+from mlcore.analysis.contest import FAIR_METRICS, FOLDS, Contest, plan
+from mlcore.models import MODELS
+from mlcore.paths import Settings
+from mlcore.setup import Setup
+from mlui import chosen_model, controls, course, model_checks, page, race, text
+from mlui.cache import cached, heavy
+from mlui.charts.bars import draw_estimates
+from mlui.charts.comparison import draw_ranking
+from mlui.charts.curves import draw_curves
+from mlui.data_choice import choose_data
+from mlui.text import plain, t
+
+
+def parameter_name(model: str, name: str) -> str:
+    return plain(f"parameter.{model}.{name}" if text.has(f"parameter.{model}.{name}") else f"parameter.{name}")
+
+
+def value_name(name: str, value: Any) -> str:
+    key = f"control.{name}.{controls.encode(value)}"
+    return plain(key) if text.has(key) else plain("automatic") if value is None else str(text.number(value))
+
+
+def choose_model(contest: Contest, ranking: pd.DataFrame) -> tuple[str, Settings]:
+    """The winner and its tuned settings, unless the visitor says otherwise."""
+    tuned = dict(zip(ranking["model"], ranking["settings"], strict=True))
+    model = controls.model([name for name in MODELS if name in tuned], ranking["model"][0])
+    settings = dict(tuned[model])
+    for name in grids.adjustable(contest, model):
+        notches = cached(grids.notches, contest, model, name)
+        settings[name] = controls.parameter(
+            contest.problem, model, name, settings[name], notches=notches, prefix=f"{model}_"
+        )
+    chosen_model.choose(contest.problem, model, settings)
+    return model, settings
+
+
+def show_ranking(test: Assessment, ranking: pd.DataFrame, notes: list[str]) -> None:
+    contest, best = test.contest, ranking.iloc[0]
+    draw_ranking(ranking, contest.metric)
+    rivals = [t(f"model.{name}") for name in ranking["model"][1:][ranking["tied"][1:]]]
+    verdict, evidence = race.worded(test.verdict).split(". ", 1)
+    page.reading(
+        t("reading.tied" if rivals else "reading.ahead", model=t(f"model.{best['model']}"), rivals=rivals),
+        f"**{verdict}.** {evidence}",
+        "" if (test.model, test.settings) == (best["model"], best["settings"]) else t("reading.own_choice"),
+    )
+    if notes:
+        st.caption("\\* " * bool(ranking["screened"].any()) + " ".join(notes))
+    if course.exists("what_if"):
+        st.page_link(course.script("what_if"), label=f"**{t('onwards')}**", icon=":material/arrow_forward:")
+    table = ranking[["model", "mean", "std_err", "behind", "behind_std_err"]].assign(
+        model=[plain(f"model.{name}") for name in ranking["model"]],
+        settings=[
+            "; ".join(
+                f"{name} = {value_name(name, row.settings[name])}"
+                for name in cached(grids.grid_for, contest, row.model)
+            )
+            for row in ranking.itertuples()
+        ],
+    )
+    page.table(table.rename(columns=lambda name: plain(f"column.{name}", metric=plain(f"metric.{contest.metric}"))))
+
+
+def show_tuning(contest: Contest, model: str, settings: Settings) -> None:
+    """Cross-validation along one hyperparameter, with the others as set. The test rows stay out of sight."""
+    if not settings:
+        page.stop(t("nothing_to_tune"))
+    names = grids.adjustable(contest, model)
+    name = controls.choice("tuned", names, names=lambda name: parameter_name(model, name), main=True)
+    declared, values = MODELS[model].parameter(name), cached(grids.values_to_tune, contest, model, name)
+    tuning = heavy(try_grid, contest, model, settings | {name: values})
+    (means, errors), best = tuning.summary, tuning.best
+    is_tried = settings[name] in values
+    score = means[values.index(settings[name])] if is_tried else heavy(try_grid, contest, model, settings).best.mean
+    titles = parameter_name(model, name), plain(f"metric.{contest.metric}")
+    if declared.kind == "choice" or len(values) < 2:
+        labels = [value_name(name, value) for value in values]
+        draw_estimates("tuning", labels, means, means - errors, means + errors, titles[1])
+    else:
+        marks = {plain("mark.best"): (best[name], best.mean)}
+        log = values[0] > 0 and (declared.log or name == MODELS[model].axis)
+        series, errors_of = {"cv": means}, {"cv": errors}
+        draw_curves("tuning", values, series, titles, present=settings[name], errors=errors_of, marks=marks, log=log)
+    improves = best.mean < score if tuning.metric.lower_is_better else best.mean > score
+    figures = {"metric": t(f"metric.{contest.metric}"), "score": score, "best": best.mean, "error": best.std_err}
+    page.reading(t("reading.improve" if improves else "reading.tuned", value=value_name(name, best[name]), **figures))
+    if improves:
+        st.button(t("adopt"), key="adopt", on_click=controls.assign, args=(f"{model}_{name}", best[name]))
+    folds = contest.folds_for(model)
+    page.code(Setup(contest.problem, model, settings, folds, [contest.metric], {name: values}, contest.seed))
+
+
+page.start("compare")
+view = page.views("ranking", "errors", "calibration", "drivers", "tuning")
+problem = choose_data("auto", rows=1000, prefer_upload=True, most_rows=None).problem
+metric = controls.metric(FAIR_METRICS[problem.task])
+folds = controls.slider("folds", range(2, 11), FOLDS)
+contest = cached(plan, problem, metric, None if folds == FOLDS else folds, controls.seed())
+ranking, notes = race.ranking_of(contest, folds)
+model, settings = choose_model(contest, ranking)
+if view == "tuning":
+    show_tuning(contest, model, settings)
+else:
+    test = heavy(assess, contest, model, settings)
+    if view == "ranking":
+        show_ranking(test, ranking, notes)
+    else:
+        {"errors": model_checks.errors, "calibration": model_checks.calibration, "drivers": model_checks.drivers}[view](
+            test
+        )
+    if view in ("ranking", "errors"):
+        page.code(Setup(problem, model, settings, [contest.holdout], [metric], seed=contest.seed))
