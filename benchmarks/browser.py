@@ -63,7 +63,7 @@ def launch(playwright: Playwright) -> Browser:
 def open_tab(browser: Browser, url: str, before: Callable[[Page], Any] = id, **options: Any) -> Page:
     """A new visitor at `url`, once every chart has drawn. `options` are Playwright's, such as `has_touch`."""
     tab = browser.new_context(**{"viewport": {"width": 1366, "height": 900}} | options).new_page()
-    tab.set_default_timeout(90_000)
+    tab.set_default_timeout(45_000)
     before(tab)
     tab.goto(url)
     tab.wait_for_selector("[data-testid=stMain] [data-testid=stElementContainer]", state="attached")

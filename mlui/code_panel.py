@@ -10,24 +10,31 @@ import streamlit as st
 from mlcore import export
 from mlcore.setup import Setup
 from mlui import state
-from mlui.text import t
+from mlui.text import plain, t
 
 
-def draw(setup: Setup | None, functions: Sequence[Any]) -> None:
+def draw(shown: Sequence[Any]) -> None:
     panel = st.expander(t("code"), icon=":material/code:", key="code", on_change="rerun")
     if not panel.open:
         return
     with panel:
-        if functions:
+        if functions := [item for item in shown if not isinstance(item, Setup)]:
             st.caption(t("code.source"))
             st.code("\n\n".join(inspect.getsource(function) for function in functions), "python")
-        if setup:
-            scripts(setup)
+        setups = [item for item in shown if isinstance(item, Setup)]
+        if len(setups) > 1:
+            names = [
+                f"{number}. {setup.problem.target}: {plain(f'model.{setup.model}')}"
+                for number, setup in enumerate(setups, 1)
+            ]
+            scripts(setups[names.index(st.selectbox(t("control.model"), names))])
+        elif setups:
+            scripts(setups[0])
 
 
 def scripts(setup: Setup) -> None:
     run = state.run()
-    downloads = {
+    downloads: dict[str, tuple[str, Any]] = {
         "code.all": (f"{run.page}.zip", partial(export.bundle, setup, run.language)),
         "code.python": (f"{run.page}.py", python := export.python_script(setup, run.language)),
         "code.notebook": (f"{run.page}.ipynb", partial(export.notebook, setup, run.language)),

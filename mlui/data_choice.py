@@ -35,13 +35,14 @@ def choose_data(
     only: Callable[[str], bool] = lambda name: True,
     two_classes: bool = False,
     rows: int = 200,
+    seed: int = 0,
     most_rows: int | None = MOST_ROWS,
     prefer_upload: bool = False,
     key: str = "data",
 ) -> Data:
     """Offer each table whose task fits, and that `only` allows; the visitor's own is one of them.
 
-    `rows` is a simulation's starting size. A table of more than `most_rows` is sampled, and the sidebar says so.
+    A simulation starts from `rows` and `seed`. A table of more than `most_rows` is sampled, and the sidebar says so.
     A second choice on one page needs its own `key`.
     """
 
@@ -68,7 +69,7 @@ def choose_data(
         sizes = [size for size in SIZES if size <= (most_rows or SIZES[-1])]
         rows = controls.slider(f"{prefix}rows", sizes, rows, where=run.slots["last"])
         noise = controls.slider(f"{prefix}noise", evenly(0, 3, 0.1), 1.0, where=run.slots["last"])
-        problem, about = cached(samples.load, name, rows, noise, controls.seed()), t(f"sample.{name}.about")
+        problem, about = cached(samples.load, name, rows, noise, controls.seed(seed)), t(f"sample.{name}.about")
     else:
         problem, about = cached(samples.load, name), t(f"sample.{name}.about")
 
@@ -94,7 +95,8 @@ def has_two_numbers(name: str) -> bool:
 def choose_columns(data: Data, count: int, *, default: Sequence[str] = (), keys: Sequence[str] = ("x", "y")) -> Problem:
     """The problem on `count` number columns of the visitor's choice, and on the rows that have them.
 
-    Where the table has fewer number columns, it comes back with those that there are.
+    Where the table has fewer number columns, it comes back with those that there are. Keys other than
+    `x` and `y` take their labels from `control.<key>`.
     """
     options = cached(columns.drawable, data.problem)
     if not options:
@@ -103,7 +105,7 @@ def choose_columns(data: Data, count: int, *, default: Sequence[str] = (), keys:
     chosen: list[str] = []
     for key, axis in zip(keys[: min(count, len(options))], ("x", "y"), strict=False):
         left = [name for name in options if name not in chosen]
-        label = t("control.column" if count == 1 else f"control.column.{axis}")
+        label = t(f"control.{key}" if key != axis else "control.column" if count == 1 else f"control.column.{axis}")
         start = next(name for name in preferred if name in left)
         chosen.append(controls.choice(key, left, start, names=str, label=label) if len(options) > count else start)
     problem = cached(columns.complete_on, data.problem, chosen)

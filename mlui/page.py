@@ -8,7 +8,6 @@ import pandas as pd
 import streamlit as st
 
 from mlcore import Note
-from mlcore.setup import Setup
 from mlui import PACKAGE, challenge, code_panel, controls, course, link, state, text, toolbar
 from mlui.text import of_page, say, t
 
@@ -45,10 +44,8 @@ def style() -> str:
 def views(*names: str) -> str:
     """Let the visitor choose one of the page's screens, named `view.<name>`. Only that one need be computed."""
     view, binding = controls.pick("view", names, None)
-    labels = {name: t(f"view.{name}") for name in names}
-    st.segmented_control(
-        t("views"), names, default=view, required=True, format_func=labels.get, label_visibility="collapsed", **binding
-    )
+    binding["format_func"] = {name: t(f"view.{name}") for name in names}.get
+    st.segmented_control(t("views"), names, default=view, required=True, label_visibility="collapsed", **binding)
     state.run().view = view
     return view
 
@@ -75,7 +72,8 @@ def table(frame: pd.DataFrame, **options: Any) -> None:
     floats = list(frame.select_dtypes("float").columns)
     shown = frame.assign(**{name: frame[name].map(text.number).astype("str") for name in floats})
     aligned = {name: st.column_config.Column(alignment="right") for name in floats}
-    st.dataframe(shown, **{"hide_index": True, "column_config": aligned, "placeholder": "–"} | options)
+    options = {"hide_index": True, "column_config": aligned, "placeholder": "–"} | options
+    st.dataframe(shown, **options)
 
 
 def code(*shown: Any) -> None:
@@ -99,8 +97,7 @@ def finish() -> None:
     if run.page in course.LESSONS:
         challenge.draw()
     if run.code:
-        setups = [item for item in run.code if isinstance(item, Setup)]
-        code_panel.draw(setups[0] if setups else None, [item for item in run.code if not isinstance(item, Setup)])
+        code_panel.draw(run.code)
     if run.page in course.LESSONS:
         following = course.after(run.page)
         if course.exists(following):

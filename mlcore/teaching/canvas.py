@@ -1,12 +1,14 @@
 """The places at which a model of one or two number columns is asked, so that it can be drawn."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from mlcore.fitting import sweep
 from mlcore.problem import Problem
 
 Domain = tuple[float, float]
@@ -47,3 +49,8 @@ class Canvas:
     @property
     def is_plane(self) -> bool:
         return len(self.grid.columns) == 2
+
+
+def pictures(canvas: Canvas, model: str, values: Sequence[Any], **settings: Any) -> np.ndarray:
+    """A model's outputs on the canvas at each value of its axis, fitted on all rows."""
+    return sweep(canvas.problem, model, values, **settings).predict(canvas.grid).astype(np.float32)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -64,3 +65,10 @@ def rescaled(problem: Problem, column: str, factor: float) -> Problem:
     frame = problem.frame.copy(deep=False)
     frame[column] = frame[column] * factor
     return replace(problem, frame=frame)
+
+
+def one_against_rest(problem: Problem, label: Any) -> Problem:
+    """A problem of two classes: `label`, and all the others as one."""
+    frame, classes = problem.frame.copy(deep=False), (str(label), f"≠ {label}")
+    frame[problem.target] = np.where(problem.y == problem.classes.index(label), *classes)
+    return replace(problem, frame=frame, classes=tuple(sorted(classes)), positive=classes[0])

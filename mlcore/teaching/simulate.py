@@ -10,8 +10,12 @@ from scipy.special import expit
 Random = np.random.Generator
 
 
+def wave(x: np.ndarray) -> np.ndarray:
+    return 2 * np.sin(0.9 * x) + 0.3 * x
+
+
 def true_curve(table: pd.DataFrame) -> np.ndarray:
-    return np.asarray(2 * np.sin(0.9 * table["x"]) + 0.3 * table["x"])
+    return wave(table["x"].to_numpy())
 
 
 def curve(rows: int, noise: float, random: Random) -> pd.DataFrame:

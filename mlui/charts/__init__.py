@@ -6,18 +6,21 @@ safe names of our own; the table's names appear only as titles and values.
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import altair as alt
 import pandas as pd
 import pyarrow as pa
 import streamlit as st
+from altair.utils.schemapi import disable_debug_mode
 
 from mlui import state
 from mlui.cache import cached
 from mlui.text import plain
 
-Dataset = pd.DataFrame | Mapping[str, Any]
+disable_debug_mode()  # Altair would check every part of a spec as it is made; the tests check whole specs instead
+
+Dataset: TypeAlias = pd.DataFrame | Mapping[str, Any]
 HEIGHT = 380
 LOCALES = {
     "en": {"number": {"decimal": ".", "thousands": ",", "grouping": [3], "currency": ["$", ""]}},
@@ -34,6 +37,7 @@ CONFIG = {
         "labelColor": "currentColor",
         "titleColor": "currentColor",
         "titleOrient": "left",
+        "titleAnchor": "start",
         "labelLimit": 220,
         "padding": 0,
         "offset": 6,

@@ -67,9 +67,12 @@ def draw_fit(
     split: Split | None = None,
     held_out: str = "validation",
     truth: np.ndarray | None = None,
+    rows: np.ndarray | None = None,
 ) -> None:
-    """The rows, and the model's `outputs` (predictions or probabilities) at the canvas's grid. `truth` is dashed."""
+    """The problem's rows, or just `rows`, under the model's `outputs` at the canvas's grid. `truth` is dashed."""
     data = fit_data(canvas, outputs, split, held_out)
+    if rows is not None:
+        data["points"] = {field: values[rows] for field, values in data["points"].items()}
     if has_truth := truth is not None and not canvas.is_plane:
         data["truth"] = {"x": canvas.grid.iloc[:, 0].to_numpy(), "y": truth}
     draw(name, fit_chart, Axes.of(canvas, held_out if split else None), has_truth, **data)
@@ -125,10 +128,8 @@ def points_layer(axes: Axes, name: str = "points") -> alt.Chart:
     elif axes.held_out:
         return points.encode(**style.by_class(parts, None, (style.BLUE, style.ROLES[axes.held_out][0]), "part"))
     if axes.held_out:
-        legend = alt.Legend(title=None, orient="bottom", symbolFillColor=style.GREY, symbolType="circle")
-        points = points.encode(
-            fillOpacity=alt.FillOpacity("part:N", legend=legend).scale(domain=parts, range=[1, 0.25])
-        )
+        legend = alt.Legend(title=None, orient="bottom", symbolFillColor=style.GREY, symbolStrokeWidth=0.5)
+        points = points.encode(opacity=alt.Opacity("part:O", legend=legend).scale(domain=parts, range=[1, 0.3]))
     return points
 
 
@@ -162,7 +163,7 @@ def shade_classes(probability: np.ndarray) -> np.ndarray:
     count = probability.shape[1]
     colors = np.array([ImageColor.getrgb(color) for color in style.repeated(style.PALETTE, count)])
     sureness = (probability.max(axis=1) - 1 / count) / (1 - 1 / count)
-    return np.column_stack([colors[probability.argmax(axis=1)], 25 + 85 * sureness.clip(0, 1)])
+    return np.column_stack([colors[probability.argmax(axis=1)], 20 + 70 * sureness.clip(0, 1)])
 
 
 def shade_numbers(values: np.ndarray, domain: Domain) -> np.ndarray:
@@ -171,7 +172,7 @@ def shade_numbers(values: np.ndarray, domain: Domain) -> np.ndarray:
 
 
 def image_address(pixels: np.ndarray) -> str:
-    """A square of RGBA pixels (one a row) as a data URL."""
-    side, file = math.isqrt(len(pixels)), io.BytesIO()
-    Image.fromarray(pixels.reshape(side, side, 4).astype(np.uint8)).save(file, "png", compress_level=1)
+    """RGBA pixels as a data URL: an array (down, across, 4), or a square with one pixel a row."""
+    across, file = pixels.shape[1] if pixels.ndim == 3 else math.isqrt(len(pixels)), io.BytesIO()
+    Image.fromarray(pixels.reshape(-1, across, 4).astype(np.uint8)).save(file, "png", compress_level=1)
     return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"

@@ -1,7 +1,7 @@
 """One look for the whole app. Colours are Okabe and Ito's, and each comes with a dash or a shape."""
 
 from collections.abc import Sequence
-from itertools import cycle, islice
+from itertools import accumulate, cycle, islice
 from typing import Any
 
 import altair as alt
@@ -65,12 +65,21 @@ def tip(field: str, title: str, spec: str = NUMBER) -> alt.Tooltip:
     return alt.Tooltip(f"{field}:Q", title=title, format=spec)
 
 
+def fitting(labels: Sequence[str], symbol_width: int, title: str | None = None) -> Any:
+    """As many legend columns as the chart's width has room for, at about 7 pixels a letter."""
+    widths = sorted((symbol_width + 7 * min(len(label), 30) for label in labels), reverse=True)
+    needed = [7 * len(title or "") + total for total in accumulate(widths)]
+    return alt.expr(" + ".join(["1", *(f"(width + 60 > {room})" for room in needed[1:12])]))
+
+
 def by_series(
     labels: Sequence[str], colors: Sequence[str] = PALETTE, dashes: Sequence[Any] = DASHES, field: str = "series"
 ) -> dict[str, Any]:
     """Colour and dash channels for lines, under one legend."""
     labels = list(labels)
-    legend = alt.Legend(title=None, symbolType="stroke", symbolStrokeWidth=2.5, symbolSize=400, columns=3)
+    legend = alt.Legend(
+        title=None, symbolType="stroke", symbolStrokeWidth=2.5, symbolSize=400, columns=fitting(labels, 36)
+    )
     return {
         "color": alt.Color(f"{field}:N", legend=legend).scale(domain=labels, range=repeated(colors, len(labels))),
         "strokeDash": alt.StrokeDash(f"{field}:N", legend=legend).scale(
@@ -93,7 +102,12 @@ def by_class(
     labels: Sequence[str], title: str | None = None, colors: Sequence[str] = PALETTE, field: str = "label"
 ) -> dict[str, Any]:
     """Colour and shape channels for points, under one legend."""
-    labels, legend = list(labels), alt.Legend(title=title, columns=4, symbolLimit=12, labelLimit=120)
+    labels, legend = (
+        list(labels),
+        alt.Legend(
+            title=title, columns=fitting(labels, 26, title), symbolLimit=12, labelLimit=150, symbolStrokeWidth=0.5
+        ),
+    )
     return {
         "color": alt.Color(f"{field}:N", legend=legend).scale(domain=labels, range=repeated(colors, len(labels))),
         "shape": alt.Shape(f"{field}:N", legend=legend).scale(domain=labels, range=repeated(SHAPES, len(labels))),

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from streamlit import config
 from streamlit.testing.v1 import AppTest
 
 import mlcore
@@ -21,6 +22,7 @@ WORDED = ("title", "subheader", "markdown", "caption", "info", "warning", "succe
 
 def open_page(name, upload=None, **query):
     """The page as a link with this query opens it. `upload` is a problem that the visitor has loaded."""
+    config.set_option("client.showErrorDetails", "full")
     app = AppTest.from_file(APP, default_timeout=180)
     if upload is not None:
         app.session_state["upload"] = Upload("mine.csv", upload)

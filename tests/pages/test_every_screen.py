@@ -41,6 +41,8 @@ def test_it_opens_with_valid_charts_and_a_reading(name, view, language):
     assert app.info
     assert charts(app)
     for spec, _ in charts(app):
+        for parameter in spec.get("params", []):
+            parameter.pop("on", None)  # Vega's event handlers, which Vega-Lite hands on but does not declare
         alt.Root.validate(spec)
     assert all(chart.proto.alt for chart in app.get("vega_lite_chart"))
     if name in course.LESSONS:

@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+INSTALLED_DEV := .venv/installed-dev
+
+.PHONY: run test lint check-r bench stress generated
+
+run: $(INSTALLED)
+	$(BIN)/streamlit run app.py --server.address localhost $(FLAGS)
+
+test: $(INSTALLED_DEV)
+	$(BIN)/pytest -n auto --maxprocesses 4 $(FLAGS)
+
+lint: $(INSTALLED_DEV)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Needs R with tidymodels; see docs/code.md. RSCRIPT names another Rscript.
+check-r: $(INSTALLED_DEV)
+	$(BIN)/pytest -m r
+
+bench: $(INSTALLED_DEV)
+	$(BIN)/python -m benchmarks $(ONLY)
+
+stress: $(INSTALLED_DEV)
+	$(BIN)/python -m benchmarks.stress
+
+generated: $(INSTALLED_DEV)
+	$(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate --quiet \
+		--custom-compile-command "make generated" --output-file requirements.txt
+	$(BIN)/python -m tests.pages.links > docs/links.md
+
+$(INSTALLED): requirements.txt
+	$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or later is needed: make PYTHON=python3.11')"
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt
+	touch $@
+
+$(INSTALLED_DEV): $(INSTALLED) pyproject.toml
+	$(BIN)/pip install --quiet -c requirements.txt -e ".[dev]"
+	touch $@

@@ -1,0 +1,69 @@
+"""The expected error as bias squared, plus variance, plus noise."""
+
+import streamlit as st
+
+from mlcore.parameters import evenly
+from mlcore.teaching import bias_variance
+from mlcore.teaching.bias_variance import GRID, LEVELS, SAMPLES, TRUTHS
+from mlui import challenge, controls, page
+from mlui.cache import heavy
+from mlui.charts.bias_variance import draw_darts, draw_fan, draw_stack
+from mlui.text import plain, t
+
+# Each model's control: its URL key, its label and where it starts.
+DIALS = {
+    "polynomial": ("degree", "control.degree", 2),
+    "knn": ("neighbors", "parameter.neighbors", 1),
+    "tree": ("tree_depth", "parameter.tree_depth", 6),
+    "forest": ("tree_depth", "parameter.tree_depth", 6),
+}
+
+page.start("bias_variance")
+at_one_place = page.views("tradeoff", "place") == "place"
+place = controls.slider("place", GRID[3::5].tolist(), 2.0, main=True) if at_one_place else None
+model = controls.model(list(LEVELS))
+key, label, default = DIALS[model]
+level = controls.slider(key, LEVELS[model], default, main=not at_one_place, label=t(label), help=t(f"{label}.help"))
+truth = controls.choice("truth", list(TRUTHS))
+rows = controls.slider("rows", (20, 30, 40, 60, 100, 200, 400), 40)
+noise = controls.slider("noise", evenly(0, 3, 0.1), 1.0)
+
+result = heavy(bias_variance.decompose, model, truth, rows, noise, controls.seed())
+index = LEVELS[model].index(level)
+where = slice(None) if place is None else GRID.tolist().index(place)
+bias_squared, variance, floor, simulated = (
+    round(float(part[index, where].mean()), 6)
+    for part in (result.bias_squared, result.variance, result.noise, result.simulated)
+)
+total = bias_squared + variance + floor
+
+left, right = st.columns(2)
+with left:
+    draw_fan(result, index, place)
+with right:
+    if isinstance(where, int):
+        draw_darts(result, index, where)
+    else:
+        draw_stack(result, LEVELS[model], level, plain(f"dial.{model}"))
+page.reading(
+    t("reading.place", place=place) if at_one_place else "",
+    t(
+        "reading.sum",
+        bias=bias_squared,
+        variance=variance,
+        noise=floor,
+        total=total,
+        simulated=simulated,
+        samples=SAMPLES,
+    ),
+    t(
+        "reading.bias"
+        if bias_squared > 2 * variance
+        else "reading.variance"
+        if variance > 2 * bias_squared
+        else "reading.both"
+    ),
+)
+
+challenge.check("floor", not at_one_place and truth == "wave" and noise >= 1 and total <= 1.1 * floor)
+page.code(bias_variance.decompose, bias_variance.fits_of)

@@ -1,0 +1,102 @@
+"""Predict from the k most similar rows."""
+
+import streamlit as st
+
+import mlcore
+from mlcore.hyperparameters import neighbor_counts
+from mlcore.problem import Problem
+from mlcore.setup import Setup
+from mlcore.teaching import columns, neighbors
+from mlcore.teaching.canvas import Canvas, pictures, span
+from mlui import challenge, controls, page
+from mlui.cache import cached, heavy
+from mlui.charts.curves import draw_curves
+from mlui.charts.fit import draw_fit
+from mlui.charts.neighbors import draw_neighbors
+from mlui.data_choice import choose_columns, choose_data, has_two_numbers
+from mlui.text import plain, t
+
+FACTORS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
+FOLDS = 5
+MOST_ROWS = 600
+
+
+def choose_rule(problem: Problem, k_is_main: bool) -> tuple[int, int]:
+    k = controls.parameter(problem, "knn", "neighbors", 5 if k_is_main else 9, main=k_is_main)
+    return k, controls.parameter(problem, "knn", "dist_power") if len(problem.predictors) > 1 else 2
+
+
+def point_and_ask(is_class: bool) -> None:
+    if is_class:
+        data = choose_data("trousers", ["classification"], only=has_two_numbers, rows=150, most_rows=MOST_ROWS)
+    else:
+        data = choose_data("curve", ["regression"], rows=60, most_rows=MOST_ROWS)
+    problem, metric = choose_columns(data, 2 if is_class else 1), "accuracy" if is_class else "rmse"
+    k, power = choose_rule(problem, k_is_main=True)
+    standardize, seed = is_class and controls.parameter(problem, "knn", "standardize"), controls.seed()
+    counts, settings = neighbor_counts(problem), {"dist_power": power, "standardize": standardize}
+    tuning = cached(mlcore.tune, problem, "knn", {"neighbors": counts} | settings, FOLDS, metric, seed=seed)
+    canvas = cached(Canvas.of, problem, points=400, pixels=72)
+    outputs = heavy(pictures, canvas, "knn", counts, **settings)[counts.index(k)]
+    (means, errors), best = tuning.summary, tuning.best
+
+    left, right = st.columns([3, 2])
+    with left:
+        draw_neighbors(canvas, outputs, k, power, standardize)
+    with right:
+        draw_curves(
+            "cv",
+            counts,
+            {"cv": 1 - means if is_class else means},
+            (plain("parameter.neighbors"), plain("error_rate" if is_class else "metric.rmse")),
+            present=k,
+            errors={"cv": errors},
+            y_domain=(0, span(1 - means + errors if is_class else means + errors, margin=0.3)[1]),
+            marks={plain("mark.best"): (best["neighbors"], 1 - best.mean if is_class else best.mean)},
+        )
+    score, ties = means[counts.index(k)], neighbors.tied_share(outputs) if is_class else 0
+    page.reading(
+        t(f"reading.{metric}", k=k, score=score, best=best.mean, best_k=best["neighbors"]),
+        t("reading.ties", share=ties) if ties >= 0.001 else "",
+    )
+    challenge.check("best_k", not is_class and score <= 1.01 * best.mean)
+    setup = Setup(problem, "knn", {"neighbors": k} | settings, tuning.splits, [metric], {"neighbors": counts}, seed)
+    page.code(neighbors.distances, neighbors.ask_neighbors, setup)
+
+
+def other_units() -> None:
+    data = choose_data("trousers", ["classification"], only=has_two_numbers, most_rows=MOST_ROWS)
+    factor, problem = controls.slider("factor", FACTORS, 0.01, main=True), choose_columns(data, 2)
+    (k, power), seed = choose_rule(problem, k_is_main=False), controls.seed()
+    canvas, column = cached(Canvas.of, problem), problem.predictors[1]
+    raw_rule = {"neighbors": k, "dist_power": power, "standardize": False}
+    fair_rule = raw_rule | {"standardize": True}
+    changed = cached(columns.rescaled, problem, column, factor)
+    raw, fair = (
+        cached(mlcore.tune, table, "knn", rule, FOLDS, "accuracy", seed=seed)
+        for table, rule in ((changed, raw_rule), (problem, fair_rule))
+    )
+    left, right = st.columns(2)
+    with left:
+        draw_fit(
+            "raw", canvas, heavy(neighbors.maps_in_other_units, canvas, FACTORS, **raw_rule)[FACTORS.index(factor)]
+        )
+    with right:
+        draw_fit("fair", canvas, cached(pictures, canvas, "knn", [k], dist_power=power)[0])
+    spreads = neighbors.units_of(changed.cells.numbers, True).tolist()
+    page.reading(
+        t("reading.spreads", x=problem.predictors[0], y=column, factor=factor, spreads=spreads),
+        t("reading.units", raw=raw.best.mean, fair=fair.best.mean),
+    )
+    challenge.check("blind", data.name == "trousers" and raw.best.mean < 0.6 < fair.best.mean)
+    page.code(
+        neighbors.distances, neighbors.units_of, Setup(changed, "knn", raw_rule, raw.splits, ["accuracy"], seed=seed)
+    )
+
+
+page.start("nearest_neighbors")
+view = page.views("vote", "units", "average")
+if view == "units":
+    other_units()
+else:
+    point_and_ask(is_class=view == "vote")

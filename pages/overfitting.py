@@ -1,0 +1,156 @@
+"""Training error falls with complexity; validation error does not."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+import mlcore
+from mlcore.parameters import evenly
+from mlcore.problem import Problem
+from mlcore.setup import Setup
+from mlcore.splits import Split
+from mlcore.teaching import complexity, polynomial
+from mlcore.teaching.complexity import DIALS, Ladder
+from mlcore.teaching.simulate import true_curve
+from mlui import challenge, controls, page
+from mlui.cache import cached, heavy
+from mlui.charts.curves import draw_curves
+from mlui.charts.fit import draw_fit
+from mlui.data_choice import Data, choose_columns, choose_data
+from mlui.text import plain, t
+
+SHARES = evenly(0.2, 0.9, 0.05)
+CLOSE_TO_BEST = 1.1
+
+
+def choose_level(
+    problem: Problem, model: str, rows: int, defaults: tuple[int, ...], main: bool = True
+) -> tuple[range, int]:
+    """The model's dial, and the level that it stands at. `defaults` are for a polynomial, a tree and k-NN."""
+    dial, default = complexity.levels(problem, model, rows), defaults[list(DIALS).index(model)]
+    if model == "polynomial":
+        return dial, controls.slider("degree", dial, default, main=main)
+    return dial, controls.parameter(problem, model, DIALS[model], default, main=main, notches=dial)
+
+
+def error_name(problem: Problem) -> str:
+    return plain("error_rate" if problem.classes else "metric.rmse")
+
+
+def show_fit(name: str, data: Data, ladder: Ladder, index: int, split: Split) -> None:
+    truth = true_curve(ladder.canvas.grid) if data.name == "curve" else None
+    draw_fit(name, ladder.canvas, ladder.pictures[index], split, truth=truth)
+
+
+def show_errors(name: str, problem: Problem, ladder: Ladder, x: range | list[int], title: str, present: int) -> None:
+    best = int(ladder.validation.argmin())
+    # A wild polynomial may leave the chart; an axis that held it would flatten all the rest.
+    top = min(ladder.validation.max(), 3 * ladder.validation[best])
+    draw_curves(
+        name,
+        x,
+        {"train": ladder.train, "validation": ladder.validation},
+        (title, error_name(problem)),
+        present=present,
+        marks={plain("mark.best"): (x[best], ladder.validation[best])} if name == "errors" else None,
+        log=name == "learning",
+        y_domain=(0, 1.1 * float(max(top, ladder.train.max())) or 1),
+    )
+
+
+def show_code(problem: Problem, model: str, level: int, split: Split, dial: Sequence[int] = ()) -> None:
+    if model == "polynomial":
+        page.code(polynomial.polynomial_probabilities if problem.classes else polynomial.polynomial_fits)
+    else:
+        metric = "accuracy" if problem.classes else "rmse"
+        grid = {DIALS[model]: dial} if dial else {}
+        page.code(Setup(problem, model, complexity.settings(model, level), [split], [metric], grid))
+
+
+def rising_complexity(is_boundary: bool) -> None:
+    data = (
+        choose_data("moons", ["classification"], rows=300, seed=8)
+        if is_boundary
+        else choose_data("curve", ["regression"], rows=60, seed=1)
+    )
+    model = controls.model(list(DIALS), "knn" if is_boundary else "polynomial")
+    problem = choose_columns(data, 2 if is_boundary else 1)
+    share, seed = controls.slider("train_share", SHARES, 0.5, spec=".0%"), controls.seed()
+    split = cached(mlcore.holdout, problem, 1 - share, seed=seed)
+    dial, level = choose_level(problem, model, len(split.train), (13, 8, 1))
+    ladder, index = heavy(complexity.over_complexity, problem, model, dial, split), dial.index(level)
+
+    left, right = st.columns(2)
+    with left:
+        show_fit("fit", data, ladder, index, split)
+    with right:
+        show_errors("errors", problem, ladder, dial, plain(f"dial.{model}"), level)
+    train, validation, least = ladder.train[index], ladder.validation[index], ladder.validation.min()
+    best = dial[ladder.validation.argmin()]
+    is_more_complex = level < best if model == "knn" else level > best
+    verdict = "good" if validation <= CLOSE_TO_BEST * least else "over" if is_more_complex else "under"
+    page.reading(
+        t("reading.wrong", train=train, validation=validation, accuracy=1 - validation)
+        if is_boundary
+        else t("reading.rmse", train=train, validation=validation),
+        t(f"reading.{verdict}", best=best),
+    )
+    challenge.check("sweet_spot", not is_boundary and model == "polynomial" and validation <= 1.02 * least)
+    challenge.check("memorise", is_boundary and model == "tree" and train == 0 and validation > least)
+    show_code(problem, model, level, split, dial)
+
+
+def in_time() -> None:
+    data = choose_data("curve", ["regression"], rows=100)
+    share = controls.slider("train_share", SHARES, 0.7, main=True, spec=".0%")
+    model, problem = controls.model(list(DIALS), "knn"), choose_columns(data, 1, default=["year", "yr_built"])
+    splits = [cached(mlcore.holdout, problem, 1 - share, "random", controls.seed())]
+    splits.append(cached(complexity.in_time_order, problem, share))
+    _, level = choose_level(problem, model, min(len(split.train) for split in splits), (5, 4, 5), main=False)
+    ladders = [cached(complexity.over_complexity, problem, model, [level], split) for split in splits]
+    for column, name, ladder, split in zip(st.columns(2), ("random", "time"), ladders, splits, strict=True):
+        with column:
+            show_fit(name, data, ladder, 0, split)
+    random, ordered = (ladder.validation[0] for ladder in ladders)
+    page.reading(
+        t("reading.time", random=random, ordered=ordered, column=problem.predictors[0]),
+        t("reading.time.harder" if ordered > CLOSE_TO_BEST * random else "reading.time.alike"),
+    )
+    show_code(problem, model, level, splits[1])
+
+
+def more_rows() -> None:
+    data = choose_data("curve", ["regression"], rows=400)
+    model, problem, seed = controls.model(list(DIALS)), choose_columns(data, 1), controls.seed()
+    split = cached(complexity.shuffled_holdout, problem, 0.75, seed)
+    _, level = choose_level(problem, model, len(split.train), (9, 5, 3), main=False)
+    sizes = complexity.training_sizes(len(split.train), 5 if model == "tree" else level + 3)
+    size = controls.slider("train_rows", sizes, sizes[min(2, len(sizes) - 1)], main=True)
+    ladder, index = heavy(complexity.over_rows, problem, model, level, split, sizes, seed), sizes.index(size)
+    left, right = st.columns(2)
+    with left:
+        draw_fit("few_rows", ladder.canvas, ladder.pictures[index], rows=split.train[:size])
+    with right:
+        show_errors("learning", problem, ladder, sizes, plain("control.train_rows"), size)
+    errors = {"train": ladder.train[index], "validation": ladder.validation[index], "last": ladder.validation[-1]}
+    page.reading(t("reading.rows", rows=size, most=sizes[-1], **errors))
+    page.code(complexity.over_rows)
+
+
+def choosing() -> None:
+    data = choose_data("curve", ["regression"], rows=40)
+    model, problem = controls.model(list(DIALS), "knn"), choose_columns(data, 1)
+    luck = heavy(complexity.winners_luck, problem, model, controls.seed())
+    tried = controls.slider("tried", range(1, len(luck) + 1), 10, main=True)
+    series = {role: luck[role].to_numpy() for role in ("validation", "test")}
+    draw_curves("luck", luck.index, series, (plain("control.tried"), error_name(problem)), present=tried)
+    page.reading(t("reading.luck" if tried > 1 else "reading.no_choice", tried=tried, **luck.loc[tried]))
+    page.code(complexity.winners_luck)
+
+
+page.start("overfitting")
+view = page.views("curve", "boundary", "rows", "time", "choosing")
+if view in ("curve", "boundary"):
+    rising_complexity(view == "boundary")
+else:
+    {"rows": more_rows, "time": in_time, "choosing": choosing}[view]()

@@ -1,0 +1,107 @@
+"""A number to predict and a class to predict, side by side."""
+
+import numpy as np
+import streamlit as st
+
+from mlcore.teaching import columns, first_fit
+from mlcore.teaching.first_fit import FLEXIBILITY, FLEXIBLE, FirstFit
+from mlui import challenge, controls, page
+from mlui.cache import cached, heavy
+from mlui.charts.first_fit import draw_residuals, draw_sizes
+from mlui.data_choice import choose_columns, choose_data
+from mlui.text import plain, t
+
+MOST_ROWS = 400
+FARTHEST = 1e12
+
+
+def choose_both() -> tuple[FirstFit, FirstFit]:
+    """The two tables, and an f fitted to each."""
+    numbers = choose_data("cars", ["regression"], rows=60, most_rows=MOST_ROWS)
+    classes = choose_data("late_payments", ["classification"], rows=100, most_rows=MOST_ROWS, key="class_data")
+    kinds = [
+        controls.choice(key, options, names=lambda kind: plain(f"model.{kind}"))
+        for key, options in (("model", ["line", *FLEXIBLE]), ("class_model", ["logistic", "line", *FLEXIBLE]))
+    ]
+    flexibility = controls.slider("flexibility", FLEXIBILITY, 2) if set(kinds) & set(FLEXIBLE) else 1
+    number, label = choose_columns(numbers, 1, keys=["number_x"]), choose_columns(classes, 1, keys=["class_x"])
+    if len(label.classes) > 2:
+        label = cached(columns.one_against_rest, label, controls.choice("class", label.classes, names=str))
+    left, right = (heavy(first_fit.first_fit, *pair, flexibility) for pair in zip((number, label), kinds, strict=True))
+
+    challenge.check("impossible", kinds[1] == "line" and right.impossible_share > 0)
+    challenge.check("bend", numbers.name == "cars" and left.score < 13)
+    page.code(left.setup, right.setup)
+    return left, right
+
+
+def scores(number: FirstFit, label: FirstFit) -> None:
+    metric = t(f"metric.{label.setup.metrics[0]}")
+    st.caption(t("scores", rmse=number.score, metric=metric, score=label.score))
+
+
+def residuals() -> None:
+    place = controls.slider("row", range(0, 101, 5), 55, main=True)
+    number, label = choose_both()
+    rows = [fit.table.iloc[round(place / 100 * (len(fit.table) - 1))] for fit in (number, label)]
+    for column, name, fit, row in zip(st.columns(2), ("number", "class"), (number, label), rows, strict=True):
+        with column:
+            draw_residuals(name, fit, row["x"], row["predicted"], row["observed"])
+    impossible = label.impossible_share
+    page.reading(
+        t("reading.number", target=number.canvas.problem.target, **rows[0]),
+        t("reading.class", label=str(label.canvas.problem.positive), **rows[1]),
+        t("reading.impossible", share=impossible) if impossible else "",
+    )
+    scores(number, label)
+
+
+def typed_values() -> None:
+    number, label = choose_both()
+    sentences = []
+    for column, name, fit in zip(st.columns(2), ("number", "class"), (number, label), strict=True):
+        problem, known = fit.canvas.problem, fit.table["x"]
+        predictor = problem.predictors[0]
+        with column:
+            ask = t("type_in", column=predictor)
+            x = controls.number(
+                f"{name}_at", float(known.median()), -FARTHEST, FARTHEST, label=ask, where=controls.slot(main=True)
+            )
+            predicted = float(first_fit.height(fit.model, np.array([x]))[0])
+            draw_residuals(name, fit, x, predicted)
+        values = {"column": predictor, "x": x, "target": problem.target, "predicted": predicted}
+        sentences.append(t(f"reading.typed.{name}", label=str(problem.positive), **values))
+        if not known.min() <= x <= known.max():
+            sentences.append(t("reading.outside", low=known.min(), high=known.max()))
+    page.reading(*sentences)
+    for column, fit in zip(st.columns(2), (number, label), strict=True):
+        # The trailing space keeps a heading apart from a predictor of the same name.
+        headings = [*fit.canvas.problem.predictors, *(plain(f"axis.{part}") + " " for part in fit.table.columns[1:])]
+        with column:
+            page.table(fit.table.set_axis(headings, axis=1), height=215)
+    scores(number, label)
+
+
+def readable_or_flexible() -> None:
+    problem = choose_columns(choose_data("curve", ["regression"], most_rows=MOST_ROWS), 1)
+    flexibility = controls.slider("flexibility", FLEXIBILITY, 4, main=True)
+    table = heavy(first_fit.size_and_error, problem, controls.seed())
+    draw_sizes(table, flexibility, plain("held_out_error"))
+    now, line = table.loc[flexibility], cached(first_fit.first_fit, problem, "line", 1).model.coefficients
+    best = now["error"].idxmin()
+    page.reading(
+        t(
+            "reading.line",
+            target=problem.target,
+            column=problem.predictors[0],
+            slope=line.iloc[1],
+            error=now["error"]["line"],
+        ),
+        t("reading.line_wins") if best == "line" else t("reading.rival", model=t(f"model.{best}"), **now.loc[best]),
+    )
+    page.code(first_fit.numbers_needed, first_fit.size_and_error)
+
+
+page.start("regression_vs_classification")
+screens = {"both": residuals, "predict": typed_values, "explain": readable_or_flexible}
+screens[page.views(*screens)]()

@@ -1,0 +1,76 @@
+"""What surrounds every lesson: links, language, sharing and downloads."""
+
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import CHART, MAIN_SLIDER, ROOT, open_tab, serving, settle
+
+pytestmark = pytest.mark.browser
+READING = "[data-testid=stAlertContentInfo]"
+
+
+def test_a_wheel_serves_a_deep_link_as_its_first_request_from_any_folder(browser, tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "installed")
+        assert (
+            "ml-explorer = mlui.launcher:main"
+            in wheel.read(next(n for n in wheel.namelist() if "entry_" in n)).decode()
+        )
+    launcher = "import mlui.launcher as launcher; assert launcher.SITE.name == 'site'; launcher.main()"
+    with serving([sys.executable, "-c", launcher], tmp_path / "installed") as server:
+        tab = open_tab(browser, f"{server.url}/regularization?penalty=100&lang=pt")
+        expect(tab.locator(READING)).to_contain_text("mantém 5 de 19")
+        expect(tab.get_by_text("Primeiros modelos")).to_be_visible()
+        expect(tab.get_by_text("Page not found")).to_have_count(0)
+        expect(tab.get_by_text("Deploy")).to_have_count(0)  # the app's own configuration is in force
+        tab.context.close()
+
+
+def test_the_browsers_language_decides_unless_the_link_does(visit):
+    tab = visit("regularization?penalty=0.5", locale="pt-BR")
+    expect(tab.locator(READING)).to_contain_text("Com λ = 0,5")
+    expect(tab.locator(CHART).first).to_contain_text("0,1")
+    expect(visit("regularization?lang=en", locale="pt-BR").locator("h1")).to_have_text("Regularisation")
+
+
+def test_the_shared_link_opens_the_same_numbers_and_the_back_button_undoes_a_move(visit):
+    tab = visit("regularization?data=auto")
+    before = tab.locator(READING).inner_text()
+    tab.locator(MAIN_SLIDER).first.press("ArrowRight")
+    expect(tab.locator(READING)).not_to_have_text(before)
+    settle(tab)
+    tab.get_by_role("button", name="Share").click()
+    popover = tab.locator("[data-testid=stPopoverBody]")
+    expect(popover.locator("img")).to_be_visible()
+    assert popover.locator("img").evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
+    link = popover.locator("code").inner_text()
+    assert link == tab.url
+    expect(visit(link.rsplit("/", 1)[1]).locator(READING)).to_have_text(tab.locator(READING).inner_text())
+    tab.go_back()
+    expect(tab.locator(READING)).to_have_text(before)
+
+
+def test_the_course_leads_on_in_the_chosen_language(visit):
+    tab = visit("?lang=pt")
+    tab.get_by_role("button", name="Começar o curso").click()
+    tab.get_by_text("A seguir: Regressão linear").click()
+    expect(tab.locator("h1")).to_have_text("Regressão linear", timeout=30_000)
+    tab.wait_for_url("**/linear_regression?lang=pt")
+
+
+def test_the_code_downloads_with_its_data_and_a_chart_as_an_image(visit):
+    tab = visit("regularization")
+    tab.locator(CHART).first.hover()
+    with tab.expect_download() as image:
+        tab.get_by_role("button", name="PNG").first.click()
+    assert image.value.path().read_bytes().startswith(b"\x89PNG")
+    tab.get_by_text("Show me the code").click()
+    with tab.expect_download() as download:
+        tab.get_by_role("button", name="Everything").click()
+    with zipfile.ZipFile(download.value.path()) as bundle:
+        assert {name.rsplit(".", 1)[1] for name in bundle.namelist()} == {"py", "ipynb", "R", "csv"}

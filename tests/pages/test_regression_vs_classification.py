@@ -1,0 +1,29 @@
+import pytest
+
+from tests.pages.driver import dataset, goals_met, open_page, text_of
+from tests.reference import course
+
+PAGE = "regression_vs_classification"
+
+
+def test_a_typed_speed_of_15_gives_the_courses_prediction():
+    app = open_page(PAGE, view="predict", number_at=15)
+    assert dataset(app, "marked").y[0] == pytest.approx(
+        course()["results"]["cars_line"]["computed"]["prediction_at_15"]
+    )
+    assert "**41.41**" in text_of(app)
+    assert "extrapolation" in open_page(PAGE, view="predict", number_at=60).info[0].value
+
+
+def test_a_residual_is_observed_minus_predicted():
+    assert "= 2 and f predicts -1.849: a **residual** of 3.849" in text_of(open_page(PAGE, row=0))
+
+
+@pytest.mark.parametrize("kind", ["line", "logistic", "tree", "knn", "forest", "boosting"])
+def test_only_the_line_gives_impossible_probabilities(kind):
+    app = open_page(PAGE, class_data="penguins", class_model=kind)
+    assert goals_met(app) == ({"impossible"} if kind == "line" else set())
+
+
+def test_the_other_goal_can_be_met():
+    assert goals_met(open_page(PAGE, model="tree", flexibility=6)) == {"bend"}
