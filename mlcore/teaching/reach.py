@@ -1,0 +1,56 @@
+"""A tree beside a line: outside the range that they were trained on, and with the predictor on another scale."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mlcore.fitting import fit
+from mlcore.notes import InputError
+from mlcore.problem import Problem
+from mlcore.splits import Split
+from mlcore.teaching import trees
+from mlcore.teaching.canvas import Canvas
+from mlcore.teaching.columns import rescaled
+
+SCALES = ("log", "thousand")
+TREE = {"cost_complexity": 0.0, "tree_depth": 2, "min_n": 9}
+
+
+def on_scale(problem: Problem, scale: str) -> Problem:
+    """The one predictor times 1,000, or its logarithm. Either keeps the rows in their order."""
+    column, x = problem.predictors[0], problem.cells.numbers[:, 0]
+    if scale == "thousand":
+        return rescaled(problem, column, 1000.0)
+    frame = problem.frame.copy(deep=False)
+    frame[column] = np.log(x) if x.min() > 0 else np.log1p(x - x.min())
+    return replace(problem, frame=frame)
+
+
+def lowest(problem: Problem, share: float) -> Split:
+    """Train on the rows with the lowest values of the one predictor, and hold out those beyond."""
+    x = problem.cells.numbers[:, 0]
+    inside = (x <= np.quantile(x, share)) & (x < x.max())
+    if len(np.unique(x[inside])) < 2:
+        raise InputError("no_range_to_learn", column=problem.predictors[0])
+    return Split(np.flatnonzero(inside), np.flatnonzero(~inside))
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    canvas: Canvas
+    curves: dict[str, np.ndarray]  # each model on the canvas's grid
+    errors: dict[str, float]  # and its RMSE on the held-out rows
+    leaf_sizes: list[int]  # from left to right
+    edge: float  # the greatest value trained on
+
+
+def tree_and_line(problem: Problem, split: Split) -> Reach:
+    canvas, tree = Canvas.of(problem), trees.grow(problem, TREE, split)
+    models = {"tree": tree.fitted, "linear": fit(problem, "linear", rows=split.train).sweep}
+    return Reach(
+        canvas,
+        {name: model.predict(canvas.grid)[0] for name, model in models.items()},
+        {name: trees.score(problem, split.test, model.predict_rows(split.test))[0] for name, model in models.items()},
+        [leaf.rows for leaf in tree.root.leaves],
+        problem.cells.numbers[split.train, 0].max(),
+    )

@@ -1,0 +1,87 @@
+"""How a tree chooses a question: try every cut, and keep the one that lowers the impurity most."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mlcore.estimators import impurity as class_impurity
+from mlcore.notes import InputError
+from mlcore.problem import Problem
+from mlcore.schema import as_text
+
+MOST_LEVELS = 20
+
+
+def impurity(y: np.ndarray, kind: str) -> float:
+    """How mixed the target is in one group of rows. Classes are numbered from 0."""
+    if kind == "squared_error":
+        return float(np.mean((y - y.mean()) ** 2))
+    return float(class_impurity(np.bincount(y) / len(y), kind)) + 0.0  # Gini 1 - Σ p², or entropy -Σ p log₂ p
+
+
+def split_gain(y: np.ndarray, goes_left: np.ndarray, kind: str) -> dict[str, float]:
+    """gain = I(all rows) - (n_left I(left) + n_right I(right)) / n"""
+    left, right = y[goes_left], y[~goes_left]
+    before, on_left, on_right = impurity(y, kind), impurity(left, kind), impurity(right, kind)
+    after = (len(left) * on_left + len(right) * on_right) / len(y)
+    return {
+        "left_rows": len(left),
+        "right_rows": len(right),
+        "left": on_left,
+        "right": on_right,
+        "before": before,
+        "after": after,
+        "gain": max(before - after, 0.0),  # rounding alone can take it below zero
+    }
+
+
+def try_every_cut(x: np.ndarray, y: np.ndarray, kind: str) -> pd.DataFrame:
+    """A row for each question "x ≤ cut?". Only cuts between two neighbouring values differ, so we try those."""
+    values = np.unique(x)
+    cuts = (values[:-1] + values[1:]) / 2
+    return pd.DataFrame(
+        [{"cut": cut, **split_gain(y, x <= below, kind)} for cut, below in zip(cuts, values, strict=False)]
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Cuts:
+    table: pd.DataFrame  # `try_every_cut`, with `low` and `high` around each cut and, for a number, each side's mean
+    best: pd.Series  # its row of greatest gain
+
+
+def cuts_of(problem: Problem, kind: str) -> Cuts:
+    """Every cut of a problem's one predictor, which has no gaps."""
+    x, y = problem.cells.numbers[:, 0], problem.y
+    values = np.unique(x)
+    table = try_every_cut(x, y, kind).assign(low=values[:-1], high=values[1:])
+    if not problem.classes:
+        sums = y[np.argsort(x)].cumsum()[table["left_rows"] - 1]
+        table = table.assign(left_mean=sums / table["left_rows"], right_mean=(y.sum() - sums) / table["right_rows"])
+    return Cuts(table, table.loc[table["gain"].idxmax()])
+
+
+@dataclass(frozen=True, eq=False)
+class LevelSplits:
+    means: pd.Series  # each level's mean target, or share of the positive class, from least to greatest
+    in_order: np.ndarray  # the gain of sending the first 1, 2, ... levels left, in percent of the impurity
+    alone: pd.Series  # the gain of setting each level against all the others
+    levels: int  # how many the column has, of which only the commonest are used
+
+
+def split_levels(problem: Problem, column: str) -> LevelSplits:
+    """For a number or two classes, the best of all groupings of the levels is a cut in the order of their means."""
+    labels = as_text(problem.frame[column]).reset_index(drop=True)
+    kept = labels.isin(labels.value_counts().index[:MOST_LEVELS]).to_numpy()
+    if (level := labels[kept].reset_index(drop=True)).nunique() < 2:
+        raise InputError("one_level", column=column)
+    y = (problem.y[kept] == problem.positive_index).astype(int) if problem.classes else problem.y[kept]
+    means = pd.Series(y).groupby(level).mean().sort_values(kind="stable")
+
+    def gain(left: pd.Index | list[str]) -> float:
+        found = split_gain(y, level.isin(left).to_numpy(), "gini" if problem.classes else "squared_error")
+        return 100 * found["gain"] / (found["before"] or 1)
+
+    in_order = np.array([gain(means.index[:count]) for count in range(1, len(means))])
+    return LevelSplits(means, in_order, pd.Series({name: gain([name]) for name in means.index}), labels.nunique())

@@ -1,0 +1,183 @@
+"""One tree: its splits, its regions, its rules and its pruning."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+import mlcore
+from mlcore.models import MODELS
+from mlcore.parameters import evenly
+from mlcore.problem import Problem
+from mlcore.setup import Setup
+from mlcore.splits import holdout
+from mlcore.teaching import reach, split_gain, trees
+from mlcore.teaching.canvas import Canvas
+from mlui import challenge, controls, page
+from mlui.cache import cached, heavy
+from mlui.charts.bars import draw_bars
+from mlui.charts.curves import draw_curves
+from mlui.charts.reach import draw_reach
+from mlui.charts.split import draw_split
+from mlui.charts.tree import answer, condition, draw_regions, draw_tree, rule, threshold
+from mlui.data_choice import choose_columns, choose_data
+from mlui.text import plain, t
+
+WITH_CATEGORIES = ("auto", "hitters", "king_county", "default", "credit", "late_payments", "churn", "upload")
+MOST_RULES = 30
+
+
+def choose_settings(problem: Problem, **defaults: Any) -> dict[str, Any]:
+    """The named hyperparameters. Only classes have a choice of impurity."""
+    names = [name for name in defaults if name != "impurity" or problem.classes]
+    return {name: controls.parameter(problem, "tree", name, defaults[name]) for name in names}
+
+
+def split() -> None:
+    problem = choose_columns(choose_data("penguins", most_rows=400), 1)
+    kind = controls.parameter(problem, "tree", "impurity") if problem.classes else "squared_error"
+    cuts = cached(split_gain.cuts_of, problem, kind)
+    draw_split(Canvas.of(problem), cuts, plain(f"measure.{kind}"))
+    best = cuts.best.to_dict() | {"cut": threshold(cuts.best["cut"])}
+    page.reading(t("reading.split", count=len(cuts.table), column=problem.predictors[0], **best))
+    page.code(split_gain.impurity, split_gain.split_gain, split_gain.try_every_cut)
+
+
+def grow() -> None:
+    data = choose_data("penguins", most_rows=600)
+    depth = controls.parameter(data.problem, "tree", "tree_depth", 2, main=True, notches=range(1, 13))
+    problem = choose_columns(data, 2)
+    costs = [0.0, *MODELS["tree"].parameter("cost_complexity").notches(problem)]
+    settings = {"tree_depth": depth} | choose_settings(problem, min_n=2, min_leaf=None, max_leaves=None)
+    settings["cost_complexity"] = controls.parameter(problem, "tree", "cost_complexity", 0.0, notches=costs)
+    settings |= choose_settings(problem, mtry=None, impurity=None)
+    seed, metric = controls.seed(), trees.plain_metric(problem)
+    parts = cached(holdout, problem, seed=seed)
+    tree = cached(trees.grow, problem, settings, parts, seed)
+    left, right = st.columns(2)
+    with left:
+        draw_regions(Canvas.of(problem, pixels=1), tree, parts)
+    with right:
+        draw_tree(problem, tree.root)
+    scores = {"train": tree.train, "validation": tree.validation, "metric": t(f"metric.{metric}")}
+    page.reading(
+        t(
+            "reading.grow",
+            leaves=len(tree.root.leaves),
+            baseline=cached(trees.baseline_score, problem, parts),
+            **scores,
+        ),
+        t("reading.stopped", depth=tree.root.height) if tree.root.height < depth else "",
+    )
+    challenge.check("memorise", data.name == "moons" and tree.train == 1 and tree.validation < 0.9)
+    page.code(Setup(problem, "tree", settings, [parts], [metric], seed=seed))
+
+
+def follow() -> None:
+    problem = choose_data("credit").problem
+    row = controls.slider("row", range(1, len(problem) + 1), 1, main=True) - 1
+    settings = choose_settings(problem, cost_complexity=0.013, tree_depth=5, min_n=None, impurity=None)
+    seed, metric = controls.seed(), trees.plain_metric(problem)
+    parts = cached(holdout, problem, seed=seed)
+    tree = cached(trees.grow, problem, settings, parts, seed)
+    *steps, (leaf, _) = way = trees.way_of(tree.fitted, tree.root, row)
+    draw_tree(problem, tree.root, [node.number for node, _ in way], plain("tree.row", row=row + 1))
+    reasons = [
+        " ".join(condition(node.term, *after.bounds[node.term])) + ("" if node.term.level else f" ({threshold(value)})")
+        for (node, value), (after, _) in zip(steps, way[1:], strict=True)
+        if node.term
+    ]
+    observed = str(problem.classes[problem.y[row]]) if problem.classes else problem.y[row]
+    page.reading(
+        t("reading.way", row=row + 1, reasons=reasons) if reasons else t("reading.stump"),
+        t("reading.leaf", rows=leaf.rows, answer=answer(problem, leaf), observed=observed),
+        t("reading.validation", metric=t(f"metric.{metric}"), score=tree.validation),
+    )
+    leaves = sorted(tree.root.leaves, key=lambda each: (each is not leaf, -each.rows))
+    st.caption(t("rules", shown=len(leaves[:MOST_RULES]), leaves=len(leaves)))
+    st.code("\n".join(rule(problem, each) for each in leaves[:MOST_RULES]), language=None, wrap_lines=True)
+    page.code(Setup(problem, "tree", settings, [parts], [metric], seed=seed))
+
+
+def prune() -> None:
+    data = choose_data("credit")
+    problem, metric = data.problem, trees.plain_metric(data.problem)
+    cost = controls.parameter(problem, "tree", "cost_complexity", 0.001, main=True)
+    settings = choose_settings(problem, min_n=10, impurity=None)
+    folds, seed = controls.slider("folds", range(2, 21), 10), controls.seed()
+    costs = list(MODELS["tree"].parameter("cost_complexity").notches(problem))
+    grid: dict[str, Any] = {"cost_complexity": costs, **{name: [value] for name, value in settings.items()}}
+    tuning = heavy(mlcore.tune, problem, "tree", grid, folds, metric, seed=seed)
+    fitted, train = cached(trees.prunings, problem, costs, settings, seed)
+    (means, errors), index, root = tuning.summary, costs.index(cost), trees.nodes_of(fitted, costs.index(cost))
+    picks = {"best": tuning.best, "one_se": tuning.one_se}
+    left, right = st.columns(2)
+    with left:
+        marks = {plain(f"mark.{name}"): (pick["cost_complexity"], pick.mean) for name, pick in picks.items()}
+        titles, series = (plain("parameter.cost_complexity"), plain(f"metric.{metric}")), {"train": train, "cv": means}
+        draw_curves("cv", costs, series, titles, present=cost, errors={"cv": errors}, marks=marks, log=True)
+    with right:
+        draw_tree(problem, root)
+    counts = fitted.path.leaf_counts
+    sizes = {name: counts[pick.row] for name, pick in picks.items()}
+    scores = {"metric": t(f"metric.{metric}"), "score": means[index], "train": train[index]}
+    page.reading(t("reading.prune", cost=cost, leaves=counts[index], top=tuning.best.mean, **scores, **sizes))
+    is_close = abs(means[index] - tuning.best.mean) <= tuning.best.std_err
+    challenge.check("prune", data.name == "credit" and counts[index] <= 8 and is_close)
+    page.code(Setup(problem, "tree", settings | {"cost_complexity": cost}, tuning.splits, [metric], grid, seed))
+
+
+def beyond() -> None:
+    data = choose_data("cars", ["regression"], most_rows=400)
+    share = controls.slider("share", evenly(0.3, 0.95, 0.05), 0.6, main=True, spec=".0%")
+    problem, scale = choose_columns(data, 1), controls.choice("scale", reach.SCALES)
+    column, parts = problem.predictors[0], reach.lowest(problem, share)
+    own, other = (
+        cached(reach.tree_and_line, each, parts) for each in (problem, cached(reach.on_scale, problem, scale))
+    )
+    left, right = st.columns(2)
+    with left:
+        draw_reach("own", own, parts, column)
+    with right:
+        axis = "shifted" if scale == "log" and problem.cells.numbers.min() <= 0 else scale
+        draw_reach("other", other, parts, plain(f"scale.{axis}", column=column))
+    page.reading(
+        t("reading.beyond", edge=own.edge, flat=own.curves["tree"][-1], **own.errors),
+        t("reading.scale", own=own.leaf_sizes, other=other.leaf_sizes, linear=other.errors["linear"]),
+    )
+    page.code(Setup(problem, "tree", reach.TREE, [parts], ["rmse"]))
+
+
+def levels() -> None:
+    data = choose_data("king_county", two_classes=True, only=WITH_CATEGORIES.__contains__, most_rows=5000)
+    problem, known = data.problem, data.problem.schema.levels
+    options = ["zipcode"] if data.name == "king_county" else sorted(known, key=lambda name: -len(known[name]))
+    if not options:
+        page.stop(t("no_categories"))
+    found = cached(split_gain.split_levels, problem, controls.choice("category", options, names=str))
+    means, gains, count = found.means, found.in_order, len(found.means)
+    sent = controls.slider("left", range(1, count), count // 4, main=True)
+    left, right = st.columns(2)
+    with left:
+        title = plain("share_of" if problem.classes else "mean_of", label=str(problem.positive), target=problem.target)
+        draw_bars("levels", means.index, means.to_numpy(), title, marked=np.arange(count) < sent)
+    with right:
+        series = {plain("way.grouped"): gains, plain("way.alone"): np.full(count - 1, found.alone.max())}
+        titles, marks = (
+            (plain("control.left"), plain("percent_gain")),
+            {plain("mark.best"): (int(gains.argmax()) + 1, gains.max())},
+        )
+        draw_curves(
+            "gains", range(1, count), series, titles, present=sent, marks=marks, y_domain=(0, 1.2 * gains.max() or 1)
+        )
+    page.reading(
+        t("reading.levels", sent=sent, gain=gains[sent - 1], best=gains.max(), alone=found.alone.max()),
+        t("reading.groupings", count=count, groupings=2 ** (count - 1) - 1, cuts=count - 1),
+        t("reading.commonest", count=count, levels=found.levels) if found.levels > count else "",
+    )
+    page.code(split_gain.split_levels)
+
+
+page.start("decision_trees")
+screens = {"split": split, "grow": grow, "follow": follow, "prune": prune, "beyond": beyond, "levels": levels}
+screens[page.views(*screens)]()

@@ -1,0 +1,26 @@
+import numpy as np
+import pytest
+
+from mlcore.teaching.canvas import Canvas
+from mlcore.teaching.columns import complete_on
+from mlcore.teaching.split_gain import split_gain
+from mlui import samples
+from tests.browser.hands import dragging, numbers, pixel, plot, with_mouse_and_finger
+
+pytestmark = pytest.mark.browser
+
+
+@with_mouse_and_finger
+@pytest.mark.parametrize(
+    ("data", "column", "kind", "cuts"),
+    [("penguins", "flipper_length_mm", "gini", (195.5, 206.5)), ("cars", "speed", "squared_error", (17.5, 9.5))],
+)
+def test_the_gain_is_worked_out_during_the_drag(visit, device, data, column, kind, cuts):
+    tab, problem = visit(f"decision_trees?data={data}", **device), complete_on(samples.load(data), [column])
+    for cut in cuts:
+        end = pixel(plot(tab), np.interp(cut, Canvas.of(problem).x_domain, (0, 1)), 0.5)
+        wanted = split_gain(problem.y, problem.cells.numbers[:, 0] <= cut, kind)
+        with dragging(tab, device, pixel(plot(tab), 0.4, 0.5), end):
+            assert numbers(tab, "Left") == pytest.approx([cut, wanted["left_rows"], wanted["left"]], 1e-3)
+            assert numbers(tab, "Right") == pytest.approx([cut, wanted["right_rows"], wanted["right"]], 1e-3)
+            assert numbers(tab, "Gain: ")[2] == pytest.approx(wanted["gain"], 1e-3)
