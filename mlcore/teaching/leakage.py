@@ -1,0 +1,46 @@
+"""Skill out of nothing: columns of pure noise, chosen before the folds or inside them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from mlcore.metrics import rsq
+from mlcore.progress import each
+
+FOLDS = 5
+TABLES = 20
+
+
+def nearest_mean(x: np.ndarray, y: np.ndarray, new_x: np.ndarray) -> np.ndarray:
+    """A simple classifier: each new row gets the class, 0 or 1, whose average row is nearer."""
+    first, second = (((new_x - x[y == label].mean(axis=0)) ** 2).sum(axis=1) for label in (0, 1))
+    return second < first
+
+
+def accuracies(x: np.ndarray, y: np.ndarray, fold: np.ndarray, counts: Sequence[int], kept: int) -> np.ndarray:
+    """Cross-validated accuracy with the `kept` columns most correlated with y, out of the first so many `counts`.
+
+    The first row of the answer chooses them on all rows; the second, on each fold's training rows.
+    """
+    right = np.zeros((2, len(counts)))
+    leaky = np.argsort(-rsq(y, x.T))  # this ranking has seen the answers of every fold
+    for number in np.unique(fold):
+        train, test = fold != number, fold == number
+        honest = np.argsort(-rsq(y[train], x[train].T))
+        for row, ranking in enumerate((leaky, honest)):
+            for place, count in enumerate(counts):
+                chosen = x[:, ranking[ranking < count][:kept]]
+                right[row, place] += (nearest_mean(chosen[train], y[train], chosen[test]) == y[test]).sum()
+    return right / len(y)
+
+
+def experiment(rows: int, counts: Sequence[int], kept: int, seed: int) -> pd.DataFrame:
+    """A row per count of noise columns: both accuracies, averaged over several tables with two equal classes."""
+    random = np.random.default_rng(seed)
+    y, fold = np.arange(rows) % 2, np.arange(rows) // 2 % FOLDS
+
+    def one_table(_: int) -> np.ndarray:
+        return accuracies(random.normal(size=(rows, max(counts))), y, fold, counts, kept)
+
+    return pd.DataFrame(np.mean(each(one_table, range(TABLES)), axis=0).T, list(counts), ["before", "inside"])

@@ -1,0 +1,121 @@
+"""Every row is held out once."""
+
+import streamlit as st
+
+import mlcore
+from mlcore.models import MODELS
+from mlcore.problem import Problem
+from mlcore.setup import Setup
+from mlcore.splits import choose_scheme
+from mlcore.teaching import folds, leakage
+from mlcore.teaching.folds import SETTINGS
+from mlui import challenge, controls, page
+from mlui.cache import cached, heavy
+from mlui.charts.bars import draw_estimates
+from mlui.charts.curves import draw_curves
+from mlui.charts.folds import draw_folds, draw_spread
+from mlui.data_choice import choose_columns, choose_data
+from mlui.text import plain, say, t
+
+METRICS = {"regression": ("rmse", "mae", "mse"), "classification": ("accuracy", "auc", "log_loss")}
+NOISE_COLUMNS = (20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000)
+SHUFFLES = 40
+
+
+def choose_column(problem: Problem, way: str) -> str | None:
+    """The column that gives the groups or the order in time."""
+    if way not in ("grouped", "time"):
+        return None
+    if not (options := cached(folds.columns_for, problem, way)):
+        page.stop(t(f"no_column.{way}"))
+    likely = [problem.time, "date", "year"] if way == "time" else [problem.group, "zipcode", "year"]
+    return controls.choice(way, options, next((name for name in likely if name in options), None), names=str)
+
+
+def step_through() -> None:
+    data = choose_data("cars", rows=60, most_rows=400)
+    way = controls.choice("way", folds.WAYS, choose_scheme(data.problem, None))
+    count = controls.slider("folds", range(2, 21), 5, main=True) if way != "one_out" else 0
+    column = choose_column(data.problem, way)
+    repeats = controls.slider("repeats", range(1, 6), 1) if way not in ("one_out", "time") else 1
+    model, metric = controls.model(list(SETTINGS)), controls.metric(METRICS[data.problem.task])
+    problem = choose_columns(data, 2 if data.problem.classes else 1)
+    seed = controls.seed() if way not in ("one_out", "time") else 0
+    splits = cached(folds.draw_folds, problem, way, count, repeats, column, seed)
+    walk = heavy(folds.cross_validate, problem, model, splits, metric)
+    baseline = heavy(mlcore.tune, problem, "baseline", {}, splits, metric).best.mean
+
+    along = problem.target if way == "stratified" else column
+    sorted_by = plain("fold.rows_by", column=along) if along else plain("fold.rows")
+    draw_folds(walk, splits, folds.order_by(problem, along), plain(f"metric.{metric}"), sorted_by)
+    lonely, (low, high) = folds.one_class_folds(problem, splits), walk.extremes
+    scores = {"mean": walk.mean, "error": walk.std_err, "baseline": baseline, "metric": t(f"metric.{metric}")}
+    page.reading(
+        t("reading.folds", count=len(splits), **scores),
+        t(f"reading.{way}", low=low, high=high, column=column, target=problem.target),
+        t("reading.together", count=len(splits), rows=len(problem)) if not count and len(splits) < len(problem) else "",
+        t("reading.pooled", pooled=walk.pooled) if way == "one_out" and metric == "rmse" else "",
+        t("reading.repeats") if repeats > 1 else "",
+        t("reading.one_class", count=lonely) if lonely and way != "one_out" else "",
+        *map(say, walk.notes),
+    )
+    page.code(folds.cross_validate, Setup(problem, model, SETTINGS[model], splits, [metric]))
+
+
+def one_split_or_many() -> None:
+    problem = choose_data("cars", rows=100, most_rows=400).problem
+    shown = controls.slider("shuffles", range(2, SHUFFLES + 1), 30, main=True)
+    count, model = controls.slider("folds", range(2, 11), 5), controls.model(list(SETTINGS))
+    metric = METRICS[problem.task][0]
+    estimates = heavy(folds.reshuffled, problem, model, count, SHUFFLES, metric, controls.seed())
+    draw_spread(estimates, shown, plain(f"metric.{metric}"))
+    (low, cv_low), (high, cv_high) = estimates[:shown].min(), estimates[:shown].max()
+    ranges = {"low": low, "high": high, "cv_low": cv_low, "cv_high": cv_high}
+    page.reading(t("reading.spread", shuffles=shown, share=1 / count, metric=t(f"metric.{metric}"), **ranges))
+    page.code(folds.reshuffled)
+
+
+def tune_then_test() -> None:
+    data = choose_data("hitters", most_rows=600)
+    model, count = controls.model(list(SETTINGS), "knn"), controls.slider("folds", range(2, 11), 5)
+    verdict = heavy(folds.tune_then_test, data.problem, model, count, controls.seed())
+    tuning, dial, estimates = verdict.tuning, MODELS[model].parameters[0], verdict.estimates
+    values, (means, errors), metric = tuning.results[dial.name].tolist(), tuning.summary, tuning.metric.name
+    value = controls.parameter(data.problem, model, dial.name, values[0], main=True, notches=values)
+    choices = {"mark.best": tuning.best, "mark.one_se": tuning.one_se}
+    marks = {plain(key): (choice[dial.name], choice.mean) for key, choice in choices.items()}
+    titles = plain(f"parameter.{dial.name}"), plain(f"metric.{metric}")
+
+    left, right = st.columns([3, 2])
+    with left:
+        draw_curves(
+            "tuning", values, {"cv": means}, titles, present=value, errors={"cv": errors}, marks=marks, log=dial.log
+        )
+    with right:
+        names, (mean, margin) = [plain(f"estimate.{name}") for name in estimates.index], estimates.to_numpy().T
+        draw_estimates("estimates", names, mean, mean - margin, mean + margin, titles[1])
+    scores = {"score": means[values.index(value)], "best": tuning.best.mean, "metric": t(f"metric.{metric}")}
+    page.reading(
+        t("reading.tuning", dial=t(f"dial.{dial.name}"), value=value, best_value=tuning.best[dial.name], **scores),
+        t("reading.test", rows=verdict.test_rows, test=estimates["mean"]["test"], nested=estimates["mean"]["nested"]),
+    )
+    challenge.check("simplest", data.name == "hitters" and model == "tree" and value == tuning.one_se[dial.name])
+    setup = Setup(verdict.training, model, {dial.name: value}, tuning.splits, [metric], {dial.name: values})
+    page.code(folds.tune_then_test, mlcore.tuning.nested_scores, setup)
+
+
+def leak() -> None:
+    count = controls.slider("noise_columns", NOISE_COLUMNS, 1000, main=True)
+    kept, rows = controls.slider("kept", range(1, 21), 10), controls.slider("rows", range(20, 101, 10), 50)
+    table = heavy(leakage.experiment, rows, NOISE_COLUMNS, kept, controls.seed())
+    series = {plain(f"chosen.{when}"): table[when].to_numpy() for when in table}
+    titles = plain("control.noise_columns"), plain("metric.accuracy")
+    draw_curves("leakage", NOISE_COLUMNS, series, titles, present=count, log=True, y_domain=(0.35, 1.02))
+    page.reading(t("reading.leakage", kept=kept, count=count, **table.loc[count]))
+    challenge.check("mirage", round(table.loc[count, "before"], 2) >= 0.99)
+    page.code(leakage.accuracies, leakage.nearest_mean)
+
+
+page.start("cross_validation")
+views = {"folds": step_through, "spread": one_split_or_many, "tuning": tune_then_test, "leakage": leak}
+views[page.views(*views)]()

@@ -1,0 +1,46 @@
+import pytest
+
+from mlcore.teaching import folds
+from mlui import samples
+from tests.pages.driver import assert_sound, charts, dataset, goals_met, open_page, text_of
+
+
+def test_it_opens_on_five_folds_that_hold_out_each_car_once():
+    app = open_page("cross_validation")
+    held, cars = dataset(app, "held"), samples.load("cars").frame
+    assert set(held.fold) == {1, 2, 3, 4, 5}
+    assert sorted(zip(held.x, held.y, strict=True)) == sorted(zip(cars.speed, cars.dist, strict=True))
+
+
+def test_the_count_of_folds_changes_only_the_data():
+    assert charts(open_page("cross_validation"))[0][0] == charts(open_page("cross_validation", folds=9))[0][0]
+
+
+@pytest.mark.parametrize(
+    ("query", "sentence"),
+    [
+        ({"data": "grades", "folds": 20}, "more folds (20) than rows (15)"),
+        ({"data": "penguins", "way": "grouped", "grouped": "island"}, "distinct rows or groups (3)"),
+        ({"data": "default", "folds": 20}, "hold out only one class"),
+        ({"data": "default", "folds": 20, "metric": "auc"}, "which the mean leaves out"),
+        ({"data": "moons", "way": "one_out", "metric": "auc"}, "only one class"),
+        ({"data": "moons", "way": "grouped", "rows": 20}, "there are no groups"),
+        ({"way": "one_out"}, "49 folds for 50 rows"),
+    ],
+)
+def test_awkward_folds_get_a_sentence(query, sentence):
+    assert sentence in text_of(open_page("cross_validation", **query))
+
+
+@pytest.mark.parametrize("way", folds.WAYS)
+@pytest.mark.parametrize("data", ["credit", "penguins"])
+def test_every_way_works_for_classes(data, way):
+    app = open_page("cross_validation", data=data, way=way, folds=2, model="knn")
+    assert_sound(app)
+    assert charts(app)
+
+
+def test_goals_can_be_met():
+    simplest = folds.tune_then_test(samples.load("hitters"), "tree", 5, 0).tuning.one_se
+    assert goals_met(open_page("cross_validation", view="tuning", model="tree", **simplest)) == {"simplest"}
+    assert goals_met(open_page("cross_validation", view="leakage", noise_columns=5000, rows=20)) == {"mirage"}
