@@ -5,7 +5,20 @@ from typing import Any
 
 import streamlit as st
 
+from mlcore.notes import Note
 from mlcore.problem import Problem
+from mlcore.profiles import Profile
+from mlcore.tables import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A file, and one way of reading it."""
+
+    content: bytes  # kept, so that it can be read another way
+    options: dict[str, Any]  # the visitor's keywords for `read_table`
+    table: Table
+    profiles: list[Profile]
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,6 +26,9 @@ class Upload:
     name: str
     problem: Problem | None  # None until a target can be modelled
     derived: dict[str, Any] = field(default_factory=dict)  # whatever pages keep that came from this table
+    reading: Reading | None = None
+    question: dict[str, Any] = field(default_factory=dict)  # the visitor's keywords for `define`
+    obstacle: Note | None = None  # why there is no problem
 
 
 def current() -> Upload | None:

@@ -1,0 +1,158 @@
+"""Bring a spreadsheet: was it read correctly, and can a model on it be trusted?"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from mlcore import InputError
+from mlcore.first_score import MODELS, first_score
+from mlcore.problem import Problem
+from mlcore.profiles import most_related
+from mlcore.tables import COLUMN_TYPES, limits
+from mlcore.teaching.columns import cut_down
+from mlui import course, data_checks, data_controls, intake, page, state, text, upload
+from mlui.cache import cached, heavy
+from mlui.charts import profiles
+from mlui.charts.bars import draw_estimates
+from mlui.text import plain, say, t
+from mlui.upload import Reading
+
+MOST_ROWS, MOST_TERMS, MOST_NOTES, CHARTS = 3000, 150, 6, 6
+
+
+def once(name: str, make: Callable[[], Any]) -> Any:
+    """Made once for this upload and language. Unlike `cached`, it does not read every cell to make a key."""
+    kept, key = upload.derived(), f"data.{name}.{text.language()}"
+    return kept[key] if key in kept else kept.setdefault(key, make())
+
+
+def show_failure(place: str) -> None:
+    with st.container():
+        if place in failures:
+            st.error(f"{t(f'failed.{place}')} {say(failures[place])} {t('failed.kept') if loaded else ''}")
+
+
+def show_reading(name: str, reading: Reading, problem: Problem | None) -> None:
+    table = reading.table
+    st.subheader(t("read"), anchor=False)
+    st.markdown(t("read.size", file=name, rows=len(table.frame), columns=len(table.types)))
+    with st.container():
+        for note in table.doubts[:MOST_NOTES]:
+            st.warning(say(note), icon=":material/help:")
+        if more := table.doubts[MOST_NOTES:]:
+            st.expander(t("read.more", count=len(more))).markdown("\n".join(f"- {say(note)}" for note in more))
+    numbers = {
+        name: st.column_config.Column(alignment="right") for name, kind in table.types.items() if kind == "number"
+    }
+    shown = once("preview", lambda: profiles.preview(table.frame))
+    st.dataframe(shown, height=min(213, 38 + 35 * len(shown)), placeholder="–", column_config=numbers)
+    show_failure("reading")
+    data_controls.switches(table, problem)
+    decisions = [f"- {say(note)}" for note in table.notes if not note.id.startswith("tables.check.")]
+    with st.container(height=260 if len(decisions) > 2 * MOST_NOTES else "content", border=False):
+        st.markdown("\n".join(decisions) if table.notes else t("read.plain"))
+
+
+def show_score(problem: Problem, sample: Problem) -> None:
+    part = cached(cut_down, sample, MOST_ROWS, MOST_TERMS)
+    try:
+        score = heavy(first_score, part)
+    except InputError as error:
+        st.warning(f"{t('score.impossible')} {say(error.note)}")
+        return
+    values = {"model": t(f"score.{MODELS[score.best]}"), "target": problem.target, "saving": score.saving}
+    sentences = [t(f"verdict.{score.verdict}", **values)]
+    if score.accuracies is not None:
+        sentences.append(t("verdict.accuracy", model=score.accuracies[score.best], baseline=score.accuracies[0]))
+    if flattered := any(note.id in data_checks.FLATTERING for note in problem.notes):
+        sentences.append(t("verdict.flattered"))
+    (st.info if score.verdict == "clear" and not flattered else st.warning)(" ".join(sentences))
+    names, low, high = (
+        [plain(f"model.{name}") for name in MODELS],
+        score.means - score.errors,
+        score.means + score.errors,
+    )
+    draw_estimates("score", names, score.means, low, high, plain(f"axis.{score.metric}"), height=200)
+    remarks = [t("score.how", folds=score.folds)]
+    if len(part) < len(problem):
+        remarks.append(t("score.sampled", rows=len(part), total=len(problem)))
+    if len(part.predictors) < len(problem.predictors):
+        remarks.append(t("score.narrowed", columns=len(part.predictors), total=len(problem.predictors)))
+    st.caption(" ".join(remarks))
+
+
+def show_columns(reading: Reading, problem: Problem | None) -> None:
+    def describe() -> Any:
+        roles = {}
+        if problem:
+            roles = {problem.group: "group"} | problem.left_out | dict.fromkeys(problem.predictors, "predictor")
+            roles[problem.target] = "target"
+        kinds = [data_controls.type_in_use(reading.table, problem, name) for name in reading.table.types]
+        types = [plain(f"control.type.{COLUMN_TYPES.index(kind)}") for kind in kinds]
+        uses = [plain(f"use.{roles.get(name, 'unused')}") for name in reading.table.types]
+        return profiles.column_table(reading.profiles, types, uses)
+
+    st.subheader(t("columns"), anchor=False)
+    profiles.draw_column_table(once("columns", describe))
+
+
+def show_relations(problem: Problem, sample: Problem) -> None:
+    names = once("related", lambda: most_related(sample))
+    st.subheader(t("against"), anchor=False)
+    remark = t("score.sampled", rows=len(sample), total=len(problem)) if len(sample) < len(problem) else ""
+    st.caption(f"{t(f'against.{problem.task}', target=problem.target)} {remark}")
+    if len(names) > CHARTS:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            found = st.selectbox(t("find"), names, None, placeholder=t("find"), label_visibility="collapsed", width=260)
+            start = CHARTS * (st.pagination(-(-len(names) // CHARTS), disabled=found is not None) - 1)
+        names = names[start : start + CHARTS] if found is None else [found]
+    for start in range(0, len(names), 3):
+        for place, name in zip(st.columns(3), names[start : start + 3], strict=False):
+            with place:
+                profiles.draw_against(sample, name)
+
+
+page.start("data")
+if st.session_state.get("reset"):
+    intake.request("reading", intake.start_over)
+with state.run().slots["status"], st.spinner(t("status.reading")):
+    failures = intake.carry_out()
+loaded = upload.current()
+data_controls.bring(loaded is not None)
+is_local = urlsplit(st.context.url or "").hostname in ("localhost", "127.0.0.1", "::1")
+st.caption(t("where.local") if is_local else t("where.server"))
+show_failure("file")
+
+if loaded is None or loaded.reading is None:
+    st.sidebar.caption(t("waiting"))
+    most = {"megabytes": limits.MAX_BYTES // limits.MEGABYTE, "cells": limits.MAX_CELLS}
+    st.markdown(t("invitation", rows=limits.MAX_ROWS, columns=limits.MAX_COLUMNS, **most))
+    raise page.Done
+
+state.run().private, problem = True, loaded.problem
+with st.sidebar:
+    show_failure("question")
+    data_controls.ask_question(loaded.reading.table, problem)
+left, right = st.columns(2, gap="medium")
+with left:
+    show_reading(loaded.name, loaded.reading, problem)
+right.subheader(t("trust"), anchor=False)
+scoring = right.container()
+show_columns(loaded.reading, problem)
+if problem is None:
+    right.warning(f"{say(loaded.obstacle) if loaded.obstacle else ''} {t('trust.blocked')}")
+    raise page.Done
+
+with right.container(gap="xsmall"):
+    data_checks.draw(problem.notes, loaded.question.get("keep", []))
+sample = once("sample", partial(problem.sample, MOST_ROWS))
+with scoring:
+    show_score(problem, sample)
+    with st.container(horizontal=True):
+        for name, icon in (("compare", ":material/leaderboard:"), ("what_if", ":material/tune:")):
+            if course.exists(name):
+                st.page_link(course.script(name), label=t(f"on.{name}"), icon=icon)
+show_relations(problem, sample)

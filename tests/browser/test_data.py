@@ -1,0 +1,66 @@
+import sys
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import CHART, open_tab, serving, settle
+from tests.pages.driver import AWKWARD, awkward_problem
+
+pytestmark = pytest.mark.browser
+MAIN = "[data-testid=stMain]"
+# The server, with a thread that counts the tables in its memory. It never runs the collector itself.
+COUNTING = """
+import gc, pathlib, sys, threading, time
+from streamlit.web import cli
+def count(path):
+    while not time.sleep(0.3):
+        path.write_text(str(sum(type(each).__name__ in ("Upload", "Problem") for each in gc.get_objects())))
+threading.Thread(target=count, args=[pathlib.Path(sys.argv[1])], daemon=True).start()
+cli.main(["run", "app.py", "--server.disconnectedSessionTTL=3", *sys.argv[2:]])
+"""
+
+
+def send(tab, name, content):
+    tab.set_input_files("input[type=file]", {"name": name, "mimeType": "text/csv", "buffer": content})
+    tab.wait_for_selector(CHART)
+    settle(tab)
+
+
+@pytest.mark.parametrize("classes", [0, 3])
+def test_an_awkward_upload_draws_as_plain_text_for_its_visitor_alone(visit, classes):
+    tab, other = visit("data"), visit("data")
+    send(tab, "mine.csv", awkward_problem(classes).frame.to_csv(index=False).encode())
+    assert tab.locator(CHART).count() == 5
+    expect(tab.locator(MAIN)).to_contain_text(AWKWARD[3])
+    assert not tab.locator(f"{MAIN} :is(img, b, i, .katex), [data-testid=stException]").count()
+
+    send(tab, "junk.csv", bytes(range(256)))
+    expect(tab.locator(MAIN)).to_contain_text("The file was not loaded")
+    expect(tab.locator(MAIN)).to_contain_text("mine.csv")
+    other.get_by_text("PT", exact=True).click()
+    expect(other.locator(MAIN)).to_contain_text("Traga o arquivo")
+
+    tab.get_by_text("Lesson:").first.click()
+    tab.wait_for_url(lambda url: "/data" not in url)
+    settle(tab)
+    tab.go_back()
+    expect(tab.locator(MAIN)).to_contain_text("mine.csv", timeout=60_000)
+
+
+def test_a_departed_visitors_table_is_freed(browser, tmp_path):
+    counter = tmp_path / "tables"
+
+    def reaches(is_wanted):
+        deadline = time.monotonic() + 60
+        while not ((count := counter.read_text()) and is_wanted(int(count))) and time.monotonic() < deadline:
+            time.sleep(0.2)
+        return is_wanted(int(count))
+
+    with serving([sys.executable, "-c", COUNTING, counter]) as server:
+        tab = open_tab(browser, f"{server.url}/data")
+        send(tab, "mine.csv", awkward_problem().frame.to_csv(index=False).encode())
+        tab.wait_for_timeout(4000)  # longer than the wait for a visitor who has left
+        assert reaches(lambda count: count > 0)
+        tab.context.close()
+        assert reaches(lambda count: count == 0)
