@@ -1,0 +1,119 @@
+"""Least squares: a line by hand, correlation, intervals, a plane, and many predictors."""
+
+import streamlit as st
+
+from mlcore.parameters import evenly
+from mlcore.setup import Setup
+from mlcore.teaching import correlation, inference, lines, solvers
+from mlcore.teaching.canvas import span
+from mlui import challenge, controls, page, regression
+from mlui.cache import cached, heavy
+from mlui.charts.bars import draw_estimates
+from mlui.charts.lines import draw_bands, draw_cloud, draw_residuals
+from mlui.charts.plane import draw_plane
+from mlui.data_choice import choose_columns, choose_data, has_two_numbers
+from mlui.text import plain, say, t
+
+LEVELS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99)
+
+
+def by_hand() -> None:
+    problem = choose_columns(choose_data("cars", ["regression"], most_rows=regression.DRAWN_ROWS), 1)
+    flat, present, best = regression.fit_by_hand(problem)
+    names = {"column": problem.predictors[0], "target": problem.target}
+    page.reading(
+        t("reading.flat", mean=flat.intercept, total=flat.loss),
+        t("reading.turned", loss=present.loss) if present not in (flat, best) else "",
+        t("reading.best", a=best.intercept, b=best.slope, loss=best.loss, r2=cached(lines.trial, problem).r2, **names),
+    )
+    page.code(Setup(problem, "linear", {}, metrics=["r2"]), solvers.least_squares)
+
+
+def clouds() -> None:
+    r = controls.slider("correlation", evenly(-0.95, 0.95, 0.05), 0.8, main=True)
+    curved, seed = controls.toggle("curved"), controls.seed()
+    left, right = st.columns(2)
+    with left:
+        draw_cloud("cause", correlation.caused(r, curved, seed))
+    with right:
+        seasons = [plain(f"season.{season}") for season in range(correlation.SEASONS)]
+        draw_cloud("season", correlation.confounded(r, seed), seasons)
+    page.reading(
+        t("reading.positive" if r > 0 else "reading.negative" if r < 0 else "reading.zero", r=r),
+        t("reading.curved") if curved else "",
+        t("reading.season") if r else "",
+    )
+    challenge.check("blind", curved and r == 0)
+    page.code(correlation.caused, correlation.confounded)
+
+
+def prediction() -> None:
+    problem = choose_columns(choose_data("cars", ["regression"], most_rows=regression.DRAWN_ROWS), 1)
+    column, (ruler, at) = problem.predictors[0], regression.choose_value(problem, margin=0.4)
+    level = controls.slider("level", LEVELS, 0.95, spec=".0%")
+    bands, widest = (cached(lines.along, problem, ruler.notches, each) for each in (level, LEVELS[-1]))
+    trial = cached(lines.trial, problem)
+    left, right = st.columns([3, 2])
+    with left:
+        draw_bands(problem, bands, at, widest)
+    with right:
+        draw_residuals(trial.predicted, trial.residuals)
+    page.reading(
+        t("reading.at", column=column, at=at, target=problem.target, level=level, **bands.loc[at]),
+        t("reading.rmse", rmse=trial.rmse),
+        "" if ruler.seen[0] <= at <= ruler.seen[1] else t("reading.outside", low=ruler.seen[0], high=ruler.seen[1]),
+        *map(say, trial.estimates.notes),
+    )
+    regression.show_table(trial.estimates, level)
+    page.code(Setup(problem, "linear", {}, metrics=["rmse"]), solvers.least_squares, inference.intervals)
+
+
+def plane() -> None:
+    data = choose_data("mtcars", ["regression"], only=has_two_numbers, most_rows=regression.DRAWN_ROWS)
+    problem = choose_columns(data, 2)
+    corners, trial = cached(lines.corners, problem), cached(lines.trial, problem)
+    draw_plane(problem, corners, trial.predicted)
+    (first, second), (a, b1, b2) = problem.predictors, trial.estimates.in_units()[0]
+    alone = cached(lines.turned, problem.using([first]), 1).slope
+    page.reading(
+        t("reading.plane", first=first, second=second, target=problem.target, a=a, b1=b1, b2=b2, r2=trial.r2),
+        t("reading.alone", first=first, alone=alone),
+        *map(say, trial.estimates.notes),
+    )
+    regression.show_table(trial.estimates)
+    challenge.check("flip", data.name == "mtcars" and alone * b1 < 0)
+    page.code(Setup(problem, "linear", {}, metrics=["r2"]), solvers.least_squares, inference.coefficient_table)
+
+
+def many() -> None:
+    data = choose_data("king_county", ["regression"], most_rows=regression.FITTED_ROWS)
+    level = controls.slider("level", LEVELS, 0.95, main=True, spec=".0%")
+    share, seed = controls.slider("test_share", evenly(0, 0.5, 0.05), 0.3, spec=".0%"), controls.seed(10)
+    offered = data.problem.predictors
+    without = controls.several("without", offered, ["lat", "long"] if data.name == "king_county" else [])
+    if len(without) == len(offered):
+        page.stop(t("no_predictors"))
+    problem = cached(lines.without, data.problem, without)
+    trial = heavy(lines.trial, problem, share, seed)
+    slopes, widest = (inference.per_spread(trial.estimates, each) for each in (level, LEVELS[-1]))
+    left, right = st.columns(2)
+    with left:
+        (value, low, high), title = slopes.to_numpy().T, plain("effect", target=problem.target)
+        domain = span(widest, [0])
+        draw_estimates("slopes", slopes.index, value, low, high, title, reference=0, height=430, domain=domain)
+    with right:
+        draw_residuals(trial.predicted, trial.residuals)
+    scores = {"r2": trial.r2, "rmse": trial.rmse, "train": trial.train_r2}
+    page.reading(
+        t("reading.test", rows=len(trial.split.test), **scores) if trial.split else t("reading.train", **scores),
+        t("reading.unsure", count=int(((low <= 0) & (high >= 0)).sum()), terms=len(slopes), level=level),
+        *map(say, trial.estimates.notes),
+    )
+    regression.show_table(trial.estimates, level)
+    setup = Setup(problem, "linear", {}, [trial.split] if trial.split else [], ["r2", "rmse"], seed=seed)
+    page.code(setup, solvers.least_squares, inference.coefficient_table)
+
+
+page.start("linear_regression")
+screens = {"hand": by_hand, "correlation": clouds, "predict": prediction, "plane": plane, "many": many}
+screens[page.views(*screens)]()

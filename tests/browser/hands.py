@@ -1,0 +1,51 @@
+"""A mouse or a finger on a page's first chart, and the numbers that the chart writes."""
+
+import re
+from contextlib import contextmanager
+
+import pytest
+
+from benchmarks.browser import CHART
+
+PHONE = {"has_touch": True, "viewport": {"width": 390, "height": 850}}
+with_mouse_and_finger = pytest.mark.parametrize("device", [{}, PHONE], ids=["mouse", "finger"])
+
+
+def pixel(element, across, up):
+    """The place that is these shares of the way across and up an element."""
+    element.scroll_into_view_if_needed()
+    box = element.bounding_box()
+    return {"x": round(box["x"] + across * box["width"]), "y": round(box["y"] + (1 - up) * box["height"])}
+
+
+def plot(tab):
+    return tab.locator(CHART).first.locator(".root > g > path.background")
+
+
+@contextmanager
+def dragging(tab, device, start, end):
+    """Press at `start` and move to `end`. The body runs before the release, and nothing may reach the server."""
+    session, sent = tab.context.new_cdp_session(tab), []
+    session.send("Network.enable")
+    session.on("Network.webSocketFrameSent", lambda frame: sent.append(frame))
+    middle = {axis: (start[axis] + end[axis]) / 2 for axis in "xy"}
+    if device:
+        for event, place in (("touchStart", start), ("touchMove", middle), ("touchMove", end)):
+            session.send("Input.dispatchTouchEvent", {"type": event, "touchPoints": [place]})
+    else:
+        tab.mouse.move(**start)
+        tab.mouse.down()
+        tab.mouse.move(**end, steps=3)
+    tab.evaluate("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    yield
+    if device:
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    else:
+        tab.mouse.up()
+    assert not sent
+
+
+def numbers(tab, words):
+    """The numbers in the read-out that holds `words`. A minus sign before a number counts as its own."""
+    text = tab.locator(CHART).first.locator("text", has_text=re.compile(words)).first.text_content()
+    return [float(each) for each in re.findall(r"-?\d[\d.]*(?:e-?\d+)?", re.sub("− ?", "-", text).replace(",", ""))]
