@@ -1,0 +1,102 @@
+"""Gradient descent, step by step; and annealing, where the ground has more than one valley."""
+
+import math
+from dataclasses import dataclass
+
+from mlcore.parameters import evenly, geometric
+from mlcore.problem import Task
+from mlcore.teaching import descent, landscape
+from mlui import challenge, controls, page
+from mlui.cache import cached
+from mlui.charts.descent import draw_descent, draw_escape, shaded
+from mlui.data_choice import choose_columns, choose_data
+from mlui.text import plain, t
+
+STEPS = (1, 2, 5, 10, 20, 30, 50, 100, 200, 500, 1000)
+BATCHES = (1, 2, 3, 4, 5, 8, 10, 15, 20, 30, 50, 100, 200)
+FARTHEST_START = 1e6
+MOST_ROWS = 400
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The settings that a view opens on."""
+
+    data: str
+    rates: list[float]
+    rate: float
+    steps: int = 30
+    start: tuple[float, float] = (0.0, 0.0)
+
+
+USUAL_RATES = sorted({*geometric(0.001, 2), 0.7, 0.9, 0.95, 1.05})
+OPENINGS = {
+    "steps": Opening("cars", USUAL_RATES, 0.03),
+    "units": Opening("grades", geometric(1e-11, 0.1), 1e-6, 1000, (1.0, 7.0)),
+    "batches": Opening("cars", USUAL_RATES, 0.1, 50),
+    "logistic": Opening("late_payments", geometric(0.01, 100), 1.0, start=(2.0, -2.0)),
+}
+
+
+def walk(view: str) -> None:
+    opening, is_course_run = OPENINGS[view], view == "units"
+    task: Task = "classification" if view == "logistic" else "regression"
+    data = choose_data(opening.data, [task], two_classes=True, most_rows=MOST_ROWS)
+    problem, batch, seed = choose_columns(data, 1), 0, 0
+    if view == "batches":
+        sizes = [*(size for size in BATCHES if size < len(problem)), len(problem)]
+        batch, seed = controls.slider("batch", sizes, 3, main=True), controls.seed()
+    # Each view has its own key for the rate, since one that suits a view is absurd in another.
+    label, help = t("control.rate"), t("control.rate.help")
+    rate = controls.slider(f"{view}_rate", opening.rates, opening.rate, main=not batch, label=label, help=help)
+    steps = controls.slider("steps", STEPS, opening.steps)
+    standardise = controls.toggle("standardise", not is_course_run)
+    a, b = (
+        controls.number(f"start_{name}", value, -FARTHEST_START, FARTHEST_START, step=1.0)
+        for name, value in zip("ab", opening.start, strict=True)
+    )
+    ground = cached(landscape.ground, problem, standardise, is_course_run)
+    run = cached(landscape.run, ground, (a, b), rate, steps, batch, seed)
+    across, up, bands = cached(landscape.contours, ground, (a, b))
+
+    column, cost = problem.predictors[0], "sum" if is_course_run else "log" if problem.classes else "mean"
+    titles = (
+        plain("standardised", column=column) if standardise else column,
+        plain("axis.probability") if problem.classes else problem.target,
+        plain(f"cost.{cost}"),
+    )
+    draw_descent(ground, run, steps, (across, up, cached(shaded, bands)), titles)
+    (last_a, last_b), (best_a, best_b), least = run.walk.points[-1], ground.best, ground.least
+    page.reading(
+        t(f"reading.{run.ending}", steps=steps, arrival=run.arrival),
+        t("reading.stopped", step=len(run.costs) - 1) if run.walk.ran_away else "",
+        t("reading.end", a=last_a, b=last_b, cost=run.costs[-1]) if run.ending != "diverged" else "",
+        t("reading.exact", a=best_a, b=best_b, cost=least),
+        t("reading.gap", gap=run.gap) if run.ending not in ("arrived", "diverged") and run.gap < 100 else "",
+        t("reading.limit", limit=ground.rate_limit) if math.isfinite(ground.rate_limit) else "",
+    )
+    has_arrived = run.ending == "arrived" and (a, b) == opening.start
+    challenge.check("leap", has_arrived and view == "steps" and run.arrival == 1)
+    challenge.check("finish", has_arrived and is_course_run and data.name == "grades")
+    page.code(descent.descend, ground.cost.of_rows)
+
+
+def bumps() -> None:
+    temperature = controls.slider("temperature", evenly(0, 4, 0.1), 1.0, main=True)
+    start = controls.slider("start", evenly(-6, 6, 0.25), 4.75)
+    escape = cached(landscape.escape, start, temperature, controls.seed())
+    draw_escape(escape)
+    page.reading(
+        t("reading.descent.deepest" if escape.descent_is_deepest else "reading.descent.stuck"),
+        t("reading.annealing.deepest" if escape.annealing_is_deepest else "reading.annealing.stuck"),
+        t("reading.walkers", share=escape.share_deepest, walkers=landscape.WALKERS),
+    )
+    page.code(descent.bumpy, descent.slide, descent.anneal)
+
+
+page.start("gradient_descent")
+view = page.views(*OPENINGS, "bumps")
+if view == "bumps":
+    bumps()
+else:
+    walk(view)

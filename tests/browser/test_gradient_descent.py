@@ -1,0 +1,35 @@
+import pytest
+
+from benchmarks.browser import CHART
+from mlcore.teaching import landscape
+from mlui import samples
+from tests.browser.hands import dragging, numbers, pixel, with_mouse_and_finger
+
+pytestmark = pytest.mark.browser
+STEP_SLIDER = f"{CHART} input[type=range]"
+
+
+@with_mouse_and_finger
+def test_the_step_slider_shows_that_steps_chain_rule(visit, device):
+    tab = visit("gradient_descent", **device)
+    run, slider = (
+        landscape.run(landscape.ground(samples.load("cars"), True), (0, 0), 0.03, 30),
+        tab.locator(STEP_SLIDER),
+    )
+    with dragging(tab, device, pixel(slider, 0.08, 0.5), pixel(slider, 0.6, 0.5)):
+        step = int(slider.input_value())
+        assert 10 < step < 25
+        assert numbers(tab, "cost L") == pytest.approx([step, run.costs[step]], 1e-4)
+        for column, name in enumerate("ab"):
+            wanted = [run.walk.pulls[step, column], run.gradients[step, column]]
+            assert numbers(tab, f"∂L/∂{name}")[-2:] == pytest.approx(wanted, 1e-4)
+            assert numbers(tab, f"{name} ←")[-1] == pytest.approx(run.walk.points[step + 1, column], 1e-4)
+
+
+def test_a_key_steps_through_annealing(visit):
+    tab, escape = visit("gradient_descent?view=bumps&temperature=3"), landscape.escape(4.75, 3)
+    for key in ("Home", *["ArrowRight"] * 7):
+        tab.locator(STEP_SLIDER).press(key)
+    tab.locator(CHART).get_by_text(f"Temperature: {escape.temperatures[7]:.2f}").wait_for(timeout=10_000)
+    found = numbers(tab, "Descent")[0], numbers(tab, "Annealing")[0]
+    assert found == pytest.approx((escape.descent[7], escape.annealing[7]), abs=0.006)

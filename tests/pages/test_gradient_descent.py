@@ -1,0 +1,36 @@
+from functools import partial
+
+from tests.pages.driver import assert_sound, charts, goals_met, open_page, text_of
+
+lesson = partial(open_page, "gradient_descent")
+
+
+def test_the_courses_run_is_on_screen_as_one_that_stopped_early():
+    text = text_of(lesson(view="units"))
+    figures = ["It stopped early", "a = -6.617, b = 1,425", "7,045,357,453", "6,958,885,882", "1.2%", "2.068e-05"]
+    assert [figure for figure in figures if figure not in text] == []
+
+
+def test_divergence_is_said_in_words():
+    app = lesson(view="units", units_rate=0.1)
+    assert_sound(app)
+    assert "It diverges" in text_of(app)
+    assert "It ends at" not in text_of(app)
+
+
+def test_the_rate_changes_only_the_data_so_the_step_slider_stays_put():
+    (slow, slow_data), (fast, fast_data) = (charts(lesson(steps_rate=rate))[0] for rate in (0.01, 2))
+    assert slow == fast
+    assert not slow_data["walk"].equals(fast_data["walk"])
+
+
+def test_annealing_opens_on_an_escape():
+    text = text_of(lesson(view="bumps"))
+    assert "stuck in a local minimum" in text
+    assert "ends in the deepest valley" in text
+
+
+def test_goals_can_be_met():
+    assert goals_met(lesson(steps_rate=0.5)) == {"leap"}
+    assert goals_met(lesson(view="units", standardise=True, units_rate=0.01)) == {"finish"}
+    assert not goals_met(lesson(view="units", units_rate=2e-5))

@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.optimize import approx_fprime, minimize_scalar
+
+from mlcore.teaching import descent, landscape
+from mlcore.teaching.costs import cost_of, outcomes
+from mlcore.teaching.inference import with_ones
+from mlui import samples
+from tests.reference import cases, course, problem_of
+
+CARS, GRADES = samples.load("cars"), samples.load("grades")
+LATE = samples.load("late_payments").using(["instalment"])
+
+
+@pytest.mark.parametrize(
+    ("model", "dataset", "rate", "steps"),
+    [("lm", "cars.csv", 0.3, 50), ("lm", "mtcars.csv", 0.3, 500), ("glm", "Default.csv", 20, 800)],
+)
+def test_descent_converges_to_lm_and_glm(model, dataset, rate, steps):
+    case = cases("linear", model=model, dataset=dataset)[0]
+    problem = problem_of(case)
+    x = problem.cells.numbers
+    walk = descent.descend(
+        with_ones((x - x.mean(0)) / x.std(0)), outcomes(problem), cost_of(problem), [0] * len(case["coef"]), rate, steps
+    )
+    slopes = walk.points[-1, 1:] / x.std(0)
+    assert [walk.points[-1, 0] - slopes @ x.mean(0), *slopes] == pytest.approx(case["coef"], 1e-6)
+
+
+def test_the_courses_run_stopped_early():
+    wanted = course()["results"]["grades_gradient_descent"]["computed"]
+    ground = landscape.ground(GRADES, standardise=False, summed=True)
+    run = landscape.run(ground, (wanted["start_b"], wanted["start_m"]), wanted["learning_rate"], wanted["steps"])
+    found = [*run.walk.points[-1], run.costs[-1], 1 + run.gap, ground.rate_limit]
+    names = ["b", "m", "sse", "sse_over_ols_sse", "diverges_above_learning_rate"]
+    assert found == pytest.approx([wanted[name] for name in names], 1e-9)
+    assert run.ending == "short"
+
+
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(st.sampled_from([CARS, LATE]), st.booleans(), st.floats(-5, 5), st.floats(-5, 5))
+def test_the_chain_rule_gives_the_slope_of_the_ground(problem, summed, a, b):
+    ground = landscape.ground(problem, True, summed)
+    found = landscape.run(ground, (a, b), 0.01, 1).gradients[0]
+    np.testing.assert_allclose(found, approx_fprime([a, b], ground.heights, 1e-6), 1e-4, 1e-3)
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.sampled_from([CARS, GRADES, LATE]), st.booleans(), st.floats(-11, 2), st.floats(-1e6, 1e6), st.integers(0, 9))
+def test_no_run_overflows_or_beats_the_exact_answer(problem, standardise, power, start, batch):
+    ground = landscape.ground(problem, standardise)
+    run = landscape.run(ground, (start, -start), 10**power, 200, batch)
+    assert np.isfinite([run.costs, *run.gradients.T, *run.walk.points.T]).all()
+    assert run.costs.min() >= ground.least * (1 - 1e-12)
+
+
+@pytest.mark.parametrize(
+    ("rate", "steps", "batch", "ending"),
+    [
+        (0.001, 30, 0, "short"),
+        (0.3, 30, 0, "arrived"),
+        (0.3, 30, 50, "arrived"),
+        (0.95, 10, 0, "bouncing"),
+        (1, 1000, 0, "bouncing"),
+        (1.05, 2, 0, "diverged"),
+        (2, 1000, 0, "diverged"),
+        (0.1, 100, 3, "jittering"),
+        (0.001, 100, 20, "short"),
+    ],
+)
+def test_each_ending_is_told_apart(rate, steps, batch, ending):
+    assert landscape.run(landscape.ground(CARS, True), (0, 0), rate, steps, batch).ending == ending
+
+
+def test_mini_batches_are_right_on_average():
+    ground = landscape.ground(CARS, True)
+    pulls = descent.descend(ground.x, ground.y, ground.cost, (0, 0), 0, 3000, batch=5).pulls
+    assert pulls.std(axis=0).min() > 5
+    np.testing.assert_allclose(pulls.mean(axis=0), ground.best, atol=1)  # at zero, the whole pull is the answer
+
+
+def test_the_lowest_band_surrounds_the_exact_answer():
+    across, up, bands = landscape.contours(landscape.ground(CARS, True), (0, 0), pixels=51)
+    assert (np.mean(across), np.mean(up)) == pytest.approx((42.98, 3.93240875912 * CARS.frame["speed"].std(ddof=0)))
+    assert (bands.reshape(51, 51)[25, 25], bands.max()) == (0, landscape.BANDS)
+
+
+def test_descent_stays_in_its_valley_and_heat_gets_annealing_out():
+    cold, warm = (landscape.escape(4.75, temperature) for temperature in (0, 1))
+    assert cold.descent[-1] == pytest.approx(minimize_scalar(descent.bumpy, bounds=(3.5, 4.8)).x, 1e-4)
+    assert (np.diff(descent.bumpy(cold.annealing)) <= 0).all()
+    assert cold.share_deepest < 0.1 < 0.6 < warm.share_deepest
+
+
+def test_annealing_at_one_temperature_visits_places_as_boltzmann_says():
+    places = descent.anneal(np.square, np.zeros(4000), np.full(100, 0.5), 1.5, seed=0)
+    assert places[-1].var() == pytest.approx(0.25, 0.1)  # exp(-x² / T) is a normal curve of variance T / 2
