@@ -1,0 +1,132 @@
+"""Logistic regression: the S-curve by hand, log loss, odds, categories and the boundary."""
+
+import numpy as np
+import streamlit as st
+
+import mlcore
+from mlcore.parameters import evenly
+from mlcore.problem import Problem
+from mlcore.setup import Setup
+from mlcore.teaching import costs, inference, odds, solvers
+from mlcore.teaching.canvas import Canvas
+from mlui import challenge, controls, page, regression
+from mlui.cache import cached, heavy
+from mlui.charts.odds import draw_boundary, draw_levels, draw_losses, draw_ratios, draw_row, draw_scale
+from mlui.data_choice import Data, choose_columns, choose_data, has_two_numbers
+from mlui.text import say, t
+
+
+def two_classes(most_rows: int) -> Data:
+    return choose_data("late_payments", ["classification"], two_classes=True, most_rows=most_rows)
+
+
+def estimated(problem: Problem) -> inference.Estimates:
+    """The fit. Where the classes are separated there is none, and the error says so."""
+    try:
+        return heavy(inference.estimate, problem)
+    except mlcore.InputError as error:
+        challenge.check("separate", error.id == "separated")
+        raise
+
+
+def overall(problem: Problem, *functions: object) -> str:
+    """Offers the code of the fit, and gives the sentence with the number that it reproduces."""
+    page.code(Setup(problem, "linear", {}, metrics=["log_loss"]), *functions)
+    return t("reading.overall", loss=cached(odds.training_loss, problem), rows=len(problem))
+
+
+def by_hand() -> None:
+    problem = choose_columns(two_classes(regression.DRAWN_ROWS), 1)
+    flat, present, best = regression.fit_by_hand(problem)
+    page.reading(
+        t("reading.flat", loss=flat.loss),
+        t("reading.turned", loss=present.loss) if present not in (flat, best) else "",
+        t("reading.best", loss=best.loss, a=best.intercept, b=best.slope, column=problem.predictors[0]),
+    )
+    page.code(Setup(problem, "linear", {}, metrics=["log_loss"]), costs.log_loss, solvers.maximum_likelihood)
+
+
+def each_row() -> None:
+    problem = choose_columns(two_classes(regression.DRAWN_ROWS), 1)
+    rank = controls.slider("rank", range(1, len(problem) + 1), len(problem), main=True)
+    losses, canvas = cached(odds.row_losses, problem), Canvas.of(problem)
+    left, right = st.columns([3, 2])
+    with left:
+        draw_row(canvas, cached(odds.painted, problem), losses.iloc[[rank - 1]])
+    with right:
+        draw_losses(losses, losses.iloc[[rank - 1]])
+    row = losses.iloc[rank - 1]
+    label = problem.classes[problem.positive_index if row["y"] else 1 - problem.positive_index]
+    names = {"column": problem.predictors[0], "target": problem.target, "label": str(label)}
+    page.reading(t("reading.row", **names, **row), overall(problem, costs.log_loss))
+
+
+def scales() -> None:
+    problem = choose_columns(two_classes(regression.FITTED_ROWS), 1)
+    column, (ruler, at) = problem.predictors[0], regression.choose_value(problem)
+    ratio, table = odds.odds_ratios(estimated(problem)).iloc[0], cached(odds.three_scales, problem, ruler.notches)
+    for place, name in zip(st.columns(3), table.columns, strict=True):
+        with place:
+            draw_scale(name, column, table[name], at)
+    page.reading(
+        t("reading.scales", column=column, at=at, target=problem.target, label=str(problem.positive), **table.loc[at]),
+        t("reading.ratio", column=column, step=ratio["step"], ratio=ratio["estimate"]),
+        overall(problem, odds.three_scales),
+    )
+    challenge.check("four", 3.5 <= table.loc[at, "odds"] <= 4.5)
+
+
+def categories() -> None:
+    data = two_classes(regression.FITTED_ROWS)
+    alone = choose_columns(data, 1)
+    column, (ruler, at) = alone.predictors[0], regression.choose_value(alone)
+    whole = cached(Problem.using, alone, data.problem.predictors)
+    texts = [name for name, levels in whole.schema.levels.items() if len(levels) > 1]
+    category = controls.choice("category", texts, names=str) if len(texts) > 1 else next(iter(texts), None)
+    shown = [column, *([category] if category else [])]
+    rest = [name for name in whole.predictors if name not in shown]
+    others = controls.several("others", rest, []) if rest else []
+    problem = cached(Problem.using, alone, [*shown, *others])
+    curves = heavy(odds.curves_by_level, problem, column, category, ruler.notches)
+    left, right = st.columns([3, 2])
+    with left:  # drawn first, so that separated classes are seen before they are named
+        draw_levels(cached(Problem.sample, alone, regression.DRAWN_ROWS), column, category, curves, at)
+    estimates = estimated(problem)
+    with right:
+        draw_ratios(odds.odds_ratios(estimates))
+    chances = [t("reading.chance", level=level, chance=chance) for level, chance in curves.loc[at].items()]
+    contrast = odds.contrast(estimates, category)
+    page.reading(
+        t("reading.levels", column=column, at=at, chances=chances) if category else t("reading.no_category"),
+        t("reading.contrast", **contrast) if contrast else "",
+        t("reading.others") if others else "",
+        overall(problem, solvers.maximum_likelihood, odds.odds_ratios),
+        *map(say, estimates.notes),
+    )
+    regression.show_table(estimates)
+
+
+def two_predictors() -> None:
+    data = choose_data("moons", ["classification"], only=has_two_numbers, two_classes=True, most_rows=600)
+    threshold = controls.slider("threshold", evenly(0.05, 0.95, 0.05), 0.5, main=True)
+    problem = choose_columns(data, 2)
+    canvas, outputs = Canvas.of(problem), cached(odds.painted, problem)
+    try:
+        estimates = estimated(problem)
+    except mlcore.InputError:
+        draw_boundary(canvas, outputs, np.empty((0, 2)))
+        raise
+    line = odds.boundary(problem, estimates, threshold)
+    draw_boundary(canvas, outputs, line.ends)
+    counts = {"flagged": line.flagged, "rows": len(problem), "accuracy": line.accuracy}
+    page.reading(
+        t("reading.boundary" if len(line.ends) else "reading.no_boundary", threshold=threshold),
+        t("reading.flagged", label=str(problem.positive), **counts),
+        overall(problem, odds.boundary, solvers.separating_columns),
+        *map(say, estimates.notes),
+    )
+
+
+page.start("logistic_regression")
+screens = {"hand": by_hand, "loss": each_row, "odds": scales, "categories": categories, "boundary": two_predictors}
+screens[page.views(*screens)]()
