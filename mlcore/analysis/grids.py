@@ -13,7 +13,7 @@ from mlcore.parameters import geometric
 NEIGHBORS = (1, 2, 3, 4, 5, 7, 10, 13, 16, 20, 25, 30, 40, 50, 65, 80, 100, 130, 160, 200)
 TREES = (1, 3, 5, 10, 15, 20, 30, 40, 50, 65, 80, 100, 125, 150, 200, 250, 300, 400, 500)
 SMALL = 4000  # up to this many training rows in a fold, fits are cheap enough for a wider search
-ROWS_PER_FOREST_NODE = 20_000  # larger nodes on a huge table keep the forest within memory
+ROWS_PER_FOREST_NODE = 12_000  # larger nodes on a huge table keep the forest within memory
 MOST_REFITS = 7
 
 
@@ -23,8 +23,8 @@ def grid_for(contest: Contest, model: str) -> dict[str, list[Any]]:
     A leaf or a neighbourhood that lacks a class gives it probability zero, and one such miss ruins the log loss.
     So for classes the leaves and neighbourhoods on offer go up to far larger sizes.
     """
-    problem, rows = contest.problem, min(len(fold.train) for fold in contest.folds)
-    small, columns = rows <= SMALL, len(problem.terms)
+    problem, rows = contest.problem, min(contest.most_rows(model), *(len(fold.train) for fold in contest.folds))
+    small, columns = rows <= SMALL and not contest.is_screened(model), len(problem.terms)
     match model:
         case "linear":
             return {"penalty": penalties(problem.take(contest.holdout.train)), "mixture": [0.0, 1.0]}
@@ -36,7 +36,7 @@ def grid_for(contest: Contest, model: str) -> dict[str, list[Any]]:
             leaves = sorted({max(min(5, math.ceil(rows / 10)), round(rows * share)) for share in shares})
             return {"cost_complexity": geometric(1e-5, 0.6)[::2], "min_n": [2], "min_leaf": leaves}
         case "forest":
-            node = max(2, round(math.sqrt(rows) / 2)) if problem.classes else max(5, rows // ROWS_PER_FOREST_NODE)
+            node = max(round(math.sqrt(rows) / 2) if problem.classes else 5, len(problem) // ROWS_PER_FOREST_NODE, 2)
             drawn = math.isqrt(columns) if problem.classes or not small else max(math.isqrt(columns), columns // 3)
             return {"trees": [100], "mtry": [max(1, drawn)], "min_n": [node]}
         case "boosting":
