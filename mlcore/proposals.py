@@ -27,11 +27,12 @@ def propose_target(data: Any) -> str:
         raise InputError("no_target")
     columns = [column for column in reversed(columns) if could_be_target(column)] or columns
     explicit, events, labels, amounts = names.TARGETS
+    has_z = any(column.title.words == ["z"] for column in columns)
 
     def likelihood(column: Column) -> int:
         title, is_last = column.title, column is columns[0]
-        # marital_status is no outcome, and a y amid the columns is a coordinate.
-        is_label = len(title.words) == 1 and title.has(labels) and (is_last or title.words != ["y"])
+        # marital_status is no outcome, and a y before a z is a coordinate.
+        is_label = len(title.words) == 1 and title.has(labels) and (is_last or title.words != ["y"] or not has_z)
         is_event = title.has(events) and column.distinct <= FEW_VALUES
         is_explicit = bool(title.words) and title.is_only(explicit, labels) and title.has(explicit)
         signs = (is_explicit, is_last and is_label, is_event, is_label, title.has(amounts), True)
@@ -41,7 +42,7 @@ def propose_target(data: Any) -> str:
 
 
 def could_be_target(column: Column) -> bool:
-    if 2 * column.count < len(column.values):
+    if 2 * column.count < len(column.values) or propose_group([column]):
         return False
     if column.kind == "text":
         return column.distinct <= min(MOST_CLASSES, column.count / 2)
@@ -95,6 +96,7 @@ def propose_time(columns: Iterable[Column], target: Column) -> str | None:
         if column.title.is_only(names.TIMES) or (steps >= 0).all() or (steps <= 0).all():
             one_each = np.unique(column.values, return_index=True)[1]
             y = along(column.take(one_each), target.take(one_each))
-            if correlation(y[1:], y[:-1]) > DRIFT:
+            # The first of ten folds trains on the earliest eleventh, which must hold something to tell apart.
+            if correlation(y[1:], y[:-1]) > DRIFT and np.ptp(y[: max(2, len(y) // 11)]):
                 return column.name
     return None

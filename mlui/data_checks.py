@@ -15,10 +15,10 @@ LESSONS = {
     ("repeat", "group", "class_of_one"): ("cross_validation", ""),
     ("identifier", "row_number"): ("overfitting", ""),
     ("time",): ("overfitting", "time"),
-    ("rare_classes",): ("metrics", "threshold"),
+    ("rare_classes",): ("metrics", ""),
     ("as_classes", "target"): ("regression_vs_classification", ""),
     ("more_columns",): ("regularization", "contest"),
-    ("",): ("linear_regression", "several"),  # how columns enter a model
+    ("",): ("linear_regression", "many"),  # how columns enter a model
 }
 SERIOUS = ("leak", "kept_", "class_of_one", "rare_classes", "more_columns", "repeated_rows")
 FLATTERING = ("kept_leak", "kept_leak_by_blanks", "kept_row_number")
@@ -43,8 +43,9 @@ def draw(notes: Sequence[Note], insisted: Sequence[str]) -> None:
             )
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 name, view = lesson_for(note)
-                label, query = t("lesson", title=of_page(name, "title")), {"view": view} if view else None
-                st.page_link(course.script(name), label=label, icon=":material/school:", query_params=query)
+                if course.exists(name):
+                    label, query = t("lesson", title=of_page(name, "title")), {"view": view} if view else None
+                    st.page_link(course.script(name), label=label, icon=":material/school:", query_params=query)
                 used = note.id.startswith("kept_")
                 # A leak that is in use for want of any other predictor cannot be switched off.
                 if note.id.endswith(LEAKS) and (not used or set(note.values["columns"]) & set(insisted)):

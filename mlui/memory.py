@@ -56,7 +56,7 @@ def free_on_departure() -> None:
     context = get_script_run_ctx()
     if context is None or not runtime.exists() or st.session_state.get("watched"):
         return
-    server, session = runtime.get_instance(), context.session_id
+    server, session, state = runtime.get_instance(), context.session_id, context.session_state._state
     loop, step = server._get_async_objs().eventloop, st.get_option("server.disconnectedSessionTTL") / 10
 
     def look(absences: int) -> None:
@@ -64,6 +64,7 @@ def free_on_departure() -> None:
             loop.call_later(step, lambda: look(0 if server.is_active_session(session) else absences + 1))
         else:
             server.close_session(session)
+            state.clear()  # the first visit is frozen with the libraries, out of the collector's reach
             loop.call_later(step, collect)
 
     loop.call_soon_threadsafe(look, 0, context=contextvars.Context())  # this run's context would keep the visit alive

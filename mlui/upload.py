@@ -44,4 +44,7 @@ def derived() -> dict[str, Any]:
 
 
 def keep(upload: Upload | None) -> None:
-    st.session_state["upload"] = upload
+    if upload is None:
+        st.session_state.pop("upload", None)  # a value that is only overwritten lingers until the next run
+    else:
+        st.session_state["upload"] = upload

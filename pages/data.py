@@ -57,7 +57,8 @@ def show_reading(name: str, reading: Reading, problem: Problem | None) -> None:
 
 
 def show_score(problem: Problem, sample: Problem) -> None:
-    part = cached(cut_down, sample, MOST_ROWS, MOST_TERMS)
+    terms = min(MOST_TERMS, max(20, 3 * MOST_TERMS // (len(problem.classes) or 1)))  # each class is a fit of its own
+    part = cached(cut_down, sample, MOST_ROWS, terms)
     try:
         score = heavy(first_score, part)
     except InputError as error:
@@ -67,6 +68,8 @@ def show_score(problem: Problem, sample: Problem) -> None:
     sentences = [t(f"verdict.{score.verdict}", **values)]
     if score.accuracies is not None:
         sentences.append(t("verdict.accuracy", model=score.accuracies[score.best], baseline=score.accuracies[0]))
+    if len(part.predictors) < len(problem.predictors):
+        sentences.append(t("score.narrowed", columns=len(part.predictors), total=len(problem.predictors)))
     if flattered := any(note.id in data_checks.FLATTERING for note in problem.notes):
         sentences.append(t("verdict.flattered"))
     (st.info if score.verdict == "clear" and not flattered else st.warning)(" ".join(sentences))
@@ -79,8 +82,6 @@ def show_score(problem: Problem, sample: Problem) -> None:
     remarks = [t("score.how", folds=score.folds)]
     if len(part) < len(problem):
         remarks.append(t("score.sampled", rows=len(part), total=len(problem)))
-    if len(part.predictors) < len(problem.predictors):
-        remarks.append(t("score.narrowed", columns=len(part.predictors), total=len(problem.predictors)))
     st.caption(" ".join(remarks))
 
 

@@ -34,11 +34,13 @@ def first_copies(columns: Sequence[Column]) -> np.ndarray:
 def arise_by_chance(columns: Sequence[Column], first: np.ndarray) -> bool:
     """Whether the columns have so few values that different cases are bound to look alike."""
     rows, copies = len(first), np.bincount(first)
+    distinct = np.count_nonzero(copies)
+    if distinct > MANY_COPIES and np.gcd.reduce(copies) > 1:  # the whole table was pasted more than once
+        return False
     tallies = [np.bincount(pd.factorize(column.values)[0] + 1) for column in columns]
     expected = rows * (rows - 1) * np.prod([((tally / rows) ** 2).sum() for tally in tallies])
     if copies @ (copies - 1) <= ABOVE_CHANCE * expected:
         return True
-    distinct = np.count_nonzero(copies)
     return bool(rows >= MANY_COPIES * distinct and 2 * max(map(np.count_nonzero, tallies)) <= distinct)
 
 

@@ -32,27 +32,34 @@ def test_an_awkward_upload_draws_as_plain_text_for_its_visitor_alone(visit, clas
     tab, other = visit("data"), visit("data")
     send(tab, "mine.csv", awkward_problem(classes).frame.to_csv(index=False).encode())
     assert tab.locator(CHART).count() == 5
-    expect(tab.locator(MAIN)).to_contain_text(AWKWARD[3])
+    expect(tab.locator(MAIN)).to_contain_text(AWKWARD[3], timeout=30_000)
     assert not tab.locator(f"{MAIN} :is(img, b, i, .katex), [data-testid=stException]").count()
 
     send(tab, "junk.csv", bytes(range(256)))
-    expect(tab.locator(MAIN)).to_contain_text("The file was not loaded")
-    expect(tab.locator(MAIN)).to_contain_text("mine.csv")
+    expect(tab.locator(MAIN)).to_contain_text("The file was not loaded", timeout=30_000)
+    expect(tab.locator(MAIN)).to_contain_text("mine.csv", timeout=30_000)
     other.get_by_text("PT", exact=True).click()
-    expect(other.locator(MAIN)).to_contain_text("Traga o arquivo")
+    expect(other.locator(MAIN)).to_contain_text("Traga o arquivo", timeout=30_000)
+
+    tab.get_by_label("Header line", exact=True).fill("2")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(MAIN)).to_contain_text("89 rows", timeout=30_000)
+    tab.get_by_role("button", name="Reset").click()
+    expect(tab.locator(MAIN)).to_contain_text("90 rows", timeout=30_000)
+    settle(tab)
 
     tab.get_by_text("Lesson:").first.click()
     tab.wait_for_url(lambda url: "/data" not in url)
     settle(tab)
     tab.go_back()
-    expect(tab.locator(MAIN)).to_contain_text("mine.csv", timeout=60_000)
+    expect(tab.locator(MAIN)).to_contain_text("mine.csv", timeout=30_000)
 
 
 def test_a_departed_visitors_table_is_freed(browser, tmp_path):
     counter = tmp_path / "tables"
 
     def reaches(is_wanted):
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 30
         while not ((count := counter.read_text()) and is_wanted(int(count))) and time.monotonic() < deadline:
             time.sleep(0.2)
         return is_wanted(int(count))

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import mlcore
 from mlcore.checks.columns import columns_of
 from mlcore.checks.repeats import first_copies
+from mlcore.proposals import propose_target
 
 ROWS = 200
 COUNTER = np.arange(1, ROWS + 1)
@@ -175,6 +176,11 @@ def test_chance_repeats_are_split_as_usual(random):
         assert notes(problem)["repeats_by_chance"].values["distinct"] == 27
 
 
+def test_a_table_of_few_values_pasted_twice_is_not_chance(random):
+    table = pd.DataFrame(random.integers(0, 6, (ROWS, 3)), columns=["a", "b", "y"])
+    assert not crosses_a_split(mlcore.define(pd.concat([table, table]), "y"), np.tile(COUNTER, 2))
+
+
 def test_copies_join_their_groups(frame):
     table = pd.concat([frame.assign(ward=COUNTER % 40), frame.head(1).assign(ward=2)])
     problem = mlcore.define(table, "y", group="ward")
@@ -189,6 +195,7 @@ def test_people_are_groups_and_shops_are_categories(frame):
     assert (problem.group, list(problem.schema.levels)) == ("id_paciente", ["store_id"])
     assert not crosses_a_split(problem, table["id_paciente"])
     assert mlcore.define(table, "y", group="").units is None
+    assert propose_target(frame.rename(columns={"y": "score"}).assign(patient=COUNTER % 40)) == "score"
 
 
 def test_a_drifting_target_is_split_in_time_order(frame):
@@ -199,6 +206,7 @@ def test_a_drifting_target_is_split_in_time_order(frame):
     assert problem.time == "data"
     assert all(split.train.max() < split.test.min() for split in mlcore.make_folds(problem, 5))
     assert mlcore.define(table, "y", time="").time is None
+    assert mlcore.define(table.assign(y=COUNTER > 150), "y").time is None  # early folds would see one class
 
 
 def test_notes_count_what_they_name(frame):

@@ -119,6 +119,7 @@ def test_a_postcode_is_a_category_unless_it_is_asked_for_as_it_is():
         (["Survived", "class", "fare"], "Survived"),
         (["preço", "área", "vagas"], "preço"),
         (["price", "x", "y", "z"], "price"),
+        (["y", "x1", "x2"], "y"),
         (["default", "age", "y"], "y"),
         (["marital_status", "age", "score"], "score"),
         (["age", "score", "customer_id"], "score"),

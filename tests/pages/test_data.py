@@ -127,9 +127,9 @@ def test_each_switch_changes_the_reading():
     assert "maquinas" in loaded(app).problem.schema.levels
     assert loaded(app).problem.frame["consumo"][0] == 10.162
     assert len(loaded(pick(app, "header", 2)).problem) == 69
-    assert len(loaded(run(app.button("reset").click())).problem) == 70
 
     send(app, line(12).assign(day=[f"{day:02}/03/2024" for day in range(1, 13)], region=["NA", "EU"] * 6))
+    pick(app, "target", "y")
     assert loaded(pick(app, "date_order", "mdy")).problem.frame["day"][0] == pd.Timestamp("2024-01-03")
     assert loaded(pick(pick(app, "column", "region"), "na_is_label", False)).problem.frame["region"].count() == 6
 
