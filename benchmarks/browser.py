@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -49,6 +49,11 @@ def serving(
             yield Server(f"http://127.0.0.1:{port}", process.pid)
         finally:
             process.kill()
+
+
+def serving_baseline(name: str) -> AbstractContextManager[Server]:
+    """One of the apps in baselines/, from that folder, so that it gets none of our configuration."""
+    return serving((sys.executable, "-m", "streamlit", "run", f"{name}.py"), ROOT / "benchmarks" / "baselines")
 
 
 def is_listening(port: int) -> bool:

@@ -8,6 +8,7 @@ from mlui.samples import SAMPLES
 from mlui.text import catalogue
 from tests.pages.driver import open_page, views_of
 
+TABLES = ", ".join(f"`{name}`" for name in SAMPLES)
 INTRODUCTION = f"""# Links
 
 <!-- Written by `make generated`. -->
@@ -18,7 +19,8 @@ Settings made on an uploaded table never enter a link.
 
 - `lang` is `en` or `pt`. Without it, the browser's language decides.
 - `view` chooses a part of the page. The first one listed is the default.
-- `data` is one of {", ".join(f"`{name}`" for name in SAMPLES)}, where its task fits. A simulated table adds `rows`, `noise` and `seed`.
+- `data` is one of {TABLES}, where its task fits.
+  A simulated table adds `rows`, `noise` and `seed`.
 - Switches are `0` or `1`, and lists are separated by commas.
 
 The ranges and columns below are those of each view's default table.
