@@ -94,7 +94,8 @@ def estimate(problem: Problem, rows: np.ndarray | None = None) -> Estimates:
         notes += [] if variance else [Note("perfect_fit")]
         return Estimates(encoder, columns, coefficients, covariance, variance, len(x) - x.shape[1], tuple(notes))
     if y.min() == y.max():
-        raise InputError("one_class_to_train", label=str(problem.classes[problem.y[chosen][0]]))
+        label = str(problem.classes[problem.y[chosen][0]])
+        raise InputError("one_class_left", columns=problem.predictors, label=label)
     coefficients, covariance = maximum_likelihood(x, y)
     # Where the rows that stay in doubt are enough to pin down every coefficient, none can be growing without end.
     doubtful = x[np.abs(x @ coefficients) < CERTAIN]

@@ -68,12 +68,15 @@ def run(ground: Ground, start: tuple[float, float], rate: float, steps: int, bat
     # A sum is the mean times the number of rows, so its steps are those of the mean at that many times the rate.
     walk = descend(ground.x, ground.y, ground.cost, start, rate * ground.weight, steps, batch, seed)
     costs, least = ground.weight * walk.costs, ground.least
-    rounding = 1e-12 * float(ground.heights(np.zeros(2)))
+    at_zero = float(ground.heights(np.zeros(2)))
+    rounding = 1e-12 * ground.weight * ground.y.var() + 1e-28 * at_zero  # what is left of a perfect fit
     far = costs - least > CLOSE * least + rounding
     arrival = int(np.flatnonzero(far).max(initial=-1)) + 1
     never_settles = (np.diff(costs[len(costs) // 2 :]) >= 0).any() and np.ptp(walk.points, axis=0).any()
     ending: Ending
-    if walk.ran_away or (far[-1] and rate > ground.rate_limit * (1 + 1e-9)):
+    # Small batches can throw a walk out at a rate that all the rows together would bear.
+    thrown_out = ground.cost == SQUARED and costs[-1] > 100 * max(costs[0], at_zero)
+    if walk.ran_away or thrown_out or (far[-1] and rate > ground.rate_limit * (1 + 1e-9)):
         ending = "diverged"
     elif arrival <= (steps // 2 if batch else steps):  # a noisy walk may pass by the bottom without staying
         ending = "arrived"

@@ -105,5 +105,5 @@ def fit_layers(axes: Axes, best: float, intercept: str, slope: str) -> list[alt.
 
 def verdict(best: float) -> str:
     """How far the loss is from the least possible. A perfect fit has no share to be measured by."""
-    above = sentence("hand.above", share=f"format(datum.loss / {best} - 1, ',.0%')") if best > 1e-12 else "''"
-    return f"datum.loss <= {1.01 * best + 1e-12} ? {sentence('hand.best')} : {above}"
+    above = sentence("hand.above", share=f"format(datum.loss / {best} - 1, ',.0%')")
+    return f"datum.loss <= {1.01 * best} ? {sentence('hand.best')} : datum.loss < {1e6 * best} ? {above} : ''"

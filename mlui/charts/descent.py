@@ -60,7 +60,7 @@ class Panel:
 
 def stepping(steps: int, first: int, *panels: Any) -> alt.LayerChart:
     slider = alt.binding_range(min=0, max=steps, step=1, name=f"{plain('step')} ")
-    chart = layer(*panels, height=410).resolve_scale(x="independent", y="independent")
+    chart = layer(*panels, height=450).resolve_scale(x="independent", y="independent")
     return chart.add_params(alt.param(name="step", value=first, bind=slider))
 
 
@@ -77,14 +77,14 @@ def draw_descent(
     (across, up, picture), x, is_curve = window, ground.x[:, 1], ground.cost == LOGISTIC
     heights = (-0.08, 1.08) if is_curve else span(ground.y, [0], margin=0.15)
     panels = (
-        Panel((plain("intercept"), plain("slope")), across, up, (0, 0.3, 0, 1), (0, 1, 0, 0.58)),
-        Panel(titles[:2], span(x), heights, (0.3, 0.66, 0, 1), (0, 0.4, 0.58, 1)),
+        Panel((plain("intercept"), plain("slope")), across, up, (0, 0.3, 0, 1), (0, 1, 0, 0.62)),
+        Panel(titles[:2], span(x), heights, (0.3, 0.66, 0, 1), (0, 0.4, 0.62, 1)),
         Panel(
             (plain("step"), titles[2]),
             (0, steps),
             span([0, 1.8 * run.costs[0]], margin=0),
             (0.66, 1, 0, 1),
-            (0.4, 1, 0.58, 1),
+            (0.4, 1, 0.62, 1),
         ),
     )
     walk = {
@@ -192,8 +192,8 @@ def draw_escape(escape: Escape) -> None:
 
 
 def escape_chart(names: list[str], steps: int) -> alt.LayerChart:
-    ground = Panel(("x", plain("height")), BUMPS, BUMP_HEIGHTS, (0, 0.5, 0, 1), (0, 1, 0, 0.58))
-    history = Panel((plain("step"), plain("height")), (0, steps), BUMP_HEIGHTS, (0.5, 1, 0, 1), (0, 1, 0.58, 1))
+    ground = Panel(("x", plain("height")), BUMPS, BUMP_HEIGHTS, (0, 0.5, 0, 1), (0, 1, 0, 0.62))
+    history = Panel((plain("step"), plain("height")), (0, steps), BUMP_HEIGHTS, (0.5, 1, 0, 1), (0, 1, 0.62, 1))
     colors, now = (style.BLUE, style.VERMILION), at_step("walkers")
     by_walker = {key: channel.legend(None) for key, channel in style.by_class(names, colors=colors).items()}
     color = by_walker["color"]

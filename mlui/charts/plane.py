@@ -19,26 +19,26 @@ DEGREES_A_PIXEL = 0.5
 
 
 def draw_plane(problem: Problem, corners: pd.DataFrame, predicted: np.ndarray) -> None:
-    (first, second), numbers, y = problem.predictors, problem.cells.numbers, problem.y
+    titles, numbers, y = (*problem.predictors, problem.target), problem.cells.numbers, problem.y
     ranges = [span(values, margin=0) for values in (numbers[:, 0], numbers[:, 1], [*y, *corners["height"]])]
     u, v, w, fit, heights = (
         np.interp(values, ranges[axis], (-1, 1))
         for values, axis in ((numbers[:, 0], 0), (numbers[:, 1], 1), (y, 2), (predicted, 2), (corners["height"], 2))
     )
     names = [
-        plain("plane.axis", name=name, low=low, high=high)
-        for name, (low, high) in zip((first, second, problem.target), ranges, strict=True)
+        plain(f"plane.{kind}", name=name, low=low, high=high)
+        for kind, name, (low, high) in zip(("axis", "axis", "height"), titles, ranges, strict=True)
     ]
     ring = {"u": EDGE[:, 0], "v": EDGE[:, 1], "order": np.arange(4)}
     draw(
         "plane",
         plane_chart,
-        (first, second, problem.target),
+        titles,
         drag=True,
         rows={"u": u, "v": v, "w": w, "w2": fit, "first": numbers[:, 0], "second": numbers[:, 1], "target": y},
         plane=ring | {"w": heights, "w2": np.full(4, -1.0), "label": [str(number(h)) for h in corners["height"]]},
         floor=ring | {"w": np.full(4, -1.0)},
-        names={"u": [0, 1.25, -1], "v": [-1.25, 0, -1], "w": [-1.1, -1.1, 1.3], "label": names},
+        names={"u": [0, 1.25, 0], "v": [-1.25, 0, 0], "w": [-1.1, -1.1, 1.55], "label": names},
     )
 
 
@@ -67,7 +67,7 @@ def plane_chart(titles: tuple[str, str, str]) -> alt.LayerChart:
     color = alt.expr(f"datum.w >= datum.w2 ? '{style.BLUE}' : '{style.ORANGE}'")
     sheet: dict[str, Any] = {"interpolate": "linear-closed", "strokeWidth": 1.5, "fillOpacity": 0.15}
     align, outwards = alt.expr("datum.x < 0 ? 'right' : 'left'"), alt.expr("datum.x < 0 ? -9 : 9")
-    heights = plane.mark_text(color=style.VERMILION, fontWeight=700, clip=True, align=align, dx=outwards, dy=-4)
+    heights = plane.mark_text(color=style.VERMILION, fontWeight=700, clip=True, align=align, dx=outwards, dy=-10)
     angles = sentence("plane.angles", turn="round((turn.degrees % 360 + 360) % 360)", tilt="round(tilt.degrees)")
     return layer(
         projected("floor").mark_line(stroke=style.GREY, fill=style.GREY, **sheet).encode(order="order:Q"),
@@ -78,7 +78,7 @@ def plane_chart(titles: tuple[str, str, str]) -> alt.LayerChart:
         .encode(tooltip=tips)
         .add_params(*drags()),
         heights.encode(text="label:N"),
-        projected("names").mark_text(fontWeight=600, limit=190, clip=True).encode(text="label:N"),
+        projected("names").mark_text(fontWeight=600, limit=240, clip=True).encode(text="label:N"),
         read_out(source("floor").transform_filter("datum.order == 0"), angles, 1),
         height=420,
     ).add_params(

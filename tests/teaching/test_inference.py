@@ -89,6 +89,11 @@ def test_more_columns_than_rows_is_named():
         inference.estimate(defined(y, **{f"c{place}": column for place, column in enumerate(columns)}))
 
 
+def test_rows_of_one_class_are_named():
+    with pytest.raises(mlcore.InputError, match="all of the class “no”"):
+        inference.estimate(defined(["no"] * 5 + ["yes"] * 5, x=np.arange(10)).take(np.arange(5)))
+
+
 def test_a_perfect_fit_has_no_p_values():
     fitted = inference.estimate(defined(0.3 * np.arange(9.0) + 1, x=np.arange(9.0)))
     assert [note.id for note in fitted.notes] == ["perfect_fit"]
