@@ -1,0 +1,144 @@
+"""Best subset and stepwise selection."""
+
+import streamlit as st
+
+import mlcore
+from mlcore.metrics import mean_and_error
+from mlcore.problem import Problem
+from mlcore.splits import Split
+from mlcore.teaching import columns, selection, subsets
+from mlcore.teaching.selection import Selection
+from mlui import challenge, controls, page
+from mlui.cache import cached, heavy
+from mlui.charts.bars import draw_bars
+from mlui.charts.curves import draw_curves
+from mlui.charts.subsets import MOST_NAMES, draw_by_size, draw_effort, draw_membership, draw_slopes
+from mlui.data_choice import choose_data
+from mlui.text import plain, say, t
+
+NOISE_COLUMNS = (0, 1, 2, 5, 10, 20, 40, 60)
+CRITERIA = ("bic", "cp", "adj_r2")
+
+
+def choose_folds(problem: Problem) -> list[Split]:
+    return cached(mlcore.make_folds, problem, controls.slider("folds", range(2, 21), 10), seed=controls.seed())
+
+
+def search(found: Selection, method: str, size: int) -> None:
+    left, right = st.columns([3, 2])
+    with left:
+        draw_membership(found, size)
+    with right:
+        draw_by_size("rss", {"train": found.rss}, plain("control.criterion.rss"), size)
+    entering, leaving = found.change(size)
+    page.reading(
+        t("reading.enters", size=size, entering=entering, count=len(entering)),
+        t("reading.leaves", leaving=leaving, count=len(leaving)) if leaving else "",
+        t("reading.criteria", **found.criteria.loc[size]),
+        *map(say, found.notes),
+    )
+    page.code(subsets.METHODS[method], *([] if method == "best" else [subsets.best_to_add, subsets.best_to_drop]))
+
+
+def how_many(problem: Problem, found: Selection, method: str, size: int, is_hitters: bool) -> None:
+    criterion = controls.choice("criterion", [name for name in CRITERIA if not (name == "cp" and found.is_wide)])
+    means, errors = mean_and_error(
+        heavy(selection.cross_validate, problem, method, choose_folds(problem), found.sizes[-1])
+    )
+    name, best = plain(f"control.criterion.{criterion}"), int(means.argmin())
+    left, right = st.columns(2)
+    with left:
+        draw_by_size("criterion", {name: found.criteria[criterion].to_numpy()}, name, size, found.best_size(criterion))
+    with right:
+        draw_by_size("cv", {"cv": means}, plain("metric.rmse"), size, best, errors)
+    page.reading(
+        "" if found.is_wide else t("reading.picks", **{name: found.best_size(name) for name in CRITERIA}),
+        t(
+            "reading.cv",
+            size=size,
+            score=means[size],
+            error=errors[size],
+            best=best,
+            least=means[best],
+            baseline=means[0],
+        ),
+        *map(say, found.notes),
+    )
+    challenge.check("lean", is_hitters and size <= 8 and means[size] <= 1.02 * means[best])
+    page.code(selection.cross_validate, selection.select)
+
+
+def methods(problem: Problem, found: Selection, size: int, is_hitters: bool) -> None:
+    tried, excess = heavy(selection.race, problem)
+    names = {method: plain(f"control.method.{method}") for method in tried}
+    left, right = st.columns([2, 3])
+    with left:
+        draw_effort({names[method]: count for method, count in tried.items()})
+    with right:
+        series = {names[method]: excess[method].to_numpy() for method in tried}
+        draw_curves("excess", excess.index, series, (plain("control.size"), plain("excess")), present=size)
+    behind = [method for method in tried if excess[method][size] > 0]
+    page.reading(
+        t("reading.effort", best=tried["best"], forward=tried["forward"])
+        if "best" in tried
+        else t("reading.no_best", most=subsets.MOST_FOR_BEST, columns=len(found.names), models=2.0 ** len(found.names)),
+        t(
+            "reading.behind",
+            size=size,
+            methods=[t(f"control.method.{method}") for method in behind],
+            gap=excess.loc[size].max(),
+        )
+        if behind
+        else t("reading.agree", size=size),
+        "" if "backward" in tried else t("reading.no_backward"),
+    )
+    challenge.check("greedy", is_hitters and len(behind) == 3)
+    page.code(*subsets.METHODS.values(), subsets.best_to_add, subsets.best_to_drop)
+
+
+def against_lasso(problem: Problem, found: Selection, method: str, size: int) -> None:
+    splits = choose_folds(problem)
+    scores = heavy(selection.cross_validate, problem, method, splits, found.sizes[-1])
+    duel, names = heavy(selection.against_lasso, problem, splits, scores), [plain(f"control.method.{method}"), "LASSO"]
+    left, right = st.columns(2)
+    with left:
+        draw_slopes(found, duel.lasso_slopes, size, names, plain("effect", target=problem.target))
+    with right:
+        draw_by_size("duel", dict(zip(names, (duel.subset, duel.lasso), strict=True)), plain("metric.rmse"), size)
+    gap, error = duel.gap[size], duel.gap_error[size]
+    page.reading(
+        t("reading.duel", size=size, subset=duel.subset[size], lasso=duel.lasso[size], error=error),
+        t("reading.duel.clear" if abs(gap) > 2 * error else "reading.duel.unclear"),
+    )
+    page.code(selection.against_lasso, selection.lasso_by_size)
+
+
+def stability(problem: Problem, found: Selection, method: str, size: int) -> None:
+    choices = heavy(selection.resampled_choices, problem, method, controls.seed())
+    shown, title = found.order[:MOST_NAMES], plain("times_chosen", samples=len(choices))
+    times, outside = choices[:, size, shown].sum(axis=0), ~found.chosen[size, shown]
+    draw_bars("stability", found.names[shown].tolist(), times, title, domain=(0, len(choices)), marked=outside)
+    different, same = selection.agreement(choices, found, size)
+    page.reading(t("reading.stability", samples=len(choices), size=size, different=different, same=same))
+    page.code(selection.resampled_choices)
+
+
+page.start("subset_selection")
+view = page.views("search", "size", "methods", "lasso", "stability")
+data = choose_data("hitters", ["regression"], most_rows=25_000)
+usual = "best" if len(data.problem.terms) <= subsets.MOST_FOR_BEST else "forward"
+method = "forward" if view == "methods" else controls.choice("method", list(subsets.METHODS), usual)
+noise = controls.slider("noise_columns", NOISE_COLUMNS, 0)
+problem = cached(columns.with_noise, data.problem, noise, controls.seed()) if noise else data.problem
+found = heavy(selection.select_all_rows, problem, method)
+size = controls.slider("size", found.sizes[1:], 4 if view != "search" else 7, main=True)
+if view == "search":
+    search(found, method, size)
+elif view == "size":
+    how_many(problem, found, method, size, data.name == "hitters" and not noise)
+elif view == "methods":
+    methods(problem, found, size, data.name == "hitters" and not noise)
+else:
+    {"lasso": against_lasso, "stability": stability}[view](problem, found, method, size)
+if len(found.names) > MOST_NAMES and view in ("search", "lasso", "stability"):
+    st.caption(t("some_names", shown=MOST_NAMES, terms=len(found.names)))
