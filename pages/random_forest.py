@@ -1,0 +1,183 @@
+"""Many trees, each on its own draw of rows and columns, and their average."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from mlcore.problem import Problem
+from mlcore.setup import Setup
+from mlcore.splits import Split, holdout
+from mlcore.teaching import bagging, columns
+from mlcore.teaching.canvas import span
+from mlcore.teaching.trees import plain_metric
+from mlui import challenge, controls, page
+from mlui.cache import cached, heavy
+from mlui.charts.bars import draw_bars
+from mlui.charts.curves import draw_curves
+from mlui.charts.fit import draw_fit
+from mlui.charts.forest import FAINT_TREES, draw_average, draw_bag
+from mlui.data_choice import choose_columns, choose_data
+from mlui.text import plain, t
+
+FEW_TREES, MANY_TREES = 100, 200
+MOST_COPIES = 3
+MOST_BARS = 20
+
+
+def prepare(problem: Problem, trees: int) -> tuple[dict[str, Any], Split, int]:
+    """What every screen shares: the settings, the training and validation rows, and the seed."""
+    settings, seed = {"trees": trees, "min_n": controls.parameter(problem, "forest", "min_n")}, controls.seed()
+    return settings, cached(holdout, problem, seed=seed), seed
+
+
+def metric_of(problem: Problem) -> str:
+    return t(f"metric.{plain_metric(problem)}")
+
+
+def picture(view: str) -> None:
+    data = choose_data("curve", rows=100, most_rows=400)
+    problem, notches = choose_columns(data, 2 if data.problem.classes else 1), range(1, FEW_TREES + 1)
+    trees = controls.slider(
+        "trees" if view == "average" else "tree", notches, 10 if view == "average" else 1, main=True
+    )
+    settings, split, seed = prepare(problem, FEW_TREES)
+    forest = heavy(bagging.portrait, problem, settings, split, seed)
+    left, right = st.columns(2 if view == "average" else [3, 2])
+    if view == "average":
+        with left:
+            draw_fit("single", forest.canvas, forest.on_grid[trees - 1], split)
+        with right:
+            draw_average(forest, trees, split)
+        scores = {"alone": forest.growth.alone[trees - 1], "typical": forest.growth.alone.mean()}
+        page.reading(
+            t(
+                "reading.average",
+                trees=trees,
+                metric=metric_of(problem),
+                score=forest.growth.validation[trees - 1],
+                **scores,
+            ),
+            t("reading.faint", count=FAINT_TREES) if trees > FAINT_TREES and not problem.classes else "",
+        )
+        page.code(Setup(problem, "forest", settings | {"trees": trees}, [split], [plain_metric(problem)], seed=seed))
+        return
+    counts, rows = np.bincount(forest.drawn[trees - 1].clip(max=4), minlength=5), len(split.train)
+    with left:
+        draw_bag(forest, trees - 1, split)
+    with right:
+        names = [plain(f"drawn.{times}") for times in range(5)]
+        draw_bars("counts", names, counts, plain("rows"), domain=(0, rows * 0.6), marked=np.arange(5) == 0)
+    shares = {"share": counts[0] / rows, "overall": (forest.drawn == 0).mean()}
+    page.reading(t("reading.bag", tree=trees, rows=rows, out=counts[0], trees=FEW_TREES, **shares))
+    page.code(bagging.running_mean, bagging.out_of_bag_scores)
+
+
+def size() -> None:
+    problem = choose_data("auto").problem
+    trees, mtry = (
+        controls.parameter(problem, "forest", "trees", 20, main=True),
+        controls.parameter(problem, "forest", "mtry"),
+    )
+    settings, split, seed = prepare(problem, MANY_TREES)
+    growth, metric = heavy(bagging.growth, problem, settings | {"mtry": mtry}, split, seed), plain_metric(problem)
+    series = {"train": growth.train, "validation": growth.validation, "oob": growth.oob}
+    draw_curves(
+        "size", range(1, MANY_TREES + 1), series, (plain("parameter.trees"), plain(f"metric.{metric}")), present=trees
+    )
+    scores = {role: values[trees - 1] for role, values in series.items()}
+    page.reading(
+        t("reading.size", trees=trees, metric=metric_of(problem), **scores),
+        t("reading.level", trees=MANY_TREES, validation=growth.validation[-1], typical=growth.alone.mean()),
+    )
+    page.code(Setup(problem, "forest", settings | {"trees": trees, "mtry": mtry}, [split], [metric], seed=seed))
+
+
+def variety() -> None:
+    data = choose_data("auto", most_rows=1000)
+    problem, metric, notches = data.problem, plain_metric(data.problem), bagging.mtry_notches(data.problem)
+    if len(notches) < 2:
+        page.stop(t("one_column"))
+    mtry = controls.parameter(problem, "forest", "mtry", 1, main=True, notches=notches)
+    settings, split, seed = prepare(problem, MANY_TREES)
+    table, title = heavy(bagging.by_mtry, problem, notches, settings, split, seed), plain("parameter.forest.mtry")
+    here, everything = table.loc[mtry], table.iloc[-1]
+    left, right = st.columns(2)
+    with left:
+        series = {plain(f"series.{name}"): table[name].to_numpy() for name in ("forest", "tree")}
+        marks = {plain("bagging"): (notches[-1], everything["forest"])}
+        draw_curves("mtry", notches, series, (title, plain(f"metric.{metric}")), present=mtry, marks=marks, log=True)
+    with right:
+        if table["correlation"].notna().any():
+            series = {plain("series.correlation"): table["correlation"].to_numpy()}
+            draw_curves("alike", notches, series, (title, plain("correlation")), present=mtry, log=True)
+    page.reading(
+        t(
+            "reading.mtry",
+            mtry=mtry,
+            columns=notches[-1],
+            metric=metric_of(problem),
+            bagging=everything["forest"],
+            **here,
+        ),
+        t("reading.alike" if here.notna().all() else "reading.no_correlation", **here),
+    )
+    challenge.check("variety", data.name == "auto" and here["forest"] < everything["forest"])
+    page.code(Setup(problem, "forest", settings | {"mtry": mtry}, [split], [metric], seed=seed))
+
+
+def importance() -> None:
+    data = choose_data("credit")
+    copies = controls.slider("copies", range(MOST_COPIES + 1), 0, main=True)
+    column = controls.choice("copied", data.problem.predictors, names=str)
+    noise_columns = int(controls.toggle("noise_column", True))
+    settings, split, seed = prepare(data.problem, FEW_TREES)
+    problem = cached(columns.with_noise, data.problem, noise_columns, seed)
+    found = heavy(bagging.importance_with_copies, problem, column, MOST_COPIES, settings, split, seed)
+    before, now, own = found[0].table, found[copies], len(data.problem.predictors)
+    noise, twins = problem.predictors[own:], now.problem.predictors[own + noise_columns :]
+    metric = t(f"metric.{now.metric}")
+    kept = {*before.index[:MOST_BARS], column, *noise}
+    names = [each for name in before.index if name in kept for each in (name, *(twins if name == column else ()))]
+    for place, kind in zip(st.columns(2), ("impurity", "permutation"), strict=True):
+        with place:
+            domain, title = (
+                span([0], *(each.table[kind] for each in found)),
+                plain(f"unit.{kind}", metric=metric),
+            )
+            draw_bars(
+                kind,
+                names,
+                now.table.loc[names, kind].to_numpy(),
+                title,
+                domain=domain,
+                marked=np.isin(names, noise + twins),
+            )
+    if len(kept) < len(before):
+        st.caption(t("some_bars", shown=len(kept), columns=len(before)))
+    ranks, values = now.table.rank(ascending=False, method="min"), now.table.loc[column]
+    page.reading(
+        *(t("reading.noise", count=len(ranks), **ranks.loc[name]) for name in noise),
+        t(
+            "reading.copies",
+            copies=copies,
+            column=column,
+            was=before.loc[column, "impurity"],
+            had=before.loc[column, "permutation"],
+            **values,
+        )
+        if copies
+        else "",
+        t("reading.validation", metric=metric, score=now.validation),
+    )
+    is_buried = any(values["impurity"] < now.table.loc[name, "impurity"] for name in noise)
+    challenge.check("bury", data.name == "credit" and column == "Seniority" and is_buried)
+    page.code(Setup(now.problem, "forest", settings, [split], [now.metric], seed=seed))
+
+
+page.start("random_forest")
+view = page.views("average", "bag", "size", "mtry", "importance")
+if view in ("average", "bag"):
+    picture(view)
+else:
+    {"size": size, "mtry": variety, "importance": importance}[view]()
