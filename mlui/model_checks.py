@@ -16,9 +16,16 @@ from mlui.charts.comparison import draw_agreement, draw_costs, draw_dependence
 from mlui.charts.lines import draw_residuals
 from mlui.text import number, plain, t
 
+FEWEST_ROWS = 4
 MOST_POINTS = 1500
 MOST_BARS = 20
 HIGHEST_COST = 1e9
+
+
+def show(view: str, test: Assessment) -> None:
+    if len(test.y) < FEWEST_ROWS:
+        page.stop(t("too_few_tested", rows=len(test.y)))
+    {"errors": errors, "calibration": calibration, "drivers": drivers}[view](test)
 
 
 def choose_class(problem: Problem) -> tuple[int, str]:

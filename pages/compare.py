@@ -17,7 +17,7 @@ from mlui.cache import cached, heavy
 from mlui.charts.bars import draw_estimates
 from mlui.charts.comparison import draw_ranking
 from mlui.charts.curves import draw_curves
-from mlui.data_choice import choose_data
+from mlui.data_choice import Data, choose_data
 from mlui.text import plain, t
 
 
@@ -27,7 +27,7 @@ def parameter_name(model: str, name: str) -> str:
 
 def value_name(name: str, value: Any) -> str:
     key = f"control.{name}.{controls.encode(value)}"
-    return plain(key) if text.has(key) else plain("automatic") if value is None else str(text.number(value))
+    return t(key) if text.has(key) else t("automatic") if value is None else text.number(value)
 
 
 def choose_model(contest: Contest, ranking: pd.DataFrame) -> tuple[str, Settings]:
@@ -44,7 +44,7 @@ def choose_model(contest: Contest, ranking: pd.DataFrame) -> tuple[str, Settings
     return model, settings
 
 
-def show_ranking(test: Assessment, ranking: pd.DataFrame, notes: list[str]) -> None:
+def show_ranking(test: Assessment, ranking: pd.DataFrame, notes: list[str], data: Data) -> None:
     contest, best = test.contest, ranking.iloc[0]
     draw_ranking(ranking, contest.metric)
     rivals = [t(f"model.{name}") for name in ranking["model"][1:][ranking["tied"][1:]]]
@@ -56,8 +56,10 @@ def show_ranking(test: Assessment, ranking: pd.DataFrame, notes: list[str]) -> N
     )
     if notes:
         st.caption("\\* " * bool(ranking["screened"].any()) + " ".join(notes))
-    if course.exists("what_if"):
-        st.page_link(course.script("what_if"), label=f"**{t('onwards')}**", icon=":material/arrow_forward:")
+    same = {"rows": len(data.problem), "noise": data.noise, "seed": contest.seed} if data.simulation else {}
+    query = {key: controls.encode(value) for key, value in {"data": data.name, **same}.items()}
+    label = f"**{t('onwards')}**"
+    st.page_link(course.script("what_if"), label=label, icon=":material/arrow_forward:", query_params=query)
     table = ranking[["model", "mean", "std_err", "behind", "behind_std_err"]].assign(
         model=[plain(f"model.{name}") for name in ranking["model"]],
         settings=[
@@ -102,7 +104,8 @@ def show_tuning(contest: Contest, model: str, settings: Settings) -> None:
 
 page.start("compare")
 view = page.views("ranking", "errors", "calibration", "drivers", "tuning")
-problem = choose_data("auto", rows=1000, prefer_upload=True, most_rows=None).problem
+data = choose_data("auto", rows=1000, prefer_upload=True, most_rows=None)
+problem = data.problem
 metric = controls.metric(FAIR_METRICS[problem.task])
 folds = controls.slider("folds", range(2, 11), FOLDS)
 contest = cached(plan, problem, metric, None if folds == FOLDS else folds, controls.seed())
@@ -113,10 +116,8 @@ if view == "tuning":
 else:
     test = heavy(assess, contest, model, settings)
     if view == "ranking":
-        show_ranking(test, ranking, notes)
+        show_ranking(test, ranking, notes, data)
     else:
-        {"errors": model_checks.errors, "calibration": model_checks.calibration, "drivers": model_checks.drivers}[view](
-            test
-        )
+        model_checks.show(view, test)
     if view in ("ranking", "errors"):
         page.code(Setup(problem, model, settings, [contest.holdout], [metric], seed=contest.seed))

@@ -19,6 +19,7 @@ from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.splits import Folds
 from mlcore.tuning import Tuning, tune
+from mlcore.wording import format_number
 
 QUICKEST_FIRST = ("baseline", "linear", "tree", "knn", "boosting", "forest")
 
@@ -41,7 +42,9 @@ class Comparison:
     notes: tuple[Note, ...]
 
     def __repr__(self) -> str:
-        scores = self.ranking[["model", "mean", "std_err", "behind", "tied"]].to_string(index=False)
+        scores = self.ranking[["model", "mean", "std_err", "behind", "tied"]].to_string(
+            index=False, float_format=format_number
+        )
         return "\n".join([scores, str(self.verdict), *map(str, self.notes)])
 
     @property

@@ -68,7 +68,7 @@ def draw_dependence(dependence: Dependence, label: int | None, title: str) -> No
     """Some rows' own curves, and the mean of all. `label` is a class's position, or None for a number."""
     curves = dependence.curves if label is None else dependence.curves[..., label]
     shown, values, kind = curves[:MOST_CURVES], dependence.values, dependence.kind
-    x = values.tz_localize(None).strftime("%Y-%m-%dT%H:%M:%S").to_numpy() if kind == "date" else values.to_numpy()
+    x = values.tz_localize(None).as_unit("ms").asi8 * 1.0 if kind == "date" else values.to_numpy()
     each = {"x": np.tile(x, len(shown)), "y": shown.ravel(), "row": np.repeat(np.arange(len(shown)), len(x)) * 1.0}
     mean = {"x": x, "y": curves.mean(axis=0)}
     x_domain = span(x, margin=0.02) if kind == "number" else None
@@ -80,8 +80,8 @@ def dependence_chart(titles: tuple[str, str], kind: Kind, x_domain: Domain | Non
     if x_domain:
         x, tip = style.x_axis(titles[0], x_domain), style.tip("x", titles[0])
     elif kind == "date":
-        x = alt.X("x:T", title=titles[0], axis=alt.Axis(format="%Y-%m-%d", tickCount=4))
-        tip = alt.Tooltip("x:T", title=titles[0], format="%Y-%m-%d")
+        x = alt.X("x:T", title=titles[0], scale=alt.Scale(type="utc"), axis=alt.Axis(format="%Y-%m-%d", tickCount=4))
+        tip = alt.Tooltip("utcyearmonthdate(x):T", title=titles[0], format="%Y-%m-%d")
     else:
         x = alt.X("x:N", title=titles[0], sort=None, axis=alt.Axis(labelAngle=-30, labelLimit=90))
         tip = alt.Tooltip("x:N", title=titles[0])

@@ -110,3 +110,7 @@ def test_a_costlier_miss_flags_more_rows():
         cells = dataset(open_page("compare", view="errors", data="churn", miss=miss), "cells")
         flagged.append(cells["count"][cells.predicted == "yes"].sum())
     assert flagged[1] > 2 * flagged[0]
+
+
+def test_a_handful_of_test_rows_is_not_charted():
+    assert "only 2 test rows" in text_of(started(awkward_problem(rows=8), view="calibration"))
