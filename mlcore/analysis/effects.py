@@ -106,11 +106,16 @@ def means(model: Fitted, changes: Changes, rows: np.ndarray, measure: Measure = 
     return Means(float(before), float(after), len(rows))
 
 
-def interval(refits: Refits, changes: Changes, rows: np.ndarray, measure: Measure, found: Means) -> tuple[float, float]:
-    """Centred on the model's own answer, and as wide as the refits disagree about these same rows."""
+def interval(
+    refits: Refits, changes: Changes, rows: np.ndarray, measure: Measure, found: Means, start: Changes | None = None
+) -> tuple[float, float]:
+    """Centred on the model's own answer, and as wide as the refits disagree about these same rows.
+
+    `start` gives the changes to compare with, where that is not the rows as they are.
+    """
     problem = refits.models[0].problem
-    before = problem.cells[at_most(rows, ROWS_FOR_INTERVAL)]
-    after = changed(problem, before, changes)
+    cells = problem.cells[at_most(rows, ROWS_FOR_INTERVAL)]
+    before, after = changed(problem, cells, start or {}), changed(problem, cells, changes)
     margin = refits.margin(lambda model: float((measure.of(model, after) - measure.of(model, before)).mean()))
     limit = 1 if problem.classes and measure == Measure(measure.label) else np.inf
     return max(found.difference - margin, -limit), min(found.difference + margin, limit)

@@ -84,7 +84,7 @@ class Errors:
         rank = max(1, int(round((1 - LEVEL) / 2 * (len(scaled) + 1), 9)))
         return cls(centres, sizes, scaled[[rank - 1, -rank]])
 
-    def around(self, predicted: np.ndarray) -> np.ndarray:
+    def around(self, predicted: np.ndarray | float) -> np.ndarray:
         """The low and the high ends (2, rows) of 90% prediction intervals. Each holds its prediction."""
         ends = np.array([min(self.ends[0], 0), max(self.ends[1], 0)])
         return predicted + np.outer(ends, np.interp(predicted, self.centres, self.sizes))
@@ -108,7 +108,7 @@ class HeldOut:
         for left_out in (part == number for number in np.unique(part)):
             kept = left_out if left_out.all() else ~left_out
             low, high = Errors.learn(self.observed[kept], self.predicted[kept]).around(self.predicted[left_out])
-            inside += np.count_nonzero((low <= self.observed[left_out]) & (self.observed[left_out] <= high))
+            inside += int(((low <= self.observed[left_out]) & (self.observed[left_out] <= high)).sum())
         return inside / len(part)
 
     def alike(self, probability: float, position: int) -> tuple[int, float, float]:

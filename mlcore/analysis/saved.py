@@ -9,7 +9,6 @@ import pandas as pd
 
 from mlcore.analysis.changes import CHANGES, changed, way_of
 from mlcore.analysis.measures import PREDICTION, Measure
-from mlcore.analysis.scoring import match_names
 from mlcore.analysis.segments import Between, OneOf, Scenario, passes
 from mlcore.defining import define
 from mlcore.models import MODELS
@@ -20,7 +19,7 @@ from mlcore.schema import as_text, kind_of
 
 FORMAT, VERSION = "ml-explorer-setup", 1
 MOST_BYTES = 1_000_000
-MOST_SCENARIOS, LONGEST_NAME = 12, 40
+MOST_SCENARIOS = 12
 MOST_CHANGES = MOST_FILTERS = 6
 
 
@@ -51,7 +50,7 @@ SCHEMA = record(
     model={"enum": [name for name in MODELS if name != "baseline"]},
     settings=by_name({"type": ["number", "string", "boolean", "null"]}),
     present=SCENARIO,
-    scenarios=by_name(SCENARIO, maxProperties=MOST_SCENARIOS, propertyNames={"maxLength": LONGEST_NAME}),
+    scenarios=by_name(SCENARIO, maxProperties=MOST_SCENARIOS),
     label=TEXT_OR_NONE,
     money=record(label=TEXT_OR_NONE, amount=NUMBER, column=TEXT_OR_NONE) | {"type": ["object", "null"]},
 )
@@ -103,14 +102,16 @@ class Saved:
         del fields["format"], fields["version"]
         fields["scenarios"] = {name: read(written) for name, written in fields["scenarios"].items()}
         fields["money"] = fields["money"] and Measure(**fields["money"])
-        return cls(**fields | {"present": read(fields["present"])})
+        fields["present"] = read(fields["present"])
+        return cls(**fields)
 
     def define(self, frame: pd.DataFrame) -> Problem:
         """The saved question on another table. Whatever does not fit is an error that names its column."""
         scenarios = [self.present, *self.scenarios.values()]
         used = [self.target, *self.predictors, *(name for scenario in scenarios for name in scenario.filters)]
-        names = match_names(dict.fromkeys([*used, *filter(None, (self.group, self.time))]), frame.columns)
-        frame = frame.rename(columns={own: name for name, own in names.items()})
+        if absent := [name for name in dict.fromkeys(used) if name not in frame.columns]:
+            raise InputError("missing_columns", columns=absent)
+        frame = frame.copy(deep=False)
         for name, kind in self.predictors.items():
             if (found := kind_of(frame[name])) == "number" and kind == "text":  # codes, such as a shop's number
                 frame[name] = as_text(frame[name])

@@ -5,7 +5,7 @@ from scipy.optimize import minimize
 
 import mlcore
 from mlcore import InputError, Measure, what_if
-from mlcore.analysis import cases, refits, seeking
+from mlcore.analysis import budgets, cases, refits, seeking
 from mlcore.analysis.measures import PREDICTION
 from mlcore.analysis.quality import held_out, quality
 from mlcore.analysis.quick_models import quick_models
@@ -135,7 +135,7 @@ def test_the_budget_split_is_near_the_true_optimum(advertising, total):
     truth = minimize(
         lambda split: -sales(split), [total / 3] * 3, bounds=[(0, 300), (0, 120), (0, 120)], constraints=fixed
     )
-    found = seeking.allocate(advertising, MEDIA, total, np.arange(2000))
+    found = budgets.allocate(advertising, MEDIA, total, np.arange(2000))
     assert found.best.sum() == pytest.approx(total)
     assert sales(found.best) > 0.985 * sales(truth.x) > 0.985 * sales(found.usual)
     assert found.best == pytest.approx(truth.x, abs=0.15 * total)
@@ -143,7 +143,7 @@ def test_the_budget_split_is_near_the_true_optimum(advertising, total):
 
 @pytest.mark.parametrize(("highest", "expected"), [(True, "max"), (False, "min")])
 def test_a_linear_split_stops_at_the_edge_of_what_was_seen(highest, expected):
-    found = seeking.allocate(MODEL, ["price", "staff"], 45, np.arange(400), highest=highest)
+    found = budgets.allocate(MODEL, ["price", "staff"], 45, np.arange(400), highest=highest)
     assert found.best[1] == pytest.approx(FRAME.staff.agg(expected))
     assert found.at_edge == ["staff"]
 
@@ -158,4 +158,4 @@ def test_a_linear_split_stops_at_the_edge_of_what_was_seen(highest, expected):
 )
 def test_an_impossible_budget_names_its_cause(columns, total, words):
     with pytest.raises(InputError, match=words):
-        seeking.allocate(MODEL, columns, total, np.arange(400))
+        budgets.allocate(MODEL, columns, total, np.arange(400))

@@ -82,9 +82,7 @@ def test_a_set_up_holds_no_rows_and_applies_to_the_next_table():
         Saved.of(MODEL.problem.take(np.arange(9)), "linear", MODEL.settings, CUT, {"ação": CUT}, money=SAVED.money)
         == SAVED
     )
-    problem = Saved.from_json(written.encode("utf-8-sig")).define(
-        shop(90, seed=5).iloc[:, ::-1].rename(columns=str.upper)
-    )
+    problem = Saved.from_json(written.encode("utf-8-sig")).define(shop(90, seed=5).iloc[:, ::-1])
     assert (problem.target, problem.predictors, len(problem)) == ("units", MODEL.problem.predictors, 90)
 
 

@@ -1,0 +1,71 @@
+"""What-if against the plain way: edit a copy of the table, predict with a pipeline, and bootstrap by refitting."""
+
+import tracemalloc
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+import mlcore
+from benchmarks.timing import Row, best_time
+from mlcore.analysis.refits import refit
+from mlcore.teaching.simulate import SIMULATIONS
+
+CUT = {"price": mlcore.Scale(0.9)}
+TIMED_REFITS = 3  # the plain bootstrap's time is scaled up from these
+MOST_BYTES = 2 * 10**9
+
+
+def customers(rows: int) -> pd.DataFrame:
+    """The churn table, widened to 30 columns."""
+    extra = pd.DataFrame(np.random.default_rng(0).normal(size=(rows, 24))).add_prefix("x")
+    return pd.concat([SIMULATIONS["churn"].draw(rows), extra], axis=1)
+
+
+def plain_fit(frame: pd.DataFrame) -> Pipeline:
+    encode = make_column_transformer((OneHotEncoder(drop="first"), ["plan", "region"]), remainder=StandardScaler())
+    return make_pipeline(encode, LogisticRegression(C=np.inf)).fit(frame.drop(columns="churned"), frame["churned"])
+
+
+def plain_effect(model: Pipeline, frame: pd.DataFrame) -> float:
+    rows = frame[frame["plan"] == "monthly"].drop(columns="churned")
+    return (model.predict_proba(rows.assign(price=rows["price"] * 0.9)) - model.predict_proba(rows))[:, 1].mean()
+
+
+def rows_for(size: int) -> Iterator[Row]:
+    frame, name = customers(size), f"{size:,} x 30"
+    model, plain = mlcore.fit(mlcore.define(frame, "churned"), "linear"), plain_fit(frame)
+    monthly, refits = frame["plan"] == "monthly", len(refit(model.problem, "linear", model.settings).models)
+    answer = best_time(lambda: mlcore.what_if(model, CUT, monthly), 3)
+    plain_answer = best_time(lambda: plain_effect(plain, frame), 3)
+    yield Row(f"What-if answer with its range check, {name}", "a pipeline, unchecked", answer, plain_answer)
+
+    bootstrap = refits * best_time(
+        lambda: plain_effect(plain_fit(frame.sample(frac=1, replace=True, random_state=0)), frame), TIMED_REFITS
+    )
+    for which, goal in (("first", None), ("next", 5)):
+        ours = best_time(lambda: mlcore.what_if(model, CUT, monthly).interval, 1)
+        yield Row(f"What-if, {which} interval, {name}", f"{refits} pipeline refits", ours, bootstrap, goal)
+
+
+def peak_bytes(size: int) -> int:
+    """The most that arrays take, from making the table to the first interval."""
+    tracemalloc.start()
+    try:
+        frame = customers(size)
+        model = mlcore.fit(mlcore.define(frame, "churned"), "linear")
+        assert mlcore.what_if(model, CUT, frame["plan"] == "monthly").interval[1] < 0
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def run() -> Iterator[Row]:
+    yield from rows_for(50_000)
+    yield from rows_for(500_000)
+    if (peak := peak_bytes(500_000)) > MOST_BYTES:
+        raise MemoryError(f"What-if on 500,000 rows took {peak:,} bytes.")

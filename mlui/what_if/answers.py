@@ -1,0 +1,72 @@
+"""The parts that every answer about a segment ends with: its range, a second opinion, and the caveats."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from mlcore import InputError
+from mlcore.analysis.changes import Changes
+from mlcore.analysis.effects import Means
+from mlcore.analysis.measures import Measure
+from mlui.charts.what_if import Figure, difference_figure
+from mlui.text import plain, t
+from mlui.what_if import words
+from mlui.what_if.bench import Bench
+from mlui.what_if.words import Outcome
+
+LARGE_SHARE_OUTSIDE = 0.05
+
+
+@dataclass(frozen=True)
+class Doubt:
+    bounds: tuple[float, float] | None
+    sentences: str
+    figure: Figure
+
+
+def doubt(
+    bench: Bench,
+    answer: Callable[[Bench], Means],
+    changes: Changes,
+    rows: np.ndarray,
+    measure: Measure,
+    start: Changes | None = None,
+) -> Doubt:
+    """The interval of `answer(bench)`'s difference, beside the second model's."""
+    outcome, found = Outcome.of(bench.problem, measure), answer(bench)
+    bounds = bench.interval(changes, rows, measure, found, start)
+    sentences = [words.range_words(outcome, bounds)]
+    estimates = {plain(f"model.{bench.name}"): [found.difference, *(bounds or [found.difference] * 2)]}
+    try:
+        other = answer(bench.second)
+        sentences.append(words.second_words(bench, outcome, found, other, bounds))
+        estimates[plain("second.name", model=t(f"model.{bench.second.name}"))] = [other.difference] * 3
+    except InputError:
+        sentences.append(t("second.none"))
+    values = np.array(list(estimates.values())) * outcome.factor
+    return Doubt(
+        bounds, words.joined(sentences), difference_figure(list(estimates), values, outcome.title("axis.change"))
+    )
+
+
+def warn_if_outside(bench: Bench, changes: Changes, rows: np.ndarray) -> str:
+    """A large share is shown at once, beside the answer. A small one is given back, for the caveats."""
+    share, notes = bench.outside(changes, rows)
+    if share < LARGE_SHARE_OUTSIDE:
+        return words.outside_words(share, notes)
+    st.warning(words.outside_words(share, notes), icon=":material/warning:")
+    return ""
+
+
+def warn_if_weak(bench: Bench) -> str:
+    """The same for the model's quality."""
+    if bench.quality.outcome == "better":
+        return words.quality_words(bench)
+    st.warning(words.quality_words(bench), icon=":material/warning:")
+    return ""
+
+
+def caveats(*sentences: str) -> None:
+    st.markdown("\n".join(f"- {sentence}" for sentence in (*sentences, t("association")) if sentence))

@@ -1,0 +1,75 @@
+"""The best split of a fixed budget."""
+
+import numpy as np
+import streamlit as st
+
+from mlcore.analysis.budgets import MOST_SPLIT_COLUMNS, allocate, between, setting
+from mlcore.analysis.seeking import present_means
+from mlcore.analysis.segments import Scenario, matching
+from mlui import controls, page
+from mlui.cache import cached
+from mlui.charts.what_if import pairs_figure
+from mlui.data_choice import Data
+from mlui.text import plain, t
+from mlui.what_if import answers, inputs, named, words
+from mlui.what_if.bench import Bench
+from mlui.what_if.desk import Desk
+from mlui.what_if.words import Outcome
+
+EXAMPLE = "advertising"
+
+
+def show(data: Data, bench: Bench, desk: Desk) -> None:
+    problem, options = data.problem, inputs.number_columns(data)
+    if len(options) < 2:
+        page.stop(t("budget.no_numbers"))
+    columns = controls.several("among", options, options if data.name == EXAMPLE else [], most=MOST_SPLIT_COLUMNS)
+    if len(columns) < 2:
+        page.stop(t("budget.choose"))
+    highest = controls.choice("aim", ["highest", "lowest"]) == "highest"
+    filters, measure = inputs.choose_filters(data), inputs.choose_measure(problem)
+    rows, outcome = cached(matching, problem, filters), Outcome.of(problem, measure)
+    spent = float(cached(present_means, problem, columns, rows).sum())
+    key = f"total.{controls.encode(sorted(columns))}"
+    total = inputs.number(key, float(f"{spent:.4g}"), t("control.total"), abs(spent), main=True)
+
+    split = bench.ask(allocate, columns, total, rows, measure, highest)
+    usual, scenario, found = (
+        setting(columns, split.usual),
+        Scenario(setting(columns, split.best), filters),
+        split.outcome,
+    )
+    shares = (
+        t("budget.share", amount=words.amount(part), column=name)
+        for name, part in zip(columns, split.best, strict=True)
+    )
+    levels = {"before": outcome.level(found.before), "after": outcome.level(found.after), "outcome": outcome.name()}
+    page.reading(
+        t(
+            "budget.answer",
+            total=total,
+            shares=words.joined(shares, ", "),
+            segment=words.segment(problem, scenario, len(rows)),
+        ),
+        t("budget.gain", change=outcome.change(found.difference), **levels),
+        t("budget.edge", columns=split.at_edge, count=len(split.at_edge)) if split.at_edge else "",
+        t("budget.linear") if bench.name == "linear" else "",
+    )
+    outside = answers.warn_if_outside(bench, scenario.changes, rows)
+    changes = scenario.changes
+    doubt = answers.doubt(
+        bench, lambda one: one.ask(between, usual, changes, rows, measure), changes, rows, measure, usual
+    )
+    st.markdown(doubt.sentences)
+    weak, amounts = answers.warn_if_weak(bench), np.transpose([split.usual, split.best])
+    labels = [
+        f"{plain(when)}: {words.amount(part)}"
+        for pair in amounts
+        for when, part in zip(("now", "budget.best"), pair, strict=True)
+    ]
+    pairs = pairs_figure("split", columns, amounts, labels, plain("control.total"))
+    for place, figure in zip(st.columns(2), (pairs, doubt.figure), strict=True):
+        with place:
+            figure.draw()
+    answers.caveats(t("budget.flattered"), outside, weak)
+    named.keeper(desk, scenario)

@@ -1,0 +1,58 @@
+"""Goal seek: how far one input must move for a wanted outcome."""
+
+import numpy as np
+import streamlit as st
+
+from mlcore.analysis.changes import WAYS
+from mlcore.analysis.effects import means
+from mlcore.analysis.seeking import response, seek
+from mlcore.analysis.segments import Scenario, matching
+from mlui import controls, page
+from mlui.cache import cached
+from mlui.charts.curves import draw_curves
+from mlui.data_choice import Data
+from mlui.text import plain, t
+from mlui.what_if import answers, inputs, named, words
+from mlui.what_if.bench import Bench
+from mlui.what_if.desk import Desk
+from mlui.what_if.words import Outcome
+
+
+def show(data: Data, bench: Bench, desk: Desk) -> None:
+    problem, options = data.problem, inputs.number_columns(data)
+    if not options:
+        page.stop(t("goal.no_numbers"))
+    column = controls.choice("lever", options, names=str)
+    way = inputs.choose_way("way", WAYS["number"], t("control.lever"))
+    filters, measure = inputs.choose_filters(data), inputs.choose_measure(problem)
+    rows, outcome = cached(matching, problem, filters), Outcome.of(problem, measure)
+    curve, now = bench.ask(response, column, way, rows, measure), bench.ask(means, {}, rows, measure).before
+    factor, label = outcome.factor, outcome.name("control.goal")
+    proposed = float(f"{curve.proposed_goal(now, higher=not problem.classes) * factor:.10g}")
+    size = float(np.ptp(curve.outcomes)) * factor
+    goal = inputs.number(f"goal.{problem.target}", proposed, label, size, main=True) / factor
+
+    value, reached = bench.ask(seek, curve, goal, rows, measure)
+    scenario = Scenario({column: curve.change(value)}, filters)
+    found = bench.ask(means, scenario.changes, rows, measure)
+    values = {"changes": words.changes_of(problem, scenario), "segment": words.segment(problem, scenario, len(rows))}
+    levels = {key: outcome.level(level) for key, level in {"goal": goal, "before": now, "after": found.after}.items()}
+    page.reading(
+        t("goal.reached" if reached else "goal.missed", outcome=outcome.name(), column=column, **values, **levels),
+        t("goal.mean", column=column, before=curve.present, after=value),
+    )
+    outside = answers.warn_if_outside(bench, scenario.changes, rows)
+    doubt = answers.doubt(
+        bench, lambda one: one.ask(means, scenario.changes, rows, measure), scenario.changes, rows, measure
+    )
+    st.markdown(doubt.sentences)
+    weak = answers.warn_if_weak(bench)
+    draw_curves(
+        "goal",
+        curve.values,
+        {plain("goal.curve"): curve.outcomes * factor, plain("goal.line"): np.full(len(curve.values), goal * factor)},
+        (plain("goal.axis", column=column), outcome.title()),
+        marks={plain("now"): (curve.present, now * factor), plain("goal.mark"): (value, found.after * factor)},
+    )
+    answers.caveats(outside, weak)
+    named.keeper(desk, scenario)

@@ -1,0 +1,182 @@
+"""The sidebar: a control of the right type for each column, and from those a scenario."""
+
+import math
+from datetime import date
+from typing import Any
+
+from mlcore import InputError
+from mlcore.analysis.changes import CHANGES, LARGEST_VALUE, WAYS, Change, Scale, way_of
+from mlcore.analysis.measures import Measure
+from mlcore.analysis.saved import MOST_CHANGES, MOST_FILTERS
+from mlcore.analysis.segments import Between, Filters, OneOf, Profile, Scenario, profile
+from mlcore.problem import Problem
+from mlcore.teaching.columns import drawable
+from mlui import controls
+from mlui.cache import cached
+from mlui.data_choice import Data
+from mlui.samples import SAMPLES
+from mlui.text import literal, plain, t
+
+EXAMPLE = "churn"  # the monthly plan's price falls 10%, and revenue comes from those who stay
+FIRST_DAY, LAST_DAY = date(1700, 1, 1), date(2260, 1, 1)
+ROWS_TO_RANK = 3000
+
+
+def number(key: str, default: float, label: str, size: float, main: bool = False) -> float:
+    """A typed number, whose buttons step by a round part of `size`."""
+    step = 10.0 ** math.floor(math.log10(size / 10)) if size > 1e-9 else 1.0
+    where = controls.slot(main)
+    return controls.number(key, float(default), -LARGEST_VALUE, LARGEST_VALUE, step=step, label=label, where=where)
+
+
+def extent(about: Profile) -> float:
+    width = 0 if about.typical is None else about.high - about.low
+    return max(width, 10) if about.whole else width
+
+
+def value(key: str, about: Profile, default: Any, label: str) -> Any:
+    """A value of the column. A default of None shows as a blank, until something is typed."""
+    if about.kind == "text":
+        options = list(dict.fromkeys([default or "", *about.levels] if default not in about.levels else about.levels))
+        return controls.choice(key, options, default, names=lambda level: level or plain("blank"), label=label) or None
+    if about.kind == "date":
+        return day(key, default, label)
+    if default is not None:
+        return number(key, default, label, extent(about))
+
+    def parse(written: str) -> float | None:
+        return typed if abs(typed := controls.to_float(written)) <= LARGEST_VALUE else None
+
+    typed, binding = controls.bind(key, (-LARGEST_VALUE, LARGEST_VALUE), None, parse)
+    controls.slot().number_input(label, -LARGEST_VALUE, LARGEST_VALUE, typed, format="%.10g", **binding)
+    return typed
+
+
+def day(key: str, default: str | None, label: str) -> str | None:
+    def parse(written: str) -> str | None:
+        try:
+            return typed.isoformat() if first <= (typed := date.fromisoformat(written)) <= last else None
+        except ValueError:
+            return None
+
+    start = date.fromisoformat(default) if default else FIRST_DAY
+    first, last = min(FIRST_DAY, start), max(LAST_DAY, start)
+    chosen, binding = controls.bind(key, (str(first), str(last)), default, parse)
+    controls.slot().date_input(label, chosen, first, last, format=plain("date_format"), **binding)
+    return chosen
+
+
+def number_columns(data: Data) -> list[str]:
+    """The number predictors, the likeliest to be asked about first."""
+    problem = data.problem
+    first = SAMPLES[data.name].drawn if data.name in SAMPLES else cached(ranked, problem)
+    return list(dict.fromkeys([*first, *problem.schema.numbers]))
+
+
+def ranked(problem: Problem) -> list[str]:
+    return drawable(problem.sample(ROWS_TO_RANK))
+
+
+def choose_changes(data: Data) -> dict[str, Change]:
+    problem, changes = data.problem, {}
+    start = [*number_columns(data), *problem.predictors][:1]
+    for name in controls.several("change", problem.predictors, start, most=MOST_CHANGES):
+        about = cached(profile, problem, name)
+        way = choose_way(f"how.{name}", WAYS[about.kind], literal(name))
+        key, label = (
+            f"{way}.{name}",
+            t("control.days" if about.kind == "date" and way == "shift" else f"control.{way}", column=name),
+        )
+        if way == "scale":
+            amount = 1 + controls.number(key, -10.0, -1e6, 1e6, step=5.0, label=label) / 100
+        elif way == "shift":
+            size = 100 if about.kind == "date" else extent(about)
+            amount = number(key, float(f"{size / 10:.1g}"), label, size)
+        else:
+            amount = value(key, about, about.typical, label)
+        changes[name] = CHANGES[way](amount)
+    return changes
+
+
+def choose_way(key: str, ways: tuple[str, ...], label: str) -> str:
+    if len(ways) == 1:
+        return ways[0]
+    way, binding = controls.pick(key, ways, None)
+    binding["format_func"] = {each: t(f"way.{each}") for each in ways}.get
+    controls.slot().segmented_control(label, ways, default=way, required=True, label_visibility="collapsed", **binding)
+    return way
+
+
+def choose_filters(data: Data) -> Filters:
+    problem, filters = data.problem, dict[str, OneOf | Between]()
+    start = ["plan"] if data.name == EXAMPLE else []
+    for name in controls.several("filter", list(problem.frame.columns), start, most=MOST_FILTERS):
+        if (about := cached(profile, problem, name)).typical is None:
+            raise InputError("what_if.all_blank", column=name)
+        if about.kind == "text":
+            if levels := controls.several(
+                f"in.{name}", about.levels, [about.typical], label=t("control.in", column=name)
+            ):
+                filters[name] = OneOf(tuple(levels))
+            continue
+        # An end that was not moved stays open, so that next month's larger values pass too.
+        ends = {"from": about.low, "to": about.high}
+        typed = {end: value(f"{end}.{name}", about, ends[end], t(f"control.{end}", column=name)) for end in ends}
+        if typed != ends:
+            filters[name] = Between(*(None if typed[end] == ends[end] else typed[end] for end in ends))
+    return filters
+
+
+def choose_measure(problem: Problem) -> Measure:
+    """With more than two classes, the visitor says whose probability is read."""
+    labels = [str(label) for label in problem.classes]
+    if len(labels) > 2:
+        return Measure(controls.choice("class", labels, names=str, label=t("control.class", target=problem.target)))
+    return Measure(labels[problem.positive_index] if labels else None)
+
+
+def choose_money(data: Data, measure: Measure) -> Measure | None:
+    problem, is_example = data.problem, data.name == EXAMPLE
+    if not controls.toggle("money", is_example):
+        return None
+    label, words = None, t("control.worth.number", target=problem.target)
+    if problem.classes:
+        labels, words = [str(label) for label in problem.classes], t("control.worth.class")
+        default = "no" if is_example else measure.label
+        label = controls.choice("earns", labels, default, names=str, label=t("control.earns", target=problem.target))
+    amount = number("worth", 1, words, 10)
+    options, default = ["", *problem.schema.numbers], "price" if is_example else ""
+    column = controls.choice("times", options, default, names=lambda name: name or plain("nothing"))
+    return Measure(label, amount, column or None)
+
+
+def scenario_texts(problem: Problem, scenario: Scenario) -> dict[str, Any]:
+    """The controls' values that give this scenario. Levels that this table lacks choose no row, and are dropped."""
+    values: dict[str, Any] = {"change": list(scenario.changes), "filter": list(scenario.filters)}
+    for name, change in scenario.changes.items():
+        way, about = way_of(change), cached(profile, problem, name)
+        if about.kind == "text" and str(change.value) not in about.levels:
+            raise InputError("what_if.unseen_level", column=name, value=str(change.value), levels=about.levels)
+        amount = (change.value - 1) * 100 if isinstance(change, Scale) else change.value
+        values |= {f"how.{name}": way, f"{way}.{name}": amount}
+    for name, rule in scenario.filters.items():
+        about = cached(profile, problem, name)
+        if isinstance(rule, Between):
+            ends = {"from": rule.low, "to": rule.high}
+            values |= {f"{end}.{name}": "" if typed is None else typed for end, typed in ends.items()}
+        elif levels := [level for level in rule.levels if level in about.levels]:
+            values[f"in.{name}"] = levels
+        else:
+            raise InputError("what_if.no_match", columns=[name])
+    return values
+
+
+def money_texts(money: Measure | None) -> dict[str, Any]:
+    if money is None:
+        return {"money": False}
+    return {"money": True, "earns": money.label, "worth": money.amount, "times": money.column or ""}
+
+
+def move_controls(values: dict[str, Any]) -> None:
+    for name, given in values.items():
+        controls.assign(name, given)

@@ -1,0 +1,113 @@
+"""A segment before and after some changes, and its report."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from mlcore.analysis.effects import Means, means
+from mlcore.analysis.measures import Measure
+from mlcore.analysis.saved import Saved
+from mlcore.analysis.segments import Scenario, matching
+from mlui import page, report, text, upload
+from mlui.cache import cached
+from mlui.charts.what_if import pairs_figure
+from mlui.data_choice import Data
+from mlui.text import plain, t
+from mlui.what_if import answers, inputs, named, setups, words
+from mlui.what_if.bench import Bench
+from mlui.what_if.desk import Desk
+from mlui.what_if.words import Outcome
+
+Bounds = tuple[float, float] | None
+
+
+def show(data: Data, bench: Bench, desk: Desk) -> None:
+    problem, changes = data.problem, inputs.choose_changes(data)
+    scenario, measure = Scenario(changes, inputs.choose_filters(data)), inputs.choose_measure(problem)
+    money = inputs.choose_money(data, measure)
+    if not changes:
+        page.stop(t("no_change"))
+    rows, outcome = cached(matching, problem, scenario.filters), Outcome.of(problem, measure)
+    found = bench.ask(means, changes, rows, measure)
+    earned = bench.ask(means, changes, rows, money) if money else None
+    question = {"changes": words.changes_of(problem, scenario), "segment": words.segment(problem, scenario, len(rows))}
+    answer = words.joined([answer_words(outcome, found, question), money_words(problem.target, money, earned)])
+    page.reading(answer)
+    outside = answers.warn_if_outside(bench, changes, rows)
+
+    doubt = answers.doubt(bench, lambda one: one.ask(means, changes, rows, measure), changes, rows, measure)
+    table, sure = lines(outcome, found, doubt.bounds), doubt.sentences
+    if money and earned:
+        bounds = bench.interval(changes, rows, money, earned)
+        table.append(total_line(plain("line.money"), earned, bounds))
+        sure = words.joined([sure, t("range.money.zero") if bounds and bounds[0] < 0 < bounds[1] else ""])
+    st.markdown(sure)
+    weak, levels = answers.warn_if_weak(bench), [found.before, found.after]
+    labels = [f"{plain(when)}: {outcome.level(level)}" for when, level in zip(("before", "after"), levels, strict=True)]
+    pair = pairs_figure("before_after", [""], [[level * outcome.factor for level in levels]], labels, outcome.title())
+    for place, figure in zip(st.columns(2), (pair, doubt.figure), strict=True):
+        with place:
+            figure.draw()
+    frame = pd.DataFrame(table, columns=[" ", *map(plain, ("before", "after", "difference", "range.title"))])
+    page.table(frame)
+    answers.caveats(outside, weak)
+
+    actions = st.container(horizontal=True, vertical_alignment="bottom")
+    with actions:
+        named.keeper(desk, scenario)
+    compared = named.side_by_side(bench, desk, measure, money)
+    sections = {
+        "": [t("report.question", **question), report.Lead(answer)],
+        t("report.range"): [sure, report.Charts([pair.spec(), doubt.figure.spec()]), frame],
+        t("named"): [] if compared is None else [compared],
+        t("report.quality"): [words.quality_words(bench)],
+        t("report.caveats"): [words.outside_words(*bench.outside(changes, rows)), t("range.limits"), t("association")],
+    }
+    loaded = upload.current()
+    origin = t(f"sample.{data.name}", file=loaded.name if loaded else "")
+    source = t(
+        "report.source", table=origin, model=t(f"model.{bench.name}"), rows=len(problem), predictors=problem.predictors
+    )
+    document = report.Report(text.language(), t("title"), source, sections)
+    saved = Saved.of(problem, bench.name, bench.settings, scenario, desk.scenarios, measure.label, money)
+    with actions:
+        make = partial(report.html, document)
+        st.download_button(t("report"), make, plain("report.name"), "text/html", **setups.DOWNLOAD, key="report")
+        setups.saver(saved)
+
+
+def answer_words(outcome: Outcome, found: Means, question: Mapping[str, str]) -> str:
+    values = {"before": outcome.level(found.before), "after": outcome.level(found.after), "outcome": outcome.name()}
+    if words.is_unmoved(found):
+        return t("answer.same", **question, **values)
+    total = words.amount(abs(found.total_difference))
+    direction = "up" if found.difference > 0 else "down"
+    return words.joined(
+        [
+            t(f"answer.{direction}", **question, **values, change=outcome.change(found.difference)),
+            t(f"total.{outcome.kind}.{direction}", total=total),
+        ]
+    )
+
+
+def money_words(target: str, money: Measure | None, earned: Means | None) -> str:
+    if money is None or earned is None:
+        return ""
+    factors = [text.number(money.amount) if money.amount != 1 or not money.column else ""]
+    worth = words.joined([*factors, text.literal(money.column) if money.column else ""], " × ")
+    totals = {"before": words.amount(earned.total_before), "after": words.amount(earned.total_after)}
+    basis = t("money.number" if money.label is None else "money.class", worth=worth, target=target, label=money.label)
+    return t("money", basis=basis, change=words.move(earned.total_difference), **totals)
+
+
+def lines(outcome: Outcome, found: Means, bounds: Bounds) -> list[list[str]]:
+    span = words.span(bounds, outcome.change)
+    mean = [outcome.level(found.before), outcome.level(found.after), outcome.change(found.difference), span]
+    return [[outcome.title("line.mean"), *map(str, mean)], total_line(outcome.title("line.total"), found, bounds)]
+
+
+def total_line(title: str, found: Means, bounds: Bounds) -> list[str]:
+    levels = [words.amount(found.total_before), words.amount(found.total_after), words.move(found.total_difference)]
+    return [title, *map(str, levels), words.span(bounds, lambda end: words.move(end * found.rows))]

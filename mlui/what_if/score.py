@@ -1,0 +1,100 @@
+"""Predictions for a second file. It is the visitor's own even beside a sample, so it never enters a cache."""
+
+import io
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from mlcore import InputError
+from mlcore.analysis.measures import Measure
+from mlcore.analysis.scoring import Scored, read_like, score, spread
+from mlcore.analysis.segments import at_most
+from mlcore.export.spreadsheet import to_csv, to_xlsx
+from mlcore.fitting import Fitted
+from mlcore.tables import DATE_ORDERS, DECIMAL_MARKS, Table
+from mlui import memory, page, text, work
+from mlui.charts.what_if import draw_spread
+from mlui.data_choice import Data
+from mlui.text import plain, say, t
+from mlui.what_if import answers, inputs
+from mlui.what_if.bench import Bench
+from mlui.what_if.desk import Desk, receive
+from mlui.what_if.setups import DOWNLOAD
+from mlui.what_if.words import Outcome
+
+EXAMPLE_ROWS, ROWS_TO_DRAW = 20, 5000
+
+
+def own_predictions(model: Fitted, measure: Measure) -> np.ndarray:
+    return measure.of(model, model.problem.cells[at_most(np.arange(len(model.problem)), ROWS_TO_DRAW)])
+
+
+def reading_options(desk: Desk) -> dict[str, Any]:
+    """Switches for a file that could be read in two ways. They stay out of the link."""
+    choices = {"decimal": DECIMAL_MARKS, "date_order": DATE_ORDERS}
+    options: dict[str, Any] = {}
+    for name, values in choices.items():
+        labels = {None: plain("automatic")} | {value: plain(f"score.{name}.{at}") for at, value in enumerate(values)}
+        key = f"{name}#{desk.received}"
+        options[name] = st.sidebar.selectbox(t(f"score.{name}"), list(labels), format_func=labels.__getitem__, key=key)
+    sheet = st.sidebar.text_input(t("score.sheet"), key=f"sheet#{desk.received}", placeholder=plain("automatic"))
+    return options | {"sheet": sheet or None}
+
+
+def result(bench: Bench, desk: Desk) -> tuple[Table, Scored]:
+    options, content = reading_options(desk), desk.files["score"][1]
+    key = (desk.received, options, bench.problem.digest, bench.name, bench.settings)
+    if desk.scored is None or desk.scored[0] != key:
+        desk.scored, model = None, bench.model
+        errors = None if bench.problem.classes else bench.held_out.errors
+        with work.turn(work.ANALYSIS_LANE), st.spinner(t("score.working")):
+            memory.check_room(content)
+            table = read_like(bench.problem, io.BytesIO(content), **options)
+            scored = score(model, table.frame)
+        desk.scored = key, (table, scored.with_intervals(errors) if errors else scored)
+    return desk.scored[1]
+
+
+def show_scored(name: str, read: Table, scored: Scored) -> None:
+    language, doubted = text.language(), int((scored.doubts != "").sum())
+    table, stem = scored.table(language), f"{PurePath(name).stem}-{plain('score.suffix')}"
+    page.reading(t("score.done", rows=len(table), file=name), t("score.doubted", count=doubted) if doubted else "")
+    if problems := [*read.doubts, *scored.notes]:
+        st.warning("\n".join(f"- {say(note)}" for note in problems))
+    with st.container(horizontal=True):
+        st.download_button("CSV", partial(to_csv, table, language), f"{stem}.csv", "text/csv", key="csv", **DOWNLOAD)
+        st.download_button("Excel", partial(to_xlsx, table), f"{stem}.xlsx", key="xlsx", **DOWNLOAD)
+    added = list(table.columns[len(read.frame.columns) :])
+    page.table(table.head(EXAMPLE_ROWS * 5)[[*added, *read.frame.columns[:EXAMPLE_ROWS]]], height=250)
+    page.notes(note for note in read.notes if not note.id.startswith("tables.check."))
+
+
+def show(data: Data, bench: Bench, desk: Desk) -> None:
+    problem, measure = data.problem, inputs.choose_measure(data.problem)
+    outcome = Outcome.of(problem, measure)
+    samples = {plain("score.own"): bench.ask(own_predictions, measure)}
+    receive(desk, "score")
+    if "score" in desk.files:
+        try:
+            read, scored = result(bench, desk)
+        except InputError as error:
+            st.error(t("score.failed", file=desk.files["score"][0], cause=say(error.note)))
+        else:
+            show_scored(desk.files["score"][0], read, scored)
+            outputs = scored.outputs[:, measure.position(problem)] if problem.classes else scored.outputs
+            samples[plain("score.new")] = outputs
+        if st.sidebar.button(t("score.remove"), icon=":material/delete:", key="forget"):
+            desk.scored = None
+            del desk.files["score"]
+            st.rerun()
+    if len(samples) == 1:
+        page.reading(t("score.invitation", columns=problem.predictors))
+        example = partial(to_csv, problem.frame[problem.predictors].head(EXAMPLE_ROWS), text.language())
+        st.download_button(t("score.example"), example, plain("score.example.name"), "text/csv", **DOWNLOAD)
+    weak = answers.warn_if_weak(bench)
+    edges, shares = spread(*(values * outcome.factor for values in samples.values()))
+    draw_spread(edges, dict(zip(samples, shares, strict=True)), outcome.title())
+    st.markdown(weak)

@@ -1,0 +1,87 @@
+"""Save the set-up as a file, and apply such a file to the table in use."""
+
+from typing import Any
+
+import streamlit as st
+
+from mlcore import InputError
+from mlcore.analysis.saved import MOST_BYTES, MOST_SCENARIOS, Saved
+from mlcore.models import MODELS
+from mlcore.problem import Problem
+from mlui import chosen_model, intake, upload
+from mlui.data_choice import UPLOAD, Data
+from mlui.text import plain, say, t
+from mlui.upload import Upload
+from mlui.what_if import inputs
+from mlui.what_if.desk import Desk, desk_for, receive
+
+DOWNLOAD: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
+
+
+def saver(saved: Saved) -> None:
+    name, hint = plain("setup.name"), t("setup.help")
+    st.download_button(t("setup.save"), saved.to_json, name, "application/json", help=hint, key="save", **DOWNLOAD)
+
+
+def loader(desk: Desk) -> None:
+    with st.sidebar.expander(t("setup.load"), icon=":material/upload:"):
+        receive(desk, "setup", type="json", max_upload_size=MOST_BYTES // 1_000_000)
+
+
+def apply_waiting(data: Data, desk: Desk) -> None:
+    """Apply a file that has just arrived: all of it, or, with a message, none."""
+    if "setup" not in desk.files:
+        return
+    name, content = desk.files["setup"]
+    try:
+        saved, loaded = Saved.from_json(content), upload.current() if data.name == UPLOAD else None
+        after = asked(loaded, saved) if loaded else None
+        problem = after.problem if after and after.problem else same_question(data.problem, saved)
+        values = inputs.scenario_texts(problem, saved.present) | inputs.money_texts(saved.money)
+        if len(scenarios := merged(desk, saved)) > MOST_SCENARIOS:
+            raise InputError("what_if.saved.too_many", most=MOST_SCENARIOS)
+    except InputError as error:
+        del desk.files["setup"]
+        st.error(t("setup.failed", file=name, cause=say(error.note)))
+        return
+    del desk.files["setup"]
+    if after:
+        upload.keep(after)
+    chosen_model.choose(problem, saved.model, MODELS[saved.model].settings(problem, saved.settings))
+    inputs.move_controls(values | {"model": saved.model, "class": saved.label})
+    desk = desk_for(data)
+    desk.scenarios, desk.message = scenarios, t("setup.loaded", file=name, target=saved.target)
+    st.rerun()
+
+
+def merged(desk: Desk, saved: Saved) -> dict[str, Any]:
+    """The file's scenarios after the visitor's own, of which none is lost to a namesake."""
+    scenarios = dict(desk.scenarios)
+    for name, scenario in saved.scenarios.items():
+        while scenarios.get(name, scenario) != scenario:
+            name += "′"
+        scenarios[name] = scenario
+    return scenarios
+
+
+def same_question(problem: Problem, saved: Saved) -> Problem:
+    """A sample's question is fixed, so it takes only a set-up that was saved on it."""
+    other = saved.define(problem.frame)
+    if (other.target, other.predictors, other.positive) != (problem.target, problem.predictors, problem.positive):
+        raise InputError("what_if.saved.other_question", target=saved.target)
+    return problem
+
+
+def asked(loaded: Upload, saved: Saved) -> Upload:
+    """The upload with the saved question, just as if it had been set on the data page."""
+    if loaded.reading is None:
+        assert loaded.problem
+        return Upload(loaded.name, saved.define(loaded.problem.frame))
+    reading, types = loaded.reading, loaded.reading.table.types
+    saved.define(reading.table.frame)
+    if codes := {name: kind for name, kind in saved.predictors.items() if types[name] != kind}:
+        reading = intake.read(reading.content, reading.options | {"types": reading.options.get("types", {}) | codes})
+    question = {"target": saved.target, "task": saved.task, "positive": saved.positive, "keep": list(saved.predictors)}
+    others = [name for name in types if name not in (saved.target, *saved.predictors)]
+    splitters = {"group": saved.group or "", "time": saved.time or ""}
+    return intake.asking(loaded.name, reading, question | splitters | {"drop": others})
