@@ -66,13 +66,14 @@ def one_split_or_many() -> None:
     problem = choose_data("cars", rows=100, most_rows=400).problem
     shown = controls.slider("shuffles", range(2, SHUFFLES + 1), 30, main=True)
     count, model = controls.slider("folds", range(2, 11), 5), controls.model(list(SETTINGS))
-    metric = METRICS[problem.task][0]
-    estimates = heavy(folds.reshuffled, problem, model, count, SHUFFLES, metric, controls.seed())
+    metric, way = METRICS[problem.task][0], "stratified" if problem.classes else "random"
+    splits = cached(folds.draw_folds, problem, way, count, SHUFFLES, None, controls.seed())
+    estimates = heavy(folds.reshuffled, problem, model, splits, count, metric)
     draw_spread(estimates, shown, plain(f"metric.{metric}"))
     (low, cv_low), (high, cv_high) = estimates[:shown].min(), estimates[:shown].max()
-    ranges = {"low": low, "high": high, "cv_low": cv_low, "cv_high": cv_high}
+    ranges = {"low": low, "high": high, "cv_low": cv_low, "cv_high": cv_high, "mean": estimates["cv"][:shown].mean()}
     page.reading(t("reading.spread", shuffles=shown, share=1 / count, metric=t(f"metric.{metric}"), **ranges))
-    page.code(folds.reshuffled)
+    page.code(folds.reshuffled, Setup(problem, model, SETTINGS[model], splits[: shown * count], [metric]))
 
 
 def tune_then_test() -> None:

@@ -106,10 +106,9 @@ def one_class_folds(problem: Problem, splits: Sequence[Split]) -> int:
     return sum(np.ptp(problem.y[split.test]).item() == 0 for split in splits) if problem.classes else 0
 
 
-def reshuffled(problem: Problem, model: str, count: int, shuffles: int, metric: str, seed: int) -> pd.DataFrame:
-    """A row per shuffle of the rows: the score of one split, which is its first fold alone, and of all its folds."""
-    splits = make_folds(problem, count, "stratified" if problem.classes else "random", shuffles, seed)
-    scores = tune(problem, model, SETTINGS[model], splits, metric).scores.reshape(shuffles, count)
+def reshuffled(problem: Problem, model: str, splits: Sequence[Split], count: int, metric: str) -> pd.DataFrame:
+    """A row per shuffle of the rows: the score of its first fold alone, and of all its `count` folds."""
+    scores = tune(problem, model, SETTINGS[model], splits, metric).scores.reshape(-1, count)
     return pd.DataFrame({"single": scores[:, 0], "cv": scores.mean(axis=1)})
 
 

@@ -13,6 +13,7 @@ from mlcore.teaching.canvas import Domain, span
 from mlcore.teaching.folds import HELD_OUT, UNUSED, Walk, roles
 from mlui.charts import draw, layer, source, style
 from mlui.charts.fit import Axes, image_address, model_data, model_layer, points_data, points_layer
+from mlui.charts.pixels import at
 from mlui.text import number, plain
 
 # Unused, training and held-out rows differ in strength as well as in hue.
@@ -66,11 +67,6 @@ def draw_folds(walk: Walk, splits: Sequence[Split], order: np.ndarray, metric: s
             "text": [plain("fold.mean", mean=walk.mean, error=walk.std_err)],
         },
     )
-
-
-def at(marks: alt.Chart, **pixels: str) -> alt.Chart:
-    """Place marks by expressions in pixels, apart from any axis."""
-    return marks.encode(**{channel: alt.value(alt.expr(value)) for channel, value in pixels.items()})
 
 
 def folds_chart(axes: Axes) -> alt.LayerChart:

@@ -29,7 +29,7 @@ def test_the_courses_folds_of_cars():
 
 def test_shuffles_vary_as_they_do_in_r_and_one_split_varies_far_more():
     theirs = RESULTS["cars_cv_mean"]["computed"]["over_1000_random_fold_draws"]
-    ours = folds.reshuffled(CARS, "linear", 5, 100, "rmse", 0)
+    ours = folds.reshuffled(CARS, "linear", folds.draw_folds(CARS, "random", 5, 100, None, 0), 5, "rmse")
     assert ours.cv.mean() == pytest.approx(theirs["mean"], abs=4 * theirs["sd"] / 10)
     assert ours.cv.std() == pytest.approx(theirs["sd"], rel=0.3)
     assert ours.single.std() > 5 * ours.cv.std()

@@ -1,0 +1,199 @@
+"""Each metric sees some errors and is blind to others."""
+
+import numpy as np
+import streamlit as st
+
+from mlcore import metrics
+from mlcore.analysis.thresholds import Thresholds
+from mlcore.parameters import evenly
+from mlcore.problem import Problem
+from mlcore.setup import Setup
+from mlcore.teaching import scoring
+from mlcore.teaching.canvas import span
+from mlcore.teaching.scoring import Trial
+from mlui import challenge, controls, page, upload
+from mlui.cache import cached, heavy
+from mlui.charts.classification import draw_confusion, draw_precision_recall, draw_roc
+from mlui.charts.curves import draw_curves
+from mlui.charts.scoring import HEIGHT, draw_rates, draw_residuals, draw_scores, draw_squares
+from mlui.data_choice import choose_data
+from mlui.samples import SAMPLES
+from mlui.text import number, plain, t
+
+MODELS = ("linear", "knn", "tree")
+STEPS, FINE_STEPS = evenly(0, 1, 0.025), evenly(0, 1, 0.01)
+COSTS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50)
+WEIGHTS = (0.05, 0.1, 0.2, 0.35, 0.6, 1.0, 1.7, 3.0, 5.0, 10.0, 20.0)
+COURSE_MATRIX = {"tp": 100, "fn": 25, "fp": 75, "tn": 800}
+
+
+def show_figures(scores: dict[str, float], spec: str = "") -> None:
+    page.figures({t(f"metric.{name}"): number(value, spec) for name, value in scores.items()})
+
+
+def undefined(scores: dict[str, float]) -> list[str]:
+    """A sentence for each score that has no value."""
+    return [t(f"undefined.{name}") for name, value in scores.items() if np.isnan(value)]
+
+
+def numbers() -> None:
+    problem = choose_data("advertising", ["regression"], rows=100, most_rows=400).problem
+    bias = controls.slider("bias", evenly(-1.5, 1.5, 0.1), 0.3, main=True)
+    jitter, outlier = (
+        controls.slider("jitter", evenly(0, 1.5, 0.1), 0),
+        controls.slider("outlier", evenly(0, 6, 0.5), 0),
+    )
+    has_zero, seed = controls.toggle("zero"), controls.seed()
+    held = cached(scoring.trial, problem, "linear", seed)
+    y, predicted = scoring.with_a_zero(held.y) if has_zero else held.y, scoring.spoil(held, bias, jitter, outlier, seed)
+    scores, before = scoring.regression_scores(y, predicted), scoring.regression_scores(held.y, held.outputs)
+    left, right = st.columns([3, 2])
+    with left:
+        draw_residuals(y, predicted, problem.target, span(y), span(y, margin=0.35))
+    with right:
+        draw_squares(*scoring.sums_of_squares(y, predicted))
+    show_figures(scores)
+    page.reading(
+        t("reading.numbers", rows=len(y), **before),
+        t("reading.bias") if bias else "",
+        t("reading.jitter") if jitter else "",
+        t("reading.outlier") if outlier else "",
+        t("reading.below_zero") if scores["r2"] < 0 else "",
+        *undefined(scores),
+    )
+    challenge.check("blind", scores["r2"] < 0 and scores["rsq"] > 0.8)
+    page.code(
+        metrics.mse,
+        metrics.mae,
+        metrics.mape,
+        metrics.r2,
+        metrics.rsq,
+        Setup(problem, "linear", {}, [held.split], list(scores)),
+    )
+
+
+def two_classes() -> tuple[Problem, str, Trial, Thresholds, list[str]]:
+    """The problem, the model, its held-out scores at every threshold, and the labels with the negative first."""
+    whole = choose_data("credit", ["classification"], two_classes=True, rows=1000, most_rows=10_000).problem
+    share, model = controls.slider("positives", (0.05, 0.1, 0.25, 0.5, 1.0), 1.0, spec=".0%"), controls.model(MODELS)
+    problem, positive = cached(scoring.with_fewer_positives, whole, share, controls.seed()), whole.positive_index
+    held = heavy(scoring.trial, problem, model, controls.seed())
+    labels = [str(problem.classes[index]) for index in (1 - positive, positive)]
+    return problem, model, held, cached(scoring.thresholds, held, positive), labels
+
+
+def threshold() -> None:
+    problem, model, held, table, labels = two_classes()
+    value, curve = controls.slider("threshold", STEPS, 0.5, main=True), controls.choice("curve", ("roc", "pr"))
+    counts, ranking = table.at(value), cached(scoring.ranking_scores, held)
+    scores, title = scoring.count_scores(counts), plain("axis.probability_of", target=problem.target, label=labels[1])
+    left, middle, right = st.columns([4, 3, 3])
+    with left:
+        draw_scores(scoring.score_shares(table, STEPS), STEPS, value, labels, title)
+    with middle:
+        draw_confusion(counts, labels, height=HEIGHT)
+    with right:
+        (draw_roc if curve == "roc" else draw_precision_recall)(table, value, height=HEIGHT)
+    show_figures(scores, ".3f")
+    page.reading(
+        t(
+            "reading.threshold",
+            threshold=value,
+            label=labels[1],
+            caught=counts[1, 1],
+            missed=counts[1, 0],
+            alarms=counts[0, 1],
+        ),
+        t("reading.majority", majority=scoring.majority_accuracy(counts)),
+        t("reading.ranking", **ranking),
+        *undefined(scores),
+    )
+    page.code(Thresholds, Setup(problem, model, {}, [held.split], list(ranking)))
+
+
+def costs() -> None:
+    problem, model, held, table, labels = two_classes()
+    miss, alarm = controls.slider("miss", COSTS, 5, main=True), controls.slider("alarm", COSTS, 1, main=True)
+    value = controls.slider("threshold", FINE_STEPS, 0.5, main=True)
+    bill = scoring.bill(table, FINE_STEPS, alarm, miss)
+    cost, pays = bill.costs[FINE_STEPS.index(value)], bill.least < bill.without_model
+    left, right = st.columns([3, 2])
+    with left:
+        draw_curves(
+            "costs",
+            FINE_STEPS,
+            {"model": bill.relative(bill.costs), "baseline": np.ones(len(FINE_STEPS))},
+            (plain("axis.threshold"), plain("relative_cost")),
+            present=value,
+            marks={plain("cheapest"): (bill.cheapest, bill.relative(bill.least))} if pays else None,
+            y_domain=(0, 2),
+        )
+    with right:
+        draw_confusion(table.at(value), labels)
+    page.reading(
+        t("reading.cost", threshold=value, cost=cost, without=bill.without_model),
+        t("reading.cheapest", cheapest=bill.cheapest, least=bill.least, theory=bill.in_theory)
+        if pays
+        else t("reading.no_gain"),
+        t("reading.ranking", **(ranking := cached(scoring.ranking_scores, held))),
+    )
+    challenge.check("thrifty", miss >= 5 * alarm and pays and cost <= 1.05 * bill.least)
+    page.code(Thresholds.costs, Thresholds.cheapest, Setup(problem, model, {}, [held.split], list(ranking)))
+
+
+def has_many_classes(name: str) -> bool:
+    own = upload.problem()
+    return SAMPLES[name].classes > 2 if name in SAMPLES else own is not None and len(own.classes) > 2
+
+
+def many_classes() -> None:
+    problem = choose_data("trousers", ["classification"], only=has_many_classes, rows=400).problem
+    weight, labels = controls.slider("weight", WEIGHTS, 1.0, main=True), list(map(str, problem.classes))
+    favoured, model = labels.index(controls.choice("class", labels, labels[1], names=str)), controls.model(MODELS)
+    held = heavy(scoring.trial, problem, model, controls.seed())
+    counts, ranking = scoring.favouring(held, favoured, weight), cached(scoring.ranking_scores, held)
+    precision, recall = metrics.precision(counts), metrics.recall(counts)
+    left, right = st.columns(2)
+    with left:
+        draw_confusion(counts, labels, height=HEIGHT)
+    with right:
+        draw_rates("classes", {plain("metric.precision"): precision, plain("metric.recall"): recall}, labels)
+    show_figures(scoring.count_scores(counts), ".3f")
+    page.reading(
+        t(
+            "reading.class",
+            label=labels[favoured],
+            hits=counts[favoured, favoured],
+            rows=counts[favoured].sum(),
+            calls=counts[:, favoured].sum(),
+        ),
+        t("reading.majority", majority=scoring.majority_accuracy(counts)),
+        t("reading.ranking", **ranking),
+        t("undefined.some_class") if np.isnan([precision, recall]).any() else "",
+    )
+    page.code(scoring.favouring, Setup(problem, model, {}, [held.split], list(ranking)))
+
+
+def typed_matrix() -> None:
+    typed = {name: controls.number(name, default, 0, 10**9) for name, default in COURSE_MATRIX.items()}
+    counts = np.array([[typed["tn"], typed["fp"]], [typed["fn"], typed["tp"]]])
+    if not counts.any():
+        page.stop(t("undefined.all"))
+    scores, majority = scoring.count_scores(counts), scoring.majority_accuracy(counts)
+    names = [plain("majority"), *(plain(f"metric.{name}") for name in scores)]
+    left, right = st.columns(2)
+    with left:
+        draw_confusion(counts, [plain("negative"), plain("positive")], height=HEIGHT)
+    with right:
+        draw_rates("rates", {"all": np.array([majority, *scores.values()])}, names, -1 if scores["kappa"] < 0 else 0)
+    page.reading(
+        t("reading.matrix", rows=counts.sum(), accuracy=scores["accuracy"]),
+        t("reading.majority", majority=majority),
+        *(undefined(scores) or [t("reading.matrix.rates", **scores)]),
+    )
+    page.code(metrics.margins, *(metrics.METRICS[name].function for name in scores))
+
+
+page.start("metrics")
+views = {"numbers": numbers, "threshold": threshold, "costs": costs, "classes": many_classes, "matrix": typed_matrix}
+views[page.views(*views)]()

@@ -1,0 +1,41 @@
+import re
+from itertools import product
+
+import pytest
+
+from tests.pages.driver import assert_sound, charts, dataset, goals_met, open_page, text_of
+
+
+def test_the_matrix_opens_on_the_courses_figures():
+    bars = dataset(open_page("metrics", view="matrix"), "bars").set_index("name").text
+    assert bars[["Accuracy", "Precision", "Baseline accuracy"]].tolist() == ["0.900", "0.571", "0.875"]
+
+
+@pytest.mark.parametrize("counts", list(product((0, 3), repeat=4)))
+def test_every_pattern_of_zeros_is_explained(counts):
+    app = open_page("metrics", view="matrix", **dict(zip(("tp", "fn", "fp", "tn"), counts, strict=True)))
+    assert_sound(app)
+    if any(counts):
+        for name in dataset(app, "bars").query("text == '–'").name:
+            assert re.search(f"{name} (is undefined|needs)", text_of(app))
+    else:
+        assert "All four counts are zero" in text_of(app)
+
+
+def test_mape_at_zero_names_the_cause():
+    text = text_of(open_page("metrics", zero=True))
+    assert "MAPE (%) –" in text
+    assert "it divides by the observed value" in text
+
+
+def test_the_threshold_moves_the_counts_and_nothing_else():
+    low, high = (open_page("metrics", view="threshold", threshold=value) for value in (0.2, 1.0))
+    assert [spec for spec, _ in charts(low)] == [spec for spec, _ in charts(high)]
+    assert dataset(low, "cells")["count"].iloc[-1] > dataset(high, "cells")["count"].iloc[-1] == 0
+    assert "Precision is undefined" in text_of(high)
+    assert re.search(r"AUC \(.*stay put", text_of(low))[0] in text_of(high)
+
+
+def test_goals_can_be_met():
+    assert goals_met(open_page("metrics", bias=1.2)) == {"blind"}
+    assert goals_met(open_page("metrics", view="costs", threshold=0.2)) == {"thrifty"}
