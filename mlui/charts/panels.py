@@ -18,6 +18,13 @@ def place(share: float, lines: int) -> str:
     return f"({top} + {share} * (height - {top}))"
 
 
+def shared_axis(title: str, domain: Domain) -> alt.X:
+    """Without a grid, whose lines would span only the first panel's height."""
+    x = style.x_axis(title, domain)
+    x["axis"].grid = False
+    return x
+
+
 def panel_axis(title: str | None, domain: Domain, top: str, bottom: str, field: str = "y") -> alt.Y:
     scale = alt.Scale(domain=list(domain), range=[alt.expr(bottom), alt.expr(top)], nice=False, zero=False)
     axis = style.axis(domain, log=False)
@@ -31,4 +38,4 @@ def stack(*panels: Any, **properties: Any) -> alt.LayerChart:
 
 def headline(row: alt.Chart, field: str, line: int, **look: Any) -> alt.Chart:
     """A field of the one row of `row`, on one of the lines that `place` leaves free. A phone gets smaller letters."""
-    return read_out(row, f"datum.{field}", -line, baseline="middle", fontSize=alt.expr("width < 420 ? 12 : 14"), **look)
+    return read_out(row, f"datum.{field}", -line, dy=6, fontSize=alt.expr("width < 420 ? 12 : 14"), **look)

@@ -11,7 +11,7 @@ from mlcore.teaching.split_gain import Cuts
 from mlui.charts import draw, layer, source, style
 from mlui.charts.fit import Axes, points_data, points_layer
 from mlui.charts.gestures import ACROSS, drags
-from mlui.charts.panels import headline, panel_axis, place, stack
+from mlui.charts.panels import headline, panel_axis, place, shared_axis, stack
 from mlui.charts.tree import threshold
 from mlui.text import number, plain
 
@@ -57,7 +57,7 @@ def written(row: dict[Any, Any], best: pd.Series) -> dict[str, Any]:
 
 
 def split_chart(axes: Axes, gains: Domain, start: float) -> alt.LayerChart:
-    x = style.x_axis(axes.x_title, axes.x_domain)
+    x = shared_axis(axes.x_title, axes.x_domain)
     top, middle, lower, bottom = (place(share, LINES) for share in (0, 0.62, 0.69, 1))
     here = source("cuts").transform_filter("datum.low <= cut && cut < datum.high")
 

@@ -1,0 +1,160 @@
+"""Small trees in a row, each correcting the sum of those before it."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from mlcore.hyperparameters import BOOSTING
+from mlcore.metrics import choose_metric
+from mlcore.models import MODELS
+from mlcore.parameters import evenly
+from mlcore.paths import Settings
+from mlcore.problem import Problem
+from mlcore.setup import Setup
+from mlcore.splits import holdout
+from mlcore.teaching import rounds, stagewise
+from mlcore.teaching.canvas import Canvas, span
+from mlui import challenge, controls, page, pinning
+from mlui.cache import cached, heavy
+from mlui.charts.boosting import draw_adaboost, draw_gaps, draw_stages
+from mlui.charts.curves import draw_curves
+from mlui.data_choice import choose_columns, choose_data, has_two_numbers
+from mlui.text import plain, t
+
+STEPS = 40
+RATES = (0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0)
+ROUNDS = range(1, 201)
+SHARES = evenly(0.05, 0.5, 0.05)
+START: Settings = {each.name: each.default for each in BOOSTING} | {"trees": 200, "tree_depth": 4, "learn_rate": 0.1}
+
+
+def stages() -> None:
+    data = choose_data("curve", ["regression"], rows=80, most_rows=300)
+    rate = controls.parameter(data.problem, "boosting", "learn_rate", 0.5, main=True, notches=RATES)
+    depth = controls.parameter(data.problem, "boosting", "tree_depth", 1, notches=range(1, 5))
+    problem = choose_columns(data, 1)
+    found = heavy(stagewise.stages, problem, STEPS, RATES, depth)[rate]
+    draw_stages(Canvas.of(problem), found, rate)
+    page.reading(t("reading.stages", rate=rate, start=found.errors[0], end=found.errors[-1], rounds=STEPS))
+    page.code(stagewise.boost)
+
+
+def adaboost() -> None:
+    problem = choose_columns(choose_data("moons", ["classification"], only=has_two_numbers, rows=100, most_rows=300), 2)
+    found = heavy(stagewise.committee, problem, STEPS)
+    draw_adaboost(found)
+    count = len(found.rounds)
+    page.reading(
+        t("reading.adaboost", first=found.wrong[0], last=found.wrong[-1], rows=len(problem), count=count),
+        t("reading.guess" if found.rounds[-1].error else "reading.perfect") if count < STEPS else "",
+    )
+    page.code(stagewise.adaboost, stagewise.votes)
+
+
+def choose_settings(problem: Problem) -> Settings:
+    return {name: controls.parameter(problem, "boosting", name, START[name], main=name == "trees") for name in START}
+
+
+def losses_of(problem: Problem, settings: Settings) -> dict[str, np.ndarray]:
+    """Every round's losses. They do not depend on `trees`, which only picks one of them."""
+    others, seed = {name: value for name, value in settings.items() if name != "trees"}, controls.seed()
+    return heavy(rounds.losses, problem, others, ROUNDS[-1], cached(holdout, problem, seed=seed), seed)
+
+
+def offer_code(problem: Problem, settings: Settings, *functions: object) -> None:
+    split = cached(holdout, problem, seed=controls.seed())
+    page.code(
+        Setup(problem, "boosting", settings, [split], [choose_metric(problem).name], seed=controls.seed()), *functions
+    )
+
+
+def stop() -> None:
+    data = choose_data("credit")
+    problem, settings = data.problem, choose_settings(data.problem)
+    patience, trees = controls.slider("patience", (1, 2, 5, 10, 20, 30, 50), 20), settings["trees"]
+    losses, metric = losses_of(problem, settings), t(f"metric.{choose_metric(problem).name}")
+    validation, (kept, ended) = losses["validation"], rounds.early_stop(losses["validation"], patience)
+    marks = {plain(f"mark.{name}"): (at, validation[at - 1]) for name, at in (("kept", kept), ("ended", ended)) if at}
+    draw_curves("losses", ROUNDS, losses, (plain("round"), metric), present=trees, marks=marks)
+    page.reading(
+        t("reading.losses", trees=trees, metric=metric, **{role: each[trees - 1] for role, each in losses.items()}),
+        t(
+            "reading.stop" if ended else "reading.no_stop",
+            ended=ended,
+            kept=kept,
+            loss=validation[kept - 1],
+            patience=patience,
+        ),
+    )
+    challenge.check(
+        "stop", data.name == "credit" and trees <= 10 and validation[trees - 1] <= 0.46 and not controls.seed()
+    )
+    offer_code(problem, settings, rounds.early_stop)
+
+
+def offer_pins(problem: Problem, present: Settings) -> None:
+    """Pin the present setting, or take a pair that differs in one thing."""
+    cost = MODELS["boosting"].parameter("loss_reduction").notches(problem)[-9]
+    pairs = {"tree_depth": (1, 2), "learn_rate": (1, 0.1), "sample_size": (1, 0.5), "loss_reduction": (0, cost)}
+    with st.container(horizontal=True, gap="xsmall"):
+        pinning.button(t("pin"), "pin_present", present, {}, icon=":material/push_pin:", type="primary")
+        for name, (first, second) in pairs.items():
+            pinning.button(t(f"pair.{name}"), f"pair_{name}", START | {name: first}, START | {name: second})
+
+
+def compare() -> None:
+    data = choose_data("credit")
+    problem, present = data.problem, choose_settings(data.problem)
+    pinned = pinning.pinned(problem, "boosting", START | {"learn_rate": 1.0})
+    offer_pins(problem, present)
+    sides, metric = {"present": present, "pinned": pinned}, t(f"metric.{choose_metric(problem).name}")
+    losses = {side: losses_of(problem, settings) for side, settings in sides.items()}
+    table = pd.DataFrame({plain(f"side.{side}"): pinning.in_words(settings) for side, settings in sides.items()}).T
+    differing = [name for name in START if name != "trees" and present[name] != pinned[name]]
+    labels = [
+        f"{side}: {differing[0]} {row[differing[0]]}" if len(differing) == 1 else side for side, row in table.iterrows()
+    ]
+    for place, role in zip(st.columns(2), ("validation", "train"), strict=True):
+        curves = [each[role] for each in losses.values()]
+        marks = {plain("side.pinned"): (pinned["trees"], losses["pinned"][role][pinned["trees"] - 1])}
+        with place:
+            series, domain = dict(zip(labels, curves, strict=True)), span(*curves, margin=0.13)
+            draw_curves(
+                role, ROUNDS, series, (plain("round"), metric), present=present["trees"], marks=marks, y_domain=domain
+            )
+    facts: dict[str, float] = {}
+    for side, settings in sides.items():
+        curve = losses[side]["validation"]
+        facts |= {side: curve[settings["trees"] - 1], f"{side}_low": curve.min(), f"{side}_round": curve.argmin() + 1}
+    page.reading(t("reading.compare", metric=metric, **facts))
+    page.table(table, hide_index=False)
+    is_close = facts["present"] <= 1.01 * facts["pinned_low"]
+    challenge.check("stumps", data.name == "credit" and pinned == START and present["tree_depth"] == 1 and is_close)
+    offer_code(problem, present)
+
+
+def gaps() -> None:
+    data = choose_data("auto", two_classes=True, most_rows=400)
+    share, mechanism = (
+        controls.slider("erased", SHARES, 0.2, main=True, spec=".0%"),
+        controls.choice("which", rounds.MECHANISMS),
+    )
+    problem, seed = choose_columns(data, 1), controls.seed()
+    split, metric = cached(holdout, problem, seed=seed), choose_metric(problem).name
+    found = heavy(rounds.with_gaps, problem, SHARES, mechanism, split, seed)[SHARES.index(share)]
+    draw_gaps(Canvas.of(problem), found, split)
+    values = {
+        "gap": found.for_a_gap,
+        "observed": found.observed,
+        "median": found.at_median,
+        "count": found.erased.sum(),
+    }
+    page.reading(
+        t("reading.gaps", column=problem.predictors[0], metric=t(f"metric.{metric}"), score=found.validation, **values)
+    )
+    page.code(Setup(found.problem, "boosting", rounds.GAP_SETTINGS, [split], [metric], seed=seed))
+
+
+page.start("boosting")
+screens = {"stages": stages, "adaboost": adaboost, "stop": stop, "compare": compare, "gaps": gaps}
+screens[page.views(*screens)]()
