@@ -67,13 +67,12 @@ def notes(items: Iterable[Note]) -> None:
         st.caption(" ".join(sentences))
 
 
-def table(frame: pd.DataFrame, **options: Any) -> None:
+def table(frame: pd.DataFrame, height: Any = "auto") -> None:
     """A table of modest size, with numbers in the visitor's format. Its cells and names show as plain text."""
     floats = list(frame.select_dtypes("float").columns)
     shown = frame.assign(**{name: frame[name].map(text.number).astype("str") for name in floats})
     aligned = {name: st.column_config.Column(alignment="right") for name in floats}
-    options = {"hide_index": True, "column_config": aligned, "placeholder": "–"} | options
-    st.dataframe(shown, **options)
+    st.dataframe(shown, height=height, hide_index=True, column_config=aligned, placeholder="–")
 
 
 def code(*shown: Any) -> None:

@@ -9,7 +9,7 @@ from mlcore.teaching.canvas import Canvas, Domain
 from mlcore.teaching.neighbors import units_of
 from mlui.charts import draw, layer, source, style
 from mlui.charts.fit import Axes, fit_data, model_layer, points_layer
-from mlui.charts.gestures import LINE_HEIGHT, read_out
+from mlui.charts.gestures import read_out
 from mlui.text import plain
 
 DISTANCES_LISTED = 5
@@ -66,9 +66,7 @@ def read_outs(nearest: alt.Chart, axes: Axes) -> list[alt.Chart]:
     """Two lines of text under the axis: the answer, and the first distances."""
 
     def line(rows: alt.Chart, words: str, number: int) -> alt.Chart:
-        return read_out(
-            rows, words, 0, y=alt.expr(f"height + {66 + LINE_HEIGHT * number}"), fontWeight=700 - 300 * number
-        )
+        return read_out(rows, words, -number, dy=alt.expr("height + 58"), fontWeight=700 - 300 * number)
 
     if axes.labels:
         answer = (
