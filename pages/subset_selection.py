@@ -115,7 +115,7 @@ def against_lasso(problem: Problem, found: Selection, method: str, size: int) ->
 
 def stability(problem: Problem, found: Selection, method: str, size: int) -> None:
     choices = heavy(selection.resampled_choices, problem, method, controls.seed())
-    shown, title = found.order[:MOST_NAMES], plain("times_chosen", samples=len(choices))
+    shown, title = selection.by_entry(found.chosen)[:MOST_NAMES], plain("times_chosen", samples=len(choices))
     times, outside = choices[:, size, shown].sum(axis=0), ~found.chosen[size, shown]
     draw_bars("stability", found.names[shown].tolist(), times, title, domain=(0, len(choices)), marked=outside)
     different, same = selection.agreement(choices, found, size)

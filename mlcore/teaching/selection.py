@@ -45,11 +45,6 @@ class Selection:
         return range(len(self.rss))
 
     @property
-    def order(self) -> np.ndarray:
-        """The terms, those that are chosen most often first."""
-        return np.argsort(-self.chosen.sum(axis=0), kind="stable")
-
-    @property
     def notes(self) -> list[Note]:
         if self.is_wide:
             return [Note("too_wide_to_select", columns=len(self.names), rows=self.rows, largest=self.sizes[-1])]
@@ -77,6 +72,11 @@ class Selection:
 
     def best_size(self, criterion: str) -> int:
         return int(np.argmin(self.criteria[criterion] * (-1 if criterion == "adj_r2" else 1)))
+
+
+def by_entry(chosen: np.ndarray) -> np.ndarray:
+    """The terms of a table of sizes x terms, in the order in which they are first chosen."""
+    return np.argsort(-np.logical_or.accumulate(chosen).sum(axis=0), kind="stable")
 
 
 def select(problem: Problem, method: str, rows: np.ndarray | slice = slice(None)) -> Selection:

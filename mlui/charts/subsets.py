@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 
 from mlcore.teaching.canvas import Domain, span
-from mlcore.teaching.selection import Selection
+from mlcore.teaching.selection import Selection, by_entry
 from mlui.charts import draw, layer, source, style
 from mlui.charts.bars import height_for, name_axis
 from mlui.charts.curves import draw_curves, present_layer
@@ -17,7 +17,7 @@ MOST_NAMES = 24
 
 def draw_membership(selection: Selection, size: int) -> None:
     """A line for each term, with a bar over the sizes at which it is in the model."""
-    shown = selection.order[:MOST_NAMES]
+    shown = by_entry(selection.chosen)[:MOST_NAMES]
     edges = np.diff(selection.chosen[:, shown].T.astype(int), prepend=0, append=0)
     (term, enters), leaves = np.nonzero(edges > 0), np.nonzero(edges < 0)[1]
     names = selection.names[shown]
@@ -82,7 +82,7 @@ def effort_chart() -> alt.LayerChart:
 def draw_slopes(selection: Selection, lasso: np.ndarray, size: int, labels: Sequence[str], title: str) -> None:
     """Both methods' slopes at one size. A column that a method leaves out has no point."""
     both = np.array([selection.slopes, lasso])
-    shown = np.argsort(-(both != 0).sum(axis=(0, 1)), kind="stable")[:MOST_NAMES]
+    shown = by_entry(both.any(axis=0))[:MOST_NAMES]
     method, term = np.nonzero(both[:, size, shown])
     names = selection.names[shown]
     points = {"name": names[term], "x": both[method, size, shown[term]], "label": np.array(labels)[method]}
