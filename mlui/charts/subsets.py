@@ -82,7 +82,7 @@ def effort_chart() -> alt.LayerChart:
 def draw_slopes(selection: Selection, lasso: np.ndarray, size: int, labels: Sequence[str], title: str) -> None:
     """Both methods' slopes at one size. A column that a method leaves out has no point."""
     both = np.array([selection.slopes, lasso])
-    shown = by_entry(both.any(axis=0))[:MOST_NAMES]
+    shown = by_entry(selection.chosen | (lasso != 0))[:MOST_NAMES]
     method, term = np.nonzero(both[:, size, shown])
     names = selection.names[shown]
     points = {"name": names[term], "x": both[method, size, shown[term]], "label": np.array(labels)[method]}
