@@ -88,6 +88,7 @@ def size() -> None:
     scores = {role: values[trees - 1] for role, values in series.items()}
     page.reading(
         t("reading.size", trees=trees, metric=metric_of(problem), **scores),
+        t("no_oob") if np.isnan(scores["oob"]) else "",
         t("reading.level", trees=MANY_TREES, validation=growth.validation[-1], typical=growth.alone.mean()),
     )
     page.code(Setup(problem, "forest", settings | {"trees": trees, "mtry": mtry}, [split], [metric], seed=seed))

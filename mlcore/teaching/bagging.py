@@ -16,7 +16,7 @@ from mlcore.paths.forest import ForestPath
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.schema import Cells
-from mlcore.splits import Split
+from mlcore.splits import Split, units
 from mlcore.teaching import columns
 from mlcore.teaching.canvas import Canvas
 from mlcore.teaching.trees import score
@@ -42,6 +42,12 @@ def times_drawn(forest: Fitted, split: Split) -> np.ndarray:
     """How often each training row is in each tree's bootstrap sample (trees, rows)."""
     samples = forest.sweep.path.estimator.estimators_samples_
     return np.array([np.bincount(sample, minlength=len(split.train)) for sample in samples], dtype=np.uint8)
+
+
+def left_out(forest: Fitted, split: Split) -> np.ndarray:
+    """Which training rows are out of bag for each tree. A row whose repeat or group was drawn is not: it was seen."""
+    drawn = pd.DataFrame(times_drawn(forest, split).T)
+    return drawn.groupby(units(forest.problem)[split.train]).transform("max").to_numpy().T == 0
 
 
 def running_mean(answers: np.ndarray, counted: np.ndarray) -> np.ndarray:
@@ -83,7 +89,7 @@ def growth_of(forest: Fitted, split: Split) -> Growth:
     return Growth(
         score(problem, split.train, running_mean(seen, np.ones(seen.shape[:2]))),
         score(problem, split.test, running_mean(held, np.ones(held.shape[:2]))),
-        out_of_bag_scores(problem, split.train, seen, times_drawn(forest, split) == 0),
+        out_of_bag_scores(problem, split.train, seen, left_out(forest, split)),
         score(problem, split.test, held),
     )
 
@@ -122,7 +128,9 @@ def by_mtry(problem: Problem, notches: Sequence[int], settings: Settings, split:
 
     def measure(mtry: int) -> dict[str, float]:
         forest, rows = plant(problem, settings | {"mtry": mtry}, split, seed), split.train
-        given, is_out = answers(forest, problem.cells[rows]), times_drawn(forest, split) == 0
+        given, is_out = answers(forest, problem.cells[rows]), left_out(forest, split)
+        if not is_out.any():
+            raise InputError("none_out_of_bag")
         alone = [score(problem, rows[out], tree[out]) for tree, out in zip(given, is_out, strict=True) if out.any()]
         return {
             "forest": out_of_bag_scores(problem, rows, given, is_out)[-1],

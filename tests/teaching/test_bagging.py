@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -70,3 +71,16 @@ def test_noise_fools_impurity_alone_and_copies_fool_both():
     alone, copied = found[0].table, found[2].table
     assert (alone.loc["noise_1"] > alone.loc["contract"]).tolist() == [True, False]
     assert (copied.loc["instalment"] < alone.loc["instalment"] / 2).all()
+
+
+def test_repeated_rows_do_not_make_noise_look_predictable_out_of_bag():
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 4)), columns=list("abcy"))
+    problem = mlcore.define(pd.concat([noise] * 3, ignore_index=True), "y")
+    split = holdout(problem)
+    assert bagging.growth(problem, {"trees": 100}, split).oob[-1] > 0.95 * problem.y[split.train].std()
+
+
+def test_groups_too_large_to_be_left_out_are_named():
+    problem = mlcore.define(samples.load("advertising").frame.assign(shop=np.arange(200) % 5), "sales", group="shop")
+    with pytest.raises(mlcore.InputError, match="no out-of-bag score"):
+        bagging.by_mtry(problem, [1], {"trees": 5}, holdout(problem))
