@@ -1,5 +1,7 @@
 """Small trees in a row, each correcting the sum of those before it."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -122,12 +124,12 @@ def compare() -> None:
             draw_curves(
                 role, ROUNDS, series, (plain("round"), metric), present=present["trees"], marks=marks, y_domain=domain
             )
-    facts: dict[str, float] = {}
+    facts: dict[str, Any] = {}
     for side, settings in sides.items():
         curve = losses[side]["validation"]
         facts |= {side: curve[settings["trees"] - 1], f"{side}_low": curve.min(), f"{side}_round": curve.argmin() + 1}
     page.reading(t("reading.compare", metric=metric, **facts))
-    page.table(table, hide_index=False)
+    page.table(table.reset_index(names=plain("side")))
     is_close = facts["present"] <= 1.01 * facts["pinned_low"]
     challenge.check("stumps", data.name == "credit" and pinned == START and present["tree_depth"] == 1 and is_close)
     offer_code(problem, present)

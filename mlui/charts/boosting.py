@@ -36,6 +36,9 @@ def turn(first: int, last: int, start: int) -> Any:
 
 def draw_stages(canvas: Canvas, stages: Stages, rate: float) -> None:
     rounds, reach = range(len(stages.errors)), 1.1 * float(np.abs(stages.residuals[0]).max()) or 1
+    changes = np.diff(stages.next_trees, prepend=np.nan).any(axis=0)
+    corners = np.append(np.flatnonzero(changes), -1)  # all that a line of steps needs
+    x, sums, trees = canvas.grid.iloc[corners, 0], stages.sums[:, corners], stages.next_trees[:, corners]
     draw(
         "stages",
         stages_chart,
@@ -43,7 +46,7 @@ def draw_stages(canvas: Canvas, stages: Stages, rate: float) -> None:
         (-reach, reach),
         rounds[-1],
         points={**points_data(canvas), **by_round("residual", stages.residuals)},
-        grid={"x": canvas.grid.iloc[:, 0], **by_round("sum", stages.sums), **by_round("tree", stages.next_trees)},
+        grid={"x": x, **by_round("sum", sums), **by_round("tree", trees)},
         rounds={
             "round": np.array(rounds, dtype=float),
             "now": [plain("stages.now", count=count, error=stages.errors[count]) for count in rounds],
@@ -61,7 +64,7 @@ def stages_chart(axes: Axes, residuals: Domain, last: int) -> alt.LayerChart:
         steps = (
             source("grid")
             .transform_calculate(y=of_round(prefix), series=repr(name))
-            .mark_line(strokeWidth=3, clip=True)
+            .mark_line(strokeWidth=3, clip=True, interpolate="step-after")
         )
         return steps.encode(x=x, y=y, **style.by_series(names, (style.VERMILION, style.GREEN), (style.SOLID, [5, 2])))
 

@@ -24,7 +24,7 @@ def test_a_ready_made_pair_differs_in_one_thing(data, name):
     app = open_page("boosting", view="compare", data=data, min_n=9)
     app.button(f"pair_{name}").click().run()
     table = app.dataframe[0].value
-    assert table.columns[table.nunique() > 1].tolist() == [name]
+    assert table.columns[table.nunique() > 1].tolist() == ["Setting", name]
     assert curves(app)["Pinned"] != curves(app)["Present"]
 
 
