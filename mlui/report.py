@@ -15,7 +15,7 @@ import pandas as pd
 CODE_SPAN = re.compile(r"(`+) (.*?) ?\1")  # as `text.literal` writes the user's words
 BOLD = re.compile(r"\*\*(.+?)\*\*")
 CHART_WIDTH = 340
-USUAL_LENGTH = 3400  # characters that a sheet holds at full size, beside the charts
+USUAL_LENGTH = 2750  # characters that a sheet holds at full size, beside the charts
 ROW_LENGTH = 60  # what a table's row takes beyond its text
 STYLE = """
 @page { size: A4; margin: 13mm; }
@@ -28,7 +28,7 @@ code { font: inherit; font-style: italic; }
 footer { color: #555; font-size: 0.85em; border-top: 1px solid #ccc; margin-top: 1.2em; padding-top: 0.4em; }
 .lead { font-size: 1.15em; background: #e8f2fa; border-left: 4px solid #0072b2; padding: 0.6em 0.8em; }
 .charts { display: flex; gap: 1em; margin: 0.6em 0; }
-figure { flex: 1; margin: 0; }
+figure { flex: 1; margin: 0; max-width: 340px; }
 svg { width: 100%; height: auto; }
 table { border-collapse: collapse; width: 100%; font-size: 0.92em; overflow-wrap: break-word; }
 th, td { border-bottom: 1px solid #ddd; padding: 0.2em 0.5em; text-align: left; }
@@ -71,6 +71,7 @@ def figure(spec: dict[str, Any]) -> str:
     import vl_convert  # here, because it is large and most visitors never ask for a report
 
     sized = spec | {"width": CHART_WIDTH, "autosize": {"type": "fit", "contains": "padding"}}
+    sized["title"] = {"text": spec["title"], "anchor": "start", "frame": "bounds"}
     svg = vl_convert.vegalite_to_svg(sized, allowed_base_urls=[])
     return f'<figure role="img" aria-label="{escape(spec["description"])}">{svg}</figure>'
 

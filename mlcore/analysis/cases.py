@@ -62,7 +62,8 @@ def case_notes(support: Support, model: str, start: Case, case: Case) -> list[No
     edited = [name for name in case if case[name] != start[name]]
     if notes := [support.note(name, 1) for name in edited if support.beyond(after, name)[0]]:
         return [*notes, extrapolation(model)]
-    return [Note("what_if.unmatched", columns=edited, count=1)] if support.unmatched(before, after, edited)[0] else []
+    clashing, partners = support.unmatched(before, after, edited)
+    return [Note("what_if.unmatched", partners=partners, count=1)] if clashing[0] else []
 
 
 def contributions(model: Fitted, cells: Cells, measure: Measure) -> tuple[float, pd.Series]:

@@ -125,7 +125,7 @@ def outside(support: Support, model: str, changes: Changes, rows: np.ndarray) ->
     """The share of the rows that the changes take outside what the model saw, and notes that say how."""
     problem, names = support.problem, [str(name) for name in changes]
     moved = [str(name) for name, change in changes.items() if not isinstance(change, SetTo)]
-    beyond, blank = Counter[str](), Counter[str]()
+    beyond, blank, partners = Counter[str](), Counter[str](), list[str]()
     flagged = unmatched = 0
     for batch in batches(problem.cells, rows):
         before = problem.cells[batch]
@@ -135,9 +135,11 @@ def outside(support: Support, model: str, changes: Changes, rows: np.ndarray) ->
             beyond[name] += int(past.sum())
         blank.update({name: int(np.isnan(before.numbers[:, locate(problem, name)[1]]).sum()) for name in moved})
         flagged += int(found.sum())
-        unmatched += int((support.unmatched(before, after, names) & ~found).sum())
+        clashing, others = support.unmatched(before, after, names)
+        unmatched += int((clashing & ~found).sum())
+        partners += [name for name in others if name not in partners]
     notes = [support.note(name, count) for name, count in beyond.items() if count]
     notes += [extrapolation(model)] if flagged else []
-    notes += [Note("what_if.unmatched", columns=names, count=unmatched)] if unmatched else []
+    notes += [Note("what_if.unmatched", partners=partners, count=unmatched)] if unmatched else []
     notes += [Note("what_if.blank", column=name, count=count) for name, count in blank.items() if count]
     return (flagged + unmatched) / len(rows), tuple(notes)

@@ -19,6 +19,7 @@ from mlcore.wording import Phrase
 MOST_ROWS, MOST_TERMS = 20_000, 300
 ROWS_PER_TERM = 5
 MARGIN = 0.05  # of a residual's range, so that a row barely past the last one is not called new
+PARTNER_SHARE = 0.4  # of the heaviest weight
 RIDGE = 1e-6
 EXPECTED_TOGETHER = 8  # a pair of levels that chance would have produced this often is absent for a reason
 ROUNDING = 1e-12
@@ -51,6 +52,13 @@ class Relations:
         residuals = self.encoder.transform(cells) @ self.weights[:, terms]
         return ((residuals < self.low[terms]) | (residuals > self.high[terms])).any(axis=1)
 
+    def partners(self, names: Sequence[str]) -> list[str]:
+        """The predictors that weigh most in the regressions of `names`, the heaviest first."""
+        owners = np.array([term.predictor for term in self.encoder.terms])
+        is_named = np.isin(owners, names)
+        pull = (np.abs(self.weights) * (owners[:, None] != owners))[:, is_named].max(axis=1)
+        return [str(owners[place]) for place in np.argsort(-pull) if pull[place] >= PARTNER_SHARE * pull.max()]
+
 
 @dataclass(frozen=True, eq=False)
 class Support:
@@ -77,16 +85,19 @@ class Support:
             values, low, high = np.floor(values), np.floor(low), np.floor(high)
         return (values < low - ROUNDING * abs(low)) | (values > high + ROUNDING * abs(high))
 
-    def unmatched(self, before: Cells, after: Cells, names: Sequence[str]) -> np.ndarray:
-        """Rows whose new values in `names` never went with the rest of the row."""
-        found = np.zeros(len(after.numbers), dtype=bool)
+    def unmatched(self, before: Cells, after: Cells, names: Sequence[str]) -> tuple[np.ndarray, list[str]]:
+        """Rows whose new values in `names` never went with the rest of the row, and the columns they clash with."""
+        found, partners = np.zeros(len(after.numbers), dtype=bool), []
         if self.relations:
             found |= self.relations.broken(after, names) & ~self.relations.broken(before, names)
-        for kind, place in (locate(self.problem, name) for name in names):
-            for other in range(after.codes.shape[1]) if kind == "text" else ():
-                if other != place:
-                    found |= self.never_together(after.codes, place, other)
-        return found
+            partners += self.relations.partners(names) if found.any() else []
+        categories = list(self.problem.schema.levels)
+        for name in (name for name in names if name in categories):
+            for place, other in enumerate(categories):
+                if other != name and (new := self.never_together(after.codes, categories.index(name), place)).any():
+                    found |= new
+                    partners.append(other)
+        return found, list(dict.fromkeys(partners))
 
     def never_together(self, codes: np.ndarray, first: int, second: int) -> np.ndarray:
         seen = self.problem.cells.codes[:, [first, second]][self.rows].astype(np.int64) - MISSING

@@ -38,6 +38,8 @@ def doubt(
     outcome, found = Outcome.of(bench.problem, measure), answer(bench)
     bounds = bench.interval(changes, rows, measure, found, start)
     sentences = [words.range_words(outcome, bounds)]
+    if bench.name != "linear" and start is None:
+        sentences.append(t("range.muted"))
     estimates = {plain(f"model.{bench.name}"): [found.difference, *(bounds or [found.difference] * 2)]}
     try:
         other = answer(bench.second)

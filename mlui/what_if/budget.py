@@ -61,7 +61,7 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
         bench, lambda one: one.ask(between, usual, changes, rows, measure), changes, rows, measure, usual
     )
     st.markdown(doubt.sentences)
-    weak, amounts = answers.warn_if_weak(bench), np.transpose([split.usual, split.best])
+    quality, amounts = answers.warn_if_weak(bench), np.transpose([split.usual, split.best])
     labels = [
         f"{plain(when)}: {words.amount(part)}"
         for pair in amounts
@@ -71,5 +71,5 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
     for place, figure in zip(st.columns(2), (pairs, doubt.figure), strict=True):
         with place:
             figure.draw()
-    answers.caveats(t("budget.flattered"), outside, weak)
+    answers.caveats(t("budget.flattered"), outside, quality)
     named.keeper(desk, scenario)

@@ -72,7 +72,7 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
         st.markdown(interval_words(bench, case, measure, predicted))
     except InputError as error:
         st.markdown(t("case.range.none", cause=say(error.note)))
-    weak = answers.warn_if_weak(bench)
+    quality = answers.warn_if_weak(bench)
 
     left, right = st.columns([2, 3])
     with left:
@@ -90,4 +90,4 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
                 curve = curves[name].assign(y=curves[name]["y"] * outcome.factor)
                 draw_curve(curve, name, kind_of(problem.frame[name]), outcome.title(), domain)
     right.caption(t("case.curves", outcome=outcome.name("case")))
-    answers.caveats(weak)
+    answers.caveats(quality)

@@ -46,7 +46,7 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
         bench, lambda one: one.ask(means, scenario.changes, rows, measure), scenario.changes, rows, measure
     )
     st.markdown(doubt.sentences)
-    weak = answers.warn_if_weak(bench)
+    quality = answers.warn_if_weak(bench)
     draw_curves(
         "goal",
         curve.values,
@@ -54,5 +54,5 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
         (plain("goal.axis", column=column), outcome.title()),
         marks={plain("now"): (curve.present, now * factor), plain("goal.mark"): (value, found.after * factor)},
     )
-    answers.caveats(outside, weak)
+    answers.caveats(outside, quality)
     named.keeper(desk, scenario)

@@ -88,7 +88,7 @@ def choose_changes(data: Data) -> dict[str, Change]:
             t("control.days" if about.kind == "date" and way == "shift" else f"control.{way}", column=name),
         )
         if way == "scale":
-            amount = 1 + controls.number(key, -10.0, -1e6, 1e6, step=5.0, label=label) / 100
+            amount = 1 + controls.number(key, -10.0, -LARGEST_VALUE, LARGEST_VALUE, step=5.0, label=label) / 100
         elif way == "shift":
             size = 100 if about.kind == "date" else extent(about)
             amount = number(key, float(f"{size / 10:.1g}"), label, size)

@@ -44,7 +44,7 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
         table.append(total_line(plain("line.money"), earned, bounds))
         sure = words.joined([sure, t("range.money.zero") if bounds and bounds[0] < 0 < bounds[1] else ""])
     st.markdown(sure)
-    weak, levels = answers.warn_if_weak(bench), [found.before, found.after]
+    quality, levels = answers.warn_if_weak(bench), [found.before, found.after]
     labels = [f"{plain(when)}: {outcome.level(level)}" for when, level in zip(("before", "after"), levels, strict=True)]
     pair = pairs_figure("before_after", [""], [[level * outcome.factor for level in levels]], labels, outcome.title())
     for place, figure in zip(st.columns(2), (pair, doubt.figure), strict=True):
@@ -52,14 +52,17 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
             figure.draw()
     frame = pd.DataFrame(table, columns=[" ", *map(plain, ("before", "after", "difference", "range.title"))])
     page.table(frame)
-    answers.caveats(outside, weak)
+    answers.caveats(outside, quality)
 
     actions = st.container(horizontal=True, vertical_alignment="bottom")
     with actions:
         named.keeper(desk, scenario)
     compared = named.side_by_side(bench, desk, measure, money)
     sections = {
-        "": [t("report.question", **question), report.Lead(answer)],
+        "": [
+            t("report.question", **question),
+            report.Lead(words.joined([answer, "" if quality and outside else t("report.alert")])),
+        ],
         t("report.range"): [sure, report.Charts([pair.spec(), doubt.figure.spec()]), frame],
         t("named"): [] if compared is None else [compared],
         t("report.quality"): [words.quality_words(bench)],
@@ -82,7 +85,8 @@ def answer_words(outcome: Outcome, found: Means, question: Mapping[str, str]) ->
     values = {"before": outcome.level(found.before), "after": outcome.level(found.after), "outcome": outcome.name()}
     if words.is_unmoved(found):
         return t("answer.same", **question, **values)
-    total = words.amount(abs(found.total_difference))
+    size = float(f"{abs(found.total_difference):.3g}")
+    total = words.amount(round(size) if outcome.label is not None and size > 2 else size)
     direction = "up" if found.difference > 0 else "down"
     return words.joined(
         [

@@ -147,6 +147,7 @@ def test_an_unseen_combination_of_seen_values_is_flagged():
     assert what_if(model, {"price": SetTo(80)}, frame.plan == "a").outside_share == 1
     assert what_if(model, {"price": SetTo(80)}, frame.plan == "c").outside_share == 0
     assert what_if(model, {"rooms": SetTo(9)}, frame.area < 100).outside_share == 1
+    assert str(what_if(model, {"rooms": SetTo(9)}).notes[0]).endswith("such values of “area”.")
     assert what_if(model, {"shop": SetTo("x")}).outside_share == pytest.approx((frame.plan == "a").mean())
 
 

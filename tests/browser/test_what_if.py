@@ -19,7 +19,7 @@ def download(tab, label, folder):
 
 def test_from_a_typed_change_to_a_one_page_report_and_a_saved_set_up(visit, tmp_path):
     tab = visit("what_if?rows=600&lang=en")
-    for cut in (5, 15, 25):
+    for cut in (5, 8, 15, 20, 25):
         tab.get_by_role("spinbutton", name="by (%)").fill(f"-{cut}")
         tab.keyboard.press("Enter")
         expect(tab.get_by_test_id("stAlert").first).to_contain_text(f"falls {cut}%", timeout=60_000)
@@ -29,7 +29,7 @@ def test_from_a_typed_change_to_a_one_page_report_and_a_saved_set_up(visit, tmp_
     assert "scale.price=-25" in tab.url
     answer = tab.get_by_test_id("stAlert").first.inner_text()
     saved, page = download(tab, "Save set-up", tmp_path), download(tab, "Report", tmp_path)
-    assert len(json.loads(saved.read_text())["scenarios"]) == 3
+    assert len(json.loads(saved.read_text())["scenarios"]) == 5
 
     sheet = tab.context.new_page()
     sheet.set_content(page.read_text(encoding="utf-8"))
@@ -49,5 +49,5 @@ def test_a_second_file_comes_back_in_order_with_no_live_formula(visit, tmp_path)
     table = pd.read_csv(download(tab, "CSV", tmp_path))
     assert table["who"].tolist() == ["'=1+1", "Bia"]
     assert table["dist predicted"][0] > table["dist predicted"][1]
-    workbook = pd.read_excel(download(tab, "Excel", tmp_path), engine="calamine")
+    workbook = pd.read_excel(download(tab, "Excel", tmp_path), engine="openpyxl")
     assert workbook["who"].tolist() == ["=1+1", "Bia"]

@@ -63,6 +63,7 @@ def test_an_edit_fits_nothing_even_with_an_empty_cache_and_stays_out_of_the_link
 def test_a_far_change_warns_that_trees_stay_flat():
     app = open_page("what_if", model="tree", rows=600, **{"scale.price": 900})
     assert re.search("100.0% of the changed rows lie outside.*stays flat", app.warning[0].value)
+    assert "tends to understate" in text_of(app)
 
 
 def test_a_model_of_noise_says_so():
