@@ -15,8 +15,8 @@ import pandas as pd
 CODE_SPAN = re.compile(r"(`+) (.*?) ?\1")  # as `text.literal` writes the user's words
 BOLD = re.compile(r"\*\*(.+?)\*\*")
 CHART_WIDTH = 340
-USUAL_LENGTH = 2750  # characters that a sheet holds at full size, beside the charts
-ROW_LENGTH = 60  # what a table's row takes beyond its text
+USUAL_LENGTH = 2400  # characters that a sheet holds at full size, beside the charts
+ROW_LENGTH = 150  # what a table's row takes beyond its text
 STYLE = """
 @page { size: A4; margin: 13mm; }
 body { font: 10pt/1.4 system-ui, sans-serif; color: #1b1f24; background: #fff; max-width: 184mm; margin: 2em auto;
@@ -87,7 +87,7 @@ def block(content: Block) -> str:
 
 def length(content: Block) -> int:
     if isinstance(content, pd.DataFrame):  # the longest cell decides a row's height
-        return int((2.5 * content.map(len).max(axis=1) + ROW_LENGTH).sum())
+        return int((1.6 * content.map(len).max(axis=1) + ROW_LENGTH).sum())
     return 0 if isinstance(content, Charts) else len(content) * (2 if isinstance(content, Lead) else 1)
 
 

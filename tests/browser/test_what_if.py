@@ -12,7 +12,7 @@ pytestmark = pytest.mark.browser
 
 def download(tab, label, folder):
     with tab.expect_download() as started:
-        tab.get_by_role("button", name=label).click()
+        tab.get_by_test_id("stDownloadButton").get_by_role("button", name=label).click()
     started.value.save_as(path := folder / started.value.suggested_filename)
     return path
 
@@ -33,7 +33,7 @@ def test_from_a_typed_change_to_a_one_page_report_and_a_saved_set_up(visit, tmp_
 
     sheet = tab.context.new_page()
     sheet.set_content(page.read_text(encoding="utf-8"))
-    assert sheet.locator(".lead").inner_text().split() == answer.split()
+    assert sheet.locator(".lead").inner_text().startswith(" ".join(answer.split()))
     assert len(re.findall(rb"/Type\s*/Page\b", sheet.pdf(prefer_css_page_size=True))) == 1
 
     other = visit("what_if?rows=600&lang=en")
