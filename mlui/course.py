@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from mlui import PACKAGE, SITE
+from mlui import SITE
 
 LESSON_SECTIONS = {
     "models": (
@@ -26,10 +26,6 @@ PAGES = tuple(page for pages in SECTIONS.values() for page in pages)
 
 def script(page: str) -> str:
     return f"pages/{page}.py"
-
-
-def exists(page: str) -> bool:
-    return (SITE / script(page)).exists() and (PACKAGE / "text" / f"{page}.toml").exists()
 
 
 def entry(page: str, title: str | None = None) -> Any:

@@ -43,9 +43,8 @@ def draw(notes: Sequence[Note], insisted: Sequence[str]) -> None:
             )
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 name, view = lesson_for(note)
-                if course.exists(name):
-                    label, query = t("lesson", title=of_page(name, "title")), {"view": view} if view else None
-                    st.page_link(course.script(name), label=label, icon=":material/school:", query_params=query)
+                label, query = t("lesson", title=of_page(name, "title")), {"view": view} if view else None
+                st.page_link(course.script(name), label=label, icon=":material/school:", query_params=query)
                 used = note.id.startswith("kept_")
                 # A leak that is in use for want of any other predictor cannot be switched off.
                 if note.id.endswith(LEAKS) and (not used or set(note.values["columns"]) & set(insisted)):

@@ -20,7 +20,7 @@ def start(name: str) -> None:
     """Draw the title and the question, and reserve the places that are filled later."""
     if "run" not in st.session_state or state.run().page:
         # Until a navigation has been declared, Streamlit runs a script in pages/ without app.py.
-        st.navigation([course.entry(page) for page in course.PAGES if course.exists(page)], position="hidden")
+        st.navigation([course.entry(page) for page in course.PAGES], position="hidden")
         st.rerun()
     run = state.run()
     run.page = name
@@ -99,9 +99,8 @@ def finish() -> None:
         code_panel.draw(run.code)
     if run.page in course.LESSONS:
         following = course.after(run.page)
-        if course.exists(following):
-            label = t("next", title=of_page(following, "title"))
-            st.page_link(course.script(following), label=f"**{label}**", icon=":material/arrow_forward:")
+        label = t("next", title=of_page(following, "title"))
+        st.page_link(course.script(following), label=f"**{label}**", icon=":material/arrow_forward:")
         st.caption(t("leads_on"))
     toolbar.share(run.slots["toolbar"])
     link.write_address()

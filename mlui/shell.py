@@ -17,9 +17,7 @@ def run() -> None:
     st.session_state["run"] = state.Run(choose_language())
     st.set_page_config(layout="wide", page_icon=PACKAGE / "icon.svg", initial_sidebar_state="auto")
     sections = {
-        str(t(f"section.{section}")): [
-            course.entry(name, of_page(name, "title")) for name in names if course.exists(name)
-        ]
+        str(t(f"section.{section}")): [course.entry(name, of_page(name, "title")) for name in names]
         for section, names in course.SECTIONS.items()
     }
     try:

@@ -154,6 +154,5 @@ with scoring:
     show_score(problem, sample)
     with st.container(horizontal=True):
         for name, icon in (("compare", ":material/leaderboard:"), ("what_if", ":material/tune:")):
-            if course.exists(name):
-                st.page_link(course.script(name), label=t(f"on.{name}"), icon=icon)
+            st.page_link(course.script(name), label=t(f"on.{name}"), icon=icon)
 show_relations(problem, sample)

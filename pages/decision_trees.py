@@ -179,5 +179,5 @@ def levels() -> None:
 
 
 page.start("decision_trees")
-screens = {"split": split, "grow": grow, "follow": follow, "prune": prune, "beyond": beyond, "levels": levels}
+screens = {"grow": grow, "split": split, "follow": follow, "prune": prune, "beyond": beyond, "levels": levels}
 screens[page.views(*screens)]()

@@ -50,18 +50,18 @@ def walk(view: str) -> None:
     label, help = t("control.rate"), t("control.rate.help")
     rate = controls.slider(f"{view}_rate", opening.rates, opening.rate, main=not batch, label=label, help=help)
     steps = controls.slider("steps", STEPS, opening.steps)
-    standardise = controls.toggle("standardise", not is_course_run)
+    standardize = controls.toggle("standardize", not is_course_run)
     a, b = (
         controls.number(f"start_{name}", value, -FARTHEST_START, FARTHEST_START, step=1.0)
         for name, value in zip("ab", opening.start, strict=True)
     )
-    ground = cached(landscape.ground, problem, standardise, is_course_run)
+    ground = cached(landscape.ground, problem, standardize, is_course_run)
     run = cached(landscape.run, ground, (a, b), rate, steps, batch, seed)
     across, up, bands = cached(landscape.contours, ground, (a, b))
 
     column, cost = problem.predictors[0], "sum" if is_course_run else "log" if problem.classes else "mean"
     titles = (
-        plain("standardised", column=column) if standardise else column,
+        plain("standardised", column=column) if standardize else column,
         plain("axis.probability") if problem.classes else problem.target,
         plain(f"cost.{cost}"),
     )

@@ -45,11 +45,11 @@ class Ground:
         return float(2 / curvature) if self.cost == SQUARED else np.inf
 
 
-def ground(problem: Problem, standardise: bool, summed: bool = False) -> Ground:
+def ground(problem: Problem, standardize: bool, summed: bool = False) -> Ground:
     exact, column = estimate(problem), problem.cells.numbers[:, 0]
-    x = with_ones(exact.encoder.transform(problem.cells) if standardise else column)
-    best = exact.standardised if standardise else exact.in_units()[0]
-    return Ground(x, outcomes(problem), cost_of(problem), len(x) if summed else 1, best, standardise)
+    x = with_ones(exact.encoder.transform(problem.cells) if standardize else column)
+    best = exact.standardised if standardize else exact.in_units()[0]
+    return Ground(x, outcomes(problem), cost_of(problem), len(x) if summed else 1, best, standardize)
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from altair.utils.schemapi import disable_debug_mode
 
 from mlui import state
 from mlui.cache import cached
-from mlui.text import plain
+from mlui.text import has, plain
 
 disable_debug_mode()  # Altair would check every part of a spec as it is made; the tests check whole specs instead
 
@@ -80,7 +80,9 @@ def build(page: str, language: str, name: str, builder: Callable[..., Any], argu
     if "vconcat" not in spec:
         spec.setdefault("height", HEIGHT)
     spec["config"] = CONFIG | {"locale": LOCALES[language]}
-    return with_safe_titles(spec | {"title": plain(f"chart.{name}.title")})
+    if has(title := f"chart.{name}.title"):
+        spec["title"] = plain(title)
+    return with_safe_titles(spec)
 
 
 def with_safe_titles(part: Any, key: str = "") -> Any:

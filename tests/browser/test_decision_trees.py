@@ -16,7 +16,7 @@ pytestmark = pytest.mark.browser
     [("penguins", "flipper_length_mm", "gini", (195.5, 206.5)), ("cars", "speed", "squared_error", (17.5, 9.5))],
 )
 def test_the_gain_is_worked_out_during_the_drag(visit, device, data, column, kind, cuts):
-    tab, problem = visit(f"decision_trees?data={data}", **device), complete_on(samples.load(data), [column])
+    tab, problem = visit(f"decision_trees?view=split&data={data}", **device), complete_on(samples.load(data), [column])
     for cut in cuts:
         end = pixel(plot(tab), np.interp(cut, Canvas.of(problem).x_domain, (0, 1)), 0.5)
         wanted = split_gain(problem.y, problem.cells.numbers[:, 0] <= cut, kind)

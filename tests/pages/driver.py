@@ -40,7 +40,7 @@ def views_of(name):
 
 
 def screens(pages):
-    return [(name, view) for name in pages if course.exists(name) for view in views_of(name)]
+    return [(name, view) for name in pages for view in views_of(name)]
 
 
 def control(app, name):
@@ -77,8 +77,10 @@ def assert_sound(app, context=""):
     """The page draws something or says why not, and shows no meaningless number."""
     assert charts(app) or app.warning, f"{context}: neither a chart nor a reason"
     for spec, datasets in charts(app):
-        assert any(len(frame.dropna(how="all")) for frame in datasets.values()), f"{context}: {spec['title']} is empty"
-        assert not re.search(r"NaN|Infinity", json.dumps(spec).replace("isNaN", "")), f"{context}: {spec['title']}"
+        assert any(len(frame.dropna(how="all")) for frame in datasets.values()), (
+            f"{context}: {spec.get('title')} is empty"
+        )
+        assert not re.search(r"NaN|Infinity", json.dumps(spec).replace("isNaN", "")), f"{context}: {spec.get('title')}"
         for frame in datasets.values():
             assert not np.isinf(frame.select_dtypes("number").to_numpy(dtype=float)).any(), context
     assert not re.search(r"\b(nan|inf)\b", text_of(app)), f"{context}: {text_of(app)}"

@@ -26,11 +26,14 @@ Settings made on an uploaded table never enter a link.
 The ranges and columns below are those of each view's default table.
 """
 MOST_OPTIONS = 7
+REVEALING = ("model", "way", "start", "money", "how.price", "filter")  # choices that bring other controls
 
 
 def describe(key, valid):
     if key.endswith("data"):
         return "a table"
+    if isinstance(valid, tuple) and valid[-1] >= 1e6 and valid[0] < 0:
+        return "a number"
     numbers = [value for value in valid if not isinstance(value, str | bool)]
     if len(numbers) > 2 or (numbers and isinstance(valid, tuple)):
         return f"{encode(numbers[0])} to {encode(numbers[-1])}" + (f", or `{AUTOMATIC}`" if AUTOMATIC in valid else "")
@@ -41,7 +44,7 @@ def controls_of(name, view):
     """The view's controls, with those that appear only after another choice, such as a model's."""
     found = open_page(name, view=view).session_state["run"].controls
     for key, valid in list(found.items()):
-        if key != "view" and isinstance(valid[0], str | bool) and 1 < len(valid) <= 6 and not key.endswith("data"):
+        if key in REVEALING and isinstance(valid[0], str | bool):
             for value in valid:
                 found = open_page(name, view=view, **{key: value}).session_state["run"].controls | found
     return {key: valid for key, valid in found.items() if key != "view"}

@@ -5,7 +5,7 @@ from tests.pages.driver import dataset, goals_met, open_page, text_of
 
 
 def test_the_first_cut_on_penguins_is_rparts():
-    assert "**≤ 206.5**" in text_of(open_page("decision_trees"))
+    assert "**≤ 206.5**" in text_of(open_page("decision_trees", view="split"))
 
 
 @pytest.mark.parametrize(("depth", "folded"), [(2, []), (3, [5]), (12, [5, 8, 14])])

@@ -32,5 +32,5 @@ def test_annealing_opens_on_an_escape():
 
 def test_goals_can_be_met():
     assert goals_met(lesson(steps_rate=0.5)) == {"leap"}
-    assert goals_met(lesson(view="units", standardise=True, units_rate=0.01)) == {"finish"}
+    assert goals_met(lesson(view="units", standardize=True, units_rate=0.01)) == {"finish"}
     assert not goals_met(lesson(view="units", units_rate=2e-5))

@@ -31,7 +31,7 @@ def test_descent_converges_to_lm_and_glm(model, dataset, rate, steps):
 
 def test_the_courses_run_stopped_early():
     wanted = course()["results"]["grades_gradient_descent"]["computed"]
-    ground = landscape.ground(GRADES, standardise=False, summed=True)
+    ground = landscape.ground(GRADES, standardize=False, summed=True)
     run = landscape.run(ground, (wanted["start_b"], wanted["start_m"]), wanted["learning_rate"], wanted["steps"])
     found = [*run.walk.points[-1], run.costs[-1], 1 + run.gap, ground.rate_limit]
     names = ["b", "m", "sse", "sse_over_ols_sse", "diverges_above_learning_rate"]
@@ -49,8 +49,8 @@ def test_the_chain_rule_gives_the_slope_of_the_ground(problem, summed, a, b):
 
 @settings(derandomize=True, max_examples=40, deadline=None)
 @given(st.sampled_from([CARS, GRADES, LATE]), st.booleans(), st.floats(-11, 2), st.floats(-1e6, 1e6), st.integers(0, 9))
-def test_no_run_overflows_or_beats_the_exact_answer(problem, standardise, power, start, batch):
-    ground = landscape.ground(problem, standardise)
+def test_no_run_overflows_or_beats_the_exact_answer(problem, standardize, power, start, batch):
+    ground = landscape.ground(problem, standardize)
     run = landscape.run(ground, (start, -start), 10**power, 200, batch)
     assert np.isfinite([run.costs, *run.gradients.T, *run.walk.points.T]).all()
     assert run.costs.min() >= ground.least * (1 - 1e-12)
