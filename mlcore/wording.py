@@ -54,16 +54,29 @@ def in_quotes(text: str) -> str:
     return f"“{text}”"
 
 
+def in_mid_sentence(name: str) -> str:
+    """A label without its capital, unless it is an acronym or a name such as XGBoost.
+
+    >>> [in_mid_sentence(name) for name in ("Log loss", "Árvore de decisão", "RMSE", "R²", "XGBoost")]
+    ['log loss', 'árvore de decisão', 'RMSE', 'R²', 'XGBoost']
+    """
+    return type(name)(name[0].lower() + name[1:]) if name[1:2].islower() else name
+
+
 def fill(template: str, language: str, values: Mapping[str, Any], quote: Callable[[str], str] = in_quotes) -> Phrase:
-    """Fill `{name}`, `{share:.0%}` and `{count:row|rows}`. Lists are joined, and the user's text is quoted.
+    """Fill `{name}`, `{share:.0%}`, `{count:row|rows}` and `{metric:lower}`. Lists are joined; users' text is quoted.
 
     >>> fill("{n} {n:row|rows} in {columns}", "en", {"n": 1, "columns": ["a", "b"]})
     '1 row in “a”, “b”'
+    >>> fill("Tied with {models:lower}", "en", {"models": [Phrase("Random forest"), Phrase("XGBoost")]})
+    'Tied with random forest, XGBoost'
     """
 
     def word(value: Any, spec: str) -> str:
         if "|" in spec:
             return spec.split("|")[int(value != 1)]
+        if spec == "lower" and isinstance(value, str):
+            value = in_mid_sentence(value)
         if isinstance(value, Phrase):
             return value
         if isinstance(value, numbers.Real) and not isinstance(value, bool):

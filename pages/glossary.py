@@ -1,5 +1,7 @@
 """Each term in both languages, with its names in tidymodels and scikit-learn."""
 
+import unicodedata
+
 import streamlit as st
 
 from mlcore.wording import LANGUAGES
@@ -16,7 +18,8 @@ for key in (key for key in entries if key.startswith("term.") and key.count(".")
     first, second = (entries[key][each] for each in languages)
     names = [f"`{name}`" if (name := entries[key].get(library)) else "" for library in ("r", "python")]
     rows.append(f"| **{first}** | {second} | {t(f'{key}.means')} | {' | '.join(names)} |")
-if found := sorted((row for row in rows if wanted.casefold() in row.casefold()), key=str.casefold):
+rows.sort(key=lambda row: unicodedata.normalize("NFD", row.casefold()))  # so that Á sorts with A
+if found := [row for row in rows if wanted.casefold() in row.casefold()]:
     with st.container(key="glossary"):
         st.markdown("\n".join([t("headings"), "| --- " * 5 + "|", *found]))
 else:

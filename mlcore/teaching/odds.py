@@ -102,5 +102,5 @@ def boundary(problem: Problem, fitted: Estimates, threshold: float) -> Boundary:
     sides = np.flatnonzero(np.diff(excess > 0))
     shares = excess[sides] / (excess[sides] - excess[sides + 1])
     ends = corners[sides] + shares[:, None] * (corners[sides + 1] - corners[sides])
-    flagged = intervals(fitted, problem.frame)["score"].to_numpy() > logit(threshold)
+    flagged = intervals(fitted, problem.frame)["score"].to_numpy() >= logit(threshold)
     return Boundary(ends, int(flagged.sum()), float((flagged == outcomes(problem)).mean()))

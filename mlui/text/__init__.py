@@ -9,7 +9,7 @@ from mlcore.notes import Note
 from mlcore.wording import Catalogue, Phrase, fill, format_number, read_catalogue
 from mlui import state
 
-SHARED = ("common", "models", "samples", "classification")
+SHARED = ("common", "models", "samples", "regression", "classification")
 
 
 @cache

@@ -33,7 +33,7 @@ def test_the_threshold_moves_the_counts_and_nothing_else():
     assert [spec for spec, _ in charts(low)] == [spec for spec, _ in charts(high)]
     assert dataset(low, "cells")["count"].iloc[-1] > dataset(high, "cells")["count"].iloc[-1] == 0
     assert "Precision is undefined" in text_of(high)
-    assert re.search(r"AUC \(.*stay put", text_of(low))[0] in text_of(high)
+    assert re.search(r"AUC \(.*drawn from them", text_of(low))[0] in text_of(high)
 
 
 def test_goals_can_be_met():
