@@ -19,11 +19,11 @@ import pandas as pd
 from cachetools import LRUCache
 
 from mlcore.problem import Problem, frame_digest
-from mlui import upload, work
+from mlui import memory, upload, work
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-SHARED_BYTES = 96 * 2**20
+SHARED_BYTES = 64 * 2**20
 PRIVATE_BYTES = 256 * 2**20
 ENTRY_BYTES = 4096  # a floor for keys and object headers, which a pickle's length leaves out
 
@@ -72,6 +72,8 @@ def look_up(lane: threading.Semaphore | None, function: Callable[..., Any], args
         with work.turn(lane), work.reporting():
             value = function(*args, **kwargs)
         store.put(key, value, size_of(value, given=[*args, *kwargs.values()]))
+    if lane:
+        memory.give_back()
     return value
 
 

@@ -1,7 +1,9 @@
 """The server's memory: whether a file fits, and giving back what a visitor no longer needs."""
 
 import contextvars
+import ctypes
 import gc
+import platform
 from pathlib import Path
 
 import psutil
@@ -16,6 +18,8 @@ from mlcore.tables.parquet import PARQUET
 from mlcore.tables.workbooks import ZIP
 
 CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
+GLIBC = ctypes.CDLL("libc.so.6") if platform.libc_ver()[0] == "glibc" else None
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from malloc.h
 RESERVE = 100 * MEGABYTE  # for everyone's lessons
 # Bytes needed at the peak of reading: for each byte of text, of a compressed file, and for each cell.
 PER_TEXT_BYTE, PER_PACKED_BYTE, PER_CELL = 16, 50, 80
@@ -37,9 +41,24 @@ def check_room(content: bytes) -> None:
             raise InputError("no_room")
 
 
+def keep_small() -> None:
+    """Every run is a new thread. Left alone, glibc and Arrow keep a heap for each, and the server doubles in size."""
+    pa.set_memory_pool(pa.system_memory_pool())
+    if GLIBC:
+        GLIBC.mallopt(M_ARENA_MAX, 1)
+        GLIBC.mallopt(M_MMAP_THRESHOLD, 2 * MEGABYTE)  # a larger block goes back as soon as it is freed
+        GLIBC.mallopt(M_TRIM_THRESHOLD, 16 * MEGABYTE)
+
+
+def give_back() -> None:
+    """Return freed memory to the system."""
+    if GLIBC:
+        GLIBC.malloc_trim(0)
+
+
 def collect() -> None:
     gc.collect()
-    pa.default_memory_pool().release_unused()
+    give_back()
 
 
 def forget_sent_files() -> None:

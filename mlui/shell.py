@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from mlcore import InputError
 from mlcore.wording import LANGUAGES
-from mlui import PACKAGE, course, link, page, state
+from mlui import PACKAGE, course, link, memory, page, state
 from mlui.text import of_page, say, t
 
 
@@ -44,3 +44,5 @@ def tune_process() -> None:
     threadpool_limits(1, user_api="blas")
     # Collections need not walk the libraries' million objects again and again.
     gc.freeze()
+    gc.collect()  # or the next full collection would wait for a quarter as many new objects
+    memory.keep_small()
