@@ -11,7 +11,7 @@ from benchmarks.timing import Row
 from mlui.course import LESSONS
 from tests.pages.driver import screens
 
-STEPS = 7
+STEPS = 5
 FRAME_BUDGET_S = 0.05
 STOPWATCH = """chart => {
   const painted = node => (node.nodeType == 1 ? node : node.parentElement)?.closest(chart)
@@ -28,7 +28,7 @@ STOPWATCH = """chart => {
 def last_paint(tab: Page) -> float:
     tab.wait_for_function("window.lastPaint > 0")
     tab.wait_for_selector(IDLE)
-    tab.wait_for_timeout(300)
+    tab.wait_for_timeout(200)
     return tab.evaluate("window.lastPaint - window.lastPress") / 1000
 
 

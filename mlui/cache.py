@@ -24,7 +24,7 @@ from mlui import memory, upload, work
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 SHARED_BYTES = 64 * 2**20
-PRIVATE_BYTES = 256 * 2**20
+PRIVATE_BYTES = 256 * 2**20  # for all visitors' own stores together
 ENTRY_BYTES = 4096  # a floor for keys and object headers, which a pickle's length leaves out
 
 
@@ -49,6 +49,8 @@ class Store:
 
 
 SHARED = Store(SHARED_BYTES)
+PRIVATE: weakref.WeakSet[Store] = weakref.WeakSet()
+PRIVATE_LOCK = threading.Lock()
 
 
 def cached(function: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
@@ -72,6 +74,8 @@ def look_up(lane: threading.Semaphore | None, function: Callable[..., Any], args
         with work.turn(lane), work.reporting():
             value = function(*args, **kwargs)
         store.put(key, value, size_of(value, given=[*args, *kwargs.values()]))
+    if store is not SHARED:
+        share_private_room()
     if lane:
         memory.give_back()
     return value
@@ -80,7 +84,20 @@ def look_up(lane: threading.Semaphore | None, function: Callable[..., Any], args
 def own_store() -> Store:
     """Kept with the upload itself, so that replacing or removing the upload frees all that came from it."""
     derived = upload.derived()
-    return derived.get("cache") or derived.setdefault("cache", Store(PRIVATE_BYTES))
+    if "cache" not in derived:
+        with PRIVATE_LOCK:
+            PRIVATE.add(derived.setdefault("cache", Store(PRIVATE_BYTES)))
+    return derived["cache"]
+
+
+def share_private_room() -> None:
+    """While the visitors' own stores are too large together, the largest gives up its stalest result."""
+    with PRIVATE_LOCK:
+        stores = list(PRIVATE)
+        while sum(store.entries.currsize for store in stores) > PRIVATE_BYTES:
+            largest = max(stores, key=lambda store: store.entries.currsize)
+            with largest.lock:
+                largest.entries.popitem()
 
 
 def freeze(value: Any) -> Hashable:

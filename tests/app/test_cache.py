@@ -59,6 +59,19 @@ def test_the_store_is_bounded_in_bytes():
     assert not store.get(0)
 
 
+def test_visitors_own_stores_are_bounded_together(visit, monkeypatch):
+    monkeypatch.setattr(cache, "PRIVATE_BYTES", 1_000_000)
+    monkeypatch.setattr(cache, "PRIVATE", set())
+    monkeypatch.setattr(upload, "current", lambda: True)
+    visitors = [{} for _ in range(5)]
+    for derived in visitors:
+        monkeypatch.setattr(upload, "derived", lambda derived=derived: derived)
+        for length in range(10_000, 10_010):
+            cache.cached(np.ones, length)
+    assert sum(derived["cache"].entries.currsize for derived in visitors) <= 1_000_000
+    assert all(len(derived["cache"].entries) >= 2 for derived in visitors)
+
+
 def test_a_models_size_counts_its_trees_but_not_its_problem():
     problem = load("king_county")
     model = mlcore.fit(problem, "forest", trees=3)
