@@ -46,14 +46,16 @@ def cells_of(problem: Problem, case: Case) -> Cells:
 
 
 def probability_interval(refits: Refits, cells: Cells, measure: Measure, probability: float) -> tuple[float, float]:
-    """The 90% interval of one case's probability, which is symmetric in log-odds."""
+    """The 90% interval of one case's probability: symmetric in log-odds, and then stretched as a difference's is."""
 
-    def log_odds(value: float) -> float:
-        return float(logit(np.clip(value, SUREST, 1 - SUREST)))
+    def log_odds(values: np.ndarray | float) -> np.ndarray:
+        return logit(np.clip(values, SUREST, 1 - SUREST))
 
-    margin = refits.margin(lambda model: log_odds(measure.of(model, cells)[0]))
-    low, high = expit(log_odds(probability) + np.array([-margin, margin])).tolist()
-    return min(low, probability), max(high, probability)
+    answers = refits.answers(lambda model: measure.of(model, cells)[0])
+    ends = expit(log_odds(probability) + np.array([-1, 1]) * refits.margin(log_odds(answers))).tolist()
+    if leftover := refits.leftover:
+        ends += refits.unflattened(float(answers.mean()), refits.margin(answers), leftover.of(cells, measure))
+    return max(min(*ends, probability), 0), min(max(*ends, probability), 1)
 
 
 def case_notes(support: Support, model: str, start: Case, case: Case) -> list[Note]:

@@ -20,7 +20,7 @@ TEST_SHARE = 0.25
 MOST_TEST_ROWS = 25_000
 MOST_SCORED_ROWS = 10_000  # in each fold
 # A fold's training rows, beyond which a model is screened on a sample. A wide table allows fewer.
-MOST_ROWS = {"linear": 500_000, "knn": 25_000, "tree": 100_000, "forest": 25_000, "boosting": 100_000}
+MOST_ROWS = {"linear": 500_000, "knn": 25_000, "tree": 100_000, "forest": 15_000, "boosting": 100_000}
 USUAL_COLUMNS = 30
 FEWEST_SCREENED_ROWS = 2000
 

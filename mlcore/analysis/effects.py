@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -21,7 +21,9 @@ from mlcore.progress import each
 from mlcore.schema import Cells
 
 CELLS_AT_A_TIME = 2_000_000
-ROWS_FOR_INTERVAL = 2000
+# The rows of a segment that answer for it at once, by how slowly a model predicts. A curve or a refit takes a tenth.
+QUICK_ROWS = {"knn": 3000, "forest": 10_000, "boosting": 50_000}
+MOST_REPEATED_ROWS = 2000
 # Kept for as long as the model is, so that a second scenario fits nothing.
 SUPPORTS: WeakKeyDictionary[Fitted, Support] = WeakKeyDictionary()
 REFITS: WeakKeyDictionary[Fitted, dict[int, Refits]] = WeakKeyDictionary()
@@ -87,7 +89,7 @@ def refitted_interval(
 ) -> tuple[float, float]:
     if seed not in REFITS.get(model, {}):
         REFITS[model] = {seed: refit(model.problem, model.name, model.settings, model.sweep.rows, seed)}
-    return interval(REFITS[model][seed], changes, rows, measure, found)
+    return interval(model, REFITS[model][seed], changes, rows, measure, found)
 
 
 def batches(cells: Cells, rows: np.ndarray) -> Iterator[np.ndarray]:
@@ -95,30 +97,65 @@ def batches(cells: Cells, rows: np.ndarray) -> Iterator[np.ndarray]:
     return (rows[start : start + size] for start in range(0, len(rows), size))
 
 
-def means(model: Fitted, changes: Changes, rows: np.ndarray, measure: Measure = PREDICTION) -> Means:
+def mean(model: Fitted, changes: Changes, rows: np.ndarray, measure: Measure = PREDICTION) -> float:
     problem = model.problem
 
-    def sums(batch: np.ndarray) -> list[float]:
-        before = problem.cells[batch]
-        return [measure.of(model, cells).sum() for cells in (before, changed(problem, before, changes))]
+    def total(batch: np.ndarray) -> float:
+        return measure.of(model, changed(problem, problem.cells[batch], changes)).sum()
 
-    before, after = np.sum(each(sums, list(batches(problem.cells, rows))), axis=0) / len(rows)
-    return Means(float(before), float(after), len(rows))
+    return float(sum(each(total, list(batches(problem.cells, rows)))) / len(rows))
+
+
+def means(
+    model: Fitted, changes: Changes, rows: np.ndarray, measure: Measure = PREDICTION, start: Changes | None = None
+) -> Means:
+    """`start` gives the changes to compare with, where that is not the rows as they are."""
+    after, before = each(lambda made: mean(model, made, rows, measure), [changes, start or {}])
+    return Means(before, after, len(rows))
+
+
+def quick_rows(model: str, rows: np.ndarray) -> np.ndarray:
+    return at_most(rows, QUICK_ROWS.get(model, len(rows)))
+
+
+def repeated_rows(model: str, rows: np.ndarray) -> np.ndarray:
+    """The rows to predict where that is done dozens of times."""
+    return at_most(rows, min(QUICK_ROWS.get(model, 10 * MOST_REPEATED_ROWS) // 10, MOST_REPEATED_ROWS))
+
+
+def quick_means(
+    model: Fitted, changes: Changes, rows: np.ndarray, measure: Measure = PREDICTION, start: Changes | None = None
+) -> Means:
+    """`means`, for which a slow model predicts only a sample of a large segment."""
+    return replace(means(model, changes, quick_rows(model.name, rows), measure, start), rows=len(rows))
 
 
 def interval(
-    refits: Refits, changes: Changes, rows: np.ndarray, measure: Measure, found: Means, start: Changes | None = None
+    model: Fitted,
+    refits: Refits,
+    changes: Changes,
+    rows: np.ndarray,
+    measure: Measure,
+    found: Means,
+    start: Changes | None = None,
 ) -> tuple[float, float]:
-    """Centred on the model's own answer, and as wide as the refits disagree about these same rows.
-
-    `start` gives the changes to compare with, where that is not the rows as they are.
-    """
-    problem = refits.models[0].problem
-    cells = problem.cells[at_most(rows, ROWS_FOR_INTERVAL)]
+    """As wide as the refits disagree about these same rows, and stretched to take in what the model flattens."""
+    problem = model.problem
+    cells = problem.cells[some := repeated_rows(model.name, rows)]
     before, after = changed(problem, cells, start or {}), changed(problem, cells, changes)
-    margin = refits.margin(lambda model: float((measure.of(model, after) - measure.of(model, before)).mean()))
-    limit = 1 if problem.classes and measure == Measure(measure.label) else np.inf
-    return max(found.difference - margin, -limit), min(found.difference + margin, limit)
+
+    def differences(fitted: Fitted) -> np.ndarray:
+        return measure.of(fitted, after) - measure.of(fitted, before)
+
+    answers = refits.answers(differences)
+    margin = refits.margin(answers.mean(axis=1))
+    ends = [found.difference - margin, found.difference + margin]
+    if leftover := refits.leftover:
+        to_all_rows = found.difference - float(differences(model).mean())
+        added = leftover.of(after, measure) - leftover.of(before, measure)
+        ends += refits.unflattened(refits.left_out_mean(answers, some) + to_all_rows, margin, added)
+    limit = 1 if measure.is_share(problem) else np.inf
+    return max(min(ends), -limit), min(max(ends), limit)
 
 
 def outside(support: Support, model: str, changes: Changes, rows: np.ndarray) -> tuple[float, tuple[Note, ...]]:

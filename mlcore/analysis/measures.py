@@ -30,6 +30,9 @@ class Measure:
             raise InputError("what_if.unseen_level", column=problem.target, value=str(self.label), levels=labels)
         return labels.index(str(self.label))
 
+    def is_share(self, problem: Problem) -> bool:
+        return bool(problem.classes) and self == Measure(self.label)
+
     def weights(self, problem: Problem, cells: Cells) -> np.ndarray | float:
         amount = checked_number(problem.target, self.amount)
         if self.column is None:

@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy.optimize import brentq
 
 from mlcore.analysis.changes import Change, Scale, SetTo, Shift, changed
-from mlcore.analysis.effects import means
+from mlcore.analysis.effects import mean, quick_rows, repeated_rows
 from mlcore.analysis.measures import PREDICTION, Measure, number_place
-from mlcore.analysis.segments import at_most
 from mlcore.fitting import Fitted
 from mlcore.notes import InputError
 from mlcore.problem import Problem
 from mlcore.progress import each
 
-GOAL_POINTS, GOAL_ROWS = 41, 1000
+GOAL_POINTS = 41
+LINE_PRECISION, STEP_PRECISION = 1e-6, 0.02  # of the gap between two points; a jump is found only by halving
 
 
 def present_means(problem: Problem, names: Sequence[str], rows: np.ndarray) -> np.ndarray:
@@ -59,13 +60,13 @@ def response(model: Fitted, column: str, way: str, rows: np.ndarray, measure: Me
     (low,), (high,) = ranges(model, [column])
     if way == "scale" and abs(present) <= 1e-9 * (high - low):
         raise InputError("what_if.zero_scaled", column=column)
-    values, cells = np.linspace(low, high, GOAL_POINTS), problem.cells[at_most(rows, GOAL_ROWS)]
+    values, cells = np.linspace(low, high, GOAL_POINTS), problem.cells[repeated_rows(model.name, rows)]
 
     def outcome(value: float) -> float:
         return measure.of(model, changed(problem, cells, {column: change_to(value, present, way)})).mean()
 
     # A sample of the rows gives the curve's shape, and all of them its level.
-    level = means(model, {}, rows, measure).before - measure.of(model, cells).mean()
+    level = mean(model, {}, quick_rows(model.name, rows), measure) - measure.of(model, cells).mean()
     outcomes = np.array(each(outcome, values.tolist())) + level
     return Response(column, way, present, values, outcomes)
 
@@ -74,9 +75,11 @@ def seek(
     model: Fitted, curve: Response, goal: float, rows: np.ndarray, measure: Measure = PREDICTION
 ) -> tuple[float, bool]:
     """The input's mean that reaches `goal` with the least move, and True; or the one that comes closest, and False."""
+    rows, precision = quick_rows(model.name, rows), LINE_PRECISION if model.name == "linear" else STEP_PRECISION
 
+    @cache
     def gap(value: float) -> float:
-        return means(model, {curve.column: curve.change(value)}, rows, measure).after - goal
+        return mean(model, {curve.column: curve.change(value)}, rows, measure) - goal
 
     values, gaps = curve.values, curve.outcomes - goal
     crossings = np.flatnonzero(np.sign(gaps[:-1]) != np.sign(gaps[1:]))
@@ -85,9 +88,11 @@ def seek(
         for slack in (0, 2, GOAL_POINTS):  # all the rows may cross a little way from where the sample does
             low, high = values[max(start - slack, 0)], values[min(start + 1 + slack, GOAL_POINTS - 1)]
             if np.sign(gap(low)) != np.sign(gap(high)):
-                root = brentq(gap, low, high, xtol=(step := (high - low) * 1e-6))
+                root = brentq(gap, low, high, xtol=(step := (values[1] - values[0]) * precision))
+                if np.sign(gap(root)) != np.sign(gap(low if root > curve.present else high)):
+                    return float(root), True
                 # Trees move in jumps: take the side of the jump on which the goal has been passed.
-                ahead = root + np.sign(root - curve.present) * 2 * step
+                ahead = root + np.sign(root - curve.present) * step
                 return float(np.clip(ahead, values[0], values[-1])), True
     closest = np.lexsort((np.abs(values - curve.present), np.abs(gaps)))[0]
     return float(values[closest]), bool(gaps[closest] == 0)

@@ -1,6 +1,5 @@
 """The parts that every answer about a segment ends with: its range, a second opinion, and the caveats."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +7,7 @@ import streamlit as st
 
 from mlcore import InputError
 from mlcore.analysis.changes import Changes
-from mlcore.analysis.effects import Means
+from mlcore.analysis.effects import Means, quick_means, quick_rows
 from mlcore.analysis.measures import Measure
 from mlui.charts.what_if import Figure, difference_figure
 from mlui.text import plain, t
@@ -21,36 +20,33 @@ LARGE_SHARE_OUTSIDE = 0.05
 
 @dataclass(frozen=True)
 class Doubt:
-    bounds: tuple[float, float] | None
     sentences: str
     figure: Figure
 
 
 def doubt(
     bench: Bench,
-    answer: Callable[[Bench], Means],
+    found: Means,
+    bounds: tuple[float, float] | None,
     changes: Changes,
     rows: np.ndarray,
     measure: Measure,
     start: Changes | None = None,
 ) -> Doubt:
-    """The interval of `answer(bench)`'s difference, beside the second model's."""
-    outcome, found = Outcome.of(bench.problem, measure), answer(bench)
-    bounds = bench.interval(changes, rows, measure, found, start)
+    """The difference and its interval, beside the second model's answer to the same question."""
+    outcome = Outcome.of(bench.problem, measure)
     sentences = [words.range_words(outcome, bounds)]
-    if bench.name != "linear" and start is None:
-        sentences.append(t("range.muted"))
     estimates = {plain(f"model.{bench.name}"): [found.difference, *(bounds or [found.difference] * 2)]}
     try:
-        other = answer(bench.second)
+        other = bench.second.ask(quick_means, changes, rows, measure, start)
         sentences.append(words.second_words(bench, outcome, found, other, bounds))
         estimates[plain("second.name", model=t(f"model.{bench.second.name}"))] = [other.difference] * 3
     except InputError:
         sentences.append(t("second.none"))
+    if (sampled := len(quick_rows(bench.name, rows))) < len(rows):
+        sentences.append(t("range.sampled", rows=sampled))
     values = np.array(list(estimates.values())) * outcome.factor
-    return Doubt(
-        bounds, words.joined(sentences), difference_figure(list(estimates), values, outcome.title("axis.change"))
-    )
+    return Doubt(words.joined(sentences), difference_figure(list(estimates), values, outcome.title("axis.change")))
 
 
 def warn_if_outside(bench: Bench, changes: Changes, rows: np.ndarray) -> str:

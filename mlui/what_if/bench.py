@@ -8,13 +8,13 @@ import numpy as np
 import streamlit as st
 
 from mlcore import InputError, Note, fit
-from mlcore.analysis import effects
+from mlcore.analysis import budgets, effects
 from mlcore.analysis.changes import Changes
 from mlcore.analysis.effects import Means
 from mlcore.analysis.measures import Measure
 from mlcore.analysis.quality import HeldOut, Quality, affordable, held_out, quality
 from mlcore.analysis.quick_models import quick_models, quick_settings
-from mlcore.analysis.refits import Refits, refit
+from mlcore.analysis.refits import Refits, halves, refit
 from mlcore.analysis.support import Support
 from mlcore.fitting import Fitted
 from mlcore.models import MODELS
@@ -58,6 +58,10 @@ class Bench:
         return self.hold("refits", lambda: heavy(refit, self.problem, self.name, self.settings, self.rows))
 
     @property
+    def halves(self) -> list[tuple[Fitted, Fitted]]:
+        return self.hold("halves", lambda: heavy(halves, self.problem, self.name, self.settings, self.rows))
+
+    @property
     def support(self) -> Support:
         return self.hold("support", lambda: Support.learn(self.problem, self.rows))
 
@@ -79,6 +83,9 @@ class Bench:
         """`function(model, *arguments)`, computed once."""
         return cached(of_model, self, function, arguments)
 
+    def allocate(self, *arguments: Any) -> budgets.Allocation:
+        return cached(allocate, self, *arguments)
+
     def outside(self, changes: Changes, rows: np.ndarray) -> tuple[float, tuple[Note, ...]]:
         return cached(outside, self, changes, rows)
 
@@ -96,12 +103,16 @@ def of_model(bench: Bench, function: Callable[..., Result], arguments: tuple[Any
     return function(bench.model, *arguments)
 
 
+def allocate(bench: Bench, *arguments: Any) -> budgets.Allocation:
+    return budgets.allocate(bench.model, bench.halves, *arguments)
+
+
 def outside(bench: Bench, changes: Changes, rows: np.ndarray) -> tuple[float, tuple[Note, ...]]:
     return effects.outside(bench.support, bench.name, changes, rows)
 
 
 def interval(bench: Bench, *arguments: Any) -> tuple[float, float]:
-    return effects.interval(bench.refits, *arguments)
+    return effects.interval(bench.model, bench.refits, *arguments)
 
 
 def choose_bench(problem: Problem) -> Bench:

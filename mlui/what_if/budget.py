@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from mlcore.analysis.budgets import MOST_SPLIT_COLUMNS, allocate, between, setting
+from mlcore.analysis.budgets import MOST_SPLIT_COLUMNS, setting
 from mlcore.analysis.seeking import present_means
 from mlcore.analysis.segments import Scenario, matching
 from mlui import controls, page
@@ -33,12 +33,9 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
     key = f"total.{controls.encode(sorted(columns))}"
     total = inputs.number(key, float(f"{spent:.4g}"), t("control.total"), abs(spent), main=True)
 
-    split = bench.ask(allocate, columns, total, rows, measure, highest)
-    usual, scenario, found = (
-        setting(columns, split.usual),
-        Scenario(setting(columns, split.best), filters),
-        split.outcome,
-    )
+    split = bench.allocate(columns, total, rows, measure, highest)
+    usual, changes, found = setting(columns, split.usual), setting(columns, split.best), split.outcome
+    scenario, gains = Scenario(changes, filters), found.difference * (1 if highest else -1) > 0
     shares = (
         t("budget.share", amount=words.amount(part), column=name)
         for name, part in zip(columns, split.best, strict=True)
@@ -51,15 +48,13 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
             shares=words.joined(shares, ", "),
             segment=words.segment(problem, scenario, len(rows)),
         ),
-        t("budget.gain", change=outcome.change(found.difference), **levels),
+        t("budget.gain", change=outcome.change(found.difference), **levels) if gains else t("budget.no_gain"),
         t("budget.edge", columns=split.at_edge, count=len(split.at_edge)) if split.at_edge else "",
         t("budget.linear") if bench.name == "linear" else "",
     )
-    outside = answers.warn_if_outside(bench, scenario.changes, rows)
-    changes = scenario.changes
-    doubt = answers.doubt(
-        bench, lambda one: one.ask(between, usual, changes, rows, measure), changes, rows, measure, usual
-    )
+    outside = answers.warn_if_outside(bench, changes, rows)
+    bounds = bench.interval(changes, rows, measure, split.claimed, usual)
+    doubt = answers.doubt(bench, found, bounds and split.unflattered(bounds), changes, rows, measure, usual)
     st.markdown(doubt.sentences)
     quality, amounts = answers.warn_if_weak(bench), np.transpose([split.usual, split.best])
     labels = [
@@ -71,5 +66,5 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
     for place, figure in zip(st.columns(2), (pairs, doubt.figure), strict=True):
         with place:
             figure.draw()
-    answers.caveats(t("budget.flattered"), outside, quality)
+    answers.caveats(t("budget.judged", change=outcome.change(split.claimed.difference)), outside, quality)
     named.keeper(desk, scenario)

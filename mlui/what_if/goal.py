@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from mlcore.analysis.changes import WAYS
-from mlcore.analysis.effects import means
+from mlcore.analysis.effects import quick_means
 from mlcore.analysis.seeking import response, seek
 from mlcore.analysis.segments import Scenario, matching
 from mlui import controls, page
@@ -26,7 +26,7 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
     way = inputs.choose_way("way", WAYS["number"], t("control.lever"))
     filters, measure = inputs.choose_filters(data), inputs.choose_measure(problem)
     rows, outcome = cached(matching, problem, filters), Outcome.of(problem, measure)
-    curve, now = bench.ask(response, column, way, rows, measure), bench.ask(means, {}, rows, measure).before
+    curve, now = bench.ask(response, column, way, rows, measure), bench.ask(quick_means, {}, rows, measure).before
     factor, label = outcome.factor, outcome.name("control.goal")
     proposed = float(f"{curve.proposed_goal(now, higher=not problem.classes) * factor:.10g}")
     size = float(np.ptp(curve.outcomes)) * factor
@@ -34,7 +34,7 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
 
     value, reached = bench.ask(seek, curve, goal, rows, measure)
     scenario = Scenario({column: curve.change(value)}, filters)
-    found = bench.ask(means, scenario.changes, rows, measure)
+    found = bench.ask(quick_means, scenario.changes, rows, measure)
     values = {"changes": words.changes_of(problem, scenario), "segment": words.segment(problem, scenario, len(rows))}
     levels = {key: outcome.level(level) for key, level in {"goal": goal, "before": now, "after": found.after}.items()}
     page.reading(
@@ -42,9 +42,8 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
         t("goal.mean", column=column, before=curve.present, after=value),
     )
     outside = answers.warn_if_outside(bench, scenario.changes, rows)
-    doubt = answers.doubt(
-        bench, lambda one: one.ask(means, scenario.changes, rows, measure), scenario.changes, rows, measure
-    )
+    bounds = bench.interval(scenario.changes, rows, measure, found)
+    doubt = answers.doubt(bench, found, bounds, scenario.changes, rows, measure)
     st.markdown(doubt.sentences)
     quality = answers.warn_if_weak(bench)
     draw_curves(

@@ -8,7 +8,7 @@ import streamlit as st
 
 from mlcore import InputError
 from mlcore.analysis.changes import changed
-from mlcore.analysis.effects import means
+from mlcore.analysis.effects import quick_means
 from mlcore.analysis.measures import Measure
 from mlcore.analysis.saved import MOST_SCENARIOS
 from mlcore.analysis.segments import Scenario, matching
@@ -53,7 +53,7 @@ def side_by_side(bench: Bench, desk: Desk, measure: Measure, money: Measure | No
     for name, scenario in desk.scenarios.items():
         try:
             rows = cached(matching, problem, scenario.filters)
-            found = bench.ask(means, scenario.changes, rows, measure)
+            found = bench.ask(quick_means, scenario.changes, rows, measure)
         except InputError as error:
             st.warning(t("named.unfit", name=name, cause=say(error.note)))
             continue
@@ -63,7 +63,7 @@ def side_by_side(bench: Bench, desk: Desk, measure: Measure, money: Measure | No
         line = {"named.name": name, "named.what": unmarked(what), "difference": outcome.change(found.difference)}
         line |= {"range.title": words.span(bounds, outcome.change), "named.total": words.move(found.total_difference)}
         if money:
-            line["line.money"] = words.move(bench.ask(means, scenario.changes, rows, money).total_difference)
+            line["line.money"] = words.move(bench.ask(quick_means, scenario.changes, rows, money).total_difference)
         line["named.outside"] = words.percent(bench.outside(scenario.changes, rows)[0])
         lines.append({plain(key): str(cell) for key, cell in line.items()})
     if lines:

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from mlcore.analysis.effects import Means, means
+from mlcore.analysis.effects import Means, quick_means
 from mlcore.analysis.measures import Measure
 from mlcore.analysis.saved import Saved
 from mlcore.analysis.segments import Scenario, matching
@@ -30,15 +30,16 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
     if not changes:
         page.stop(t("no_change"))
     rows, outcome = cached(matching, problem, scenario.filters), Outcome.of(problem, measure)
-    found = bench.ask(means, changes, rows, measure)
-    earned = bench.ask(means, changes, rows, money) if money else None
+    found = bench.ask(quick_means, changes, rows, measure)
+    earned = bench.ask(quick_means, changes, rows, money) if money else None
     question = {"changes": words.changes_of(problem, scenario), "segment": words.segment(problem, scenario, len(rows))}
     answer = words.joined([answer_words(outcome, found, question), money_words(problem.target, money, earned)])
     page.reading(answer)
     outside = answers.warn_if_outside(bench, changes, rows)
 
-    doubt = answers.doubt(bench, lambda one: one.ask(means, changes, rows, measure), changes, rows, measure)
-    table, sure = lines(outcome, found, doubt.bounds), doubt.sentences
+    bounds = bench.interval(changes, rows, measure, found)
+    doubt = answers.doubt(bench, found, bounds, changes, rows, measure)
+    table, sure = lines(outcome, found, bounds), doubt.sentences
     if money and earned:
         bounds = bench.interval(changes, rows, money, earned)
         table.append(total_line(plain("line.money"), earned, bounds))

@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 import mlcore
@@ -14,6 +16,14 @@ from mlcore.teaching.simulate import SIMULATIONS, true_sales
 from tests.analysis.test_what_if import CHURN, FRAME, MODEL, shop, shop_model
 
 MEDIA = ["tv", "radio", "newspaper"]
+
+
+def allocate(model, *arguments, **options):
+    return budgets.allocate(model, refits.halves(model.problem, model.name, model.settings), *arguments, **options)
+
+
+def sales(split):
+    return true_sales(pd.DataFrame([split], columns=MEDIA))[0]
 
 
 @pytest.fixture(scope="module")
@@ -128,22 +138,42 @@ def test_goal_seek_takes_any_class():
 
 @pytest.mark.parametrize("total", [120, 270, 400])
 def test_the_budget_split_is_near_the_true_optimum(advertising, total):
-    def sales(split):
-        return true_sales(pd.DataFrame([split], columns=MEDIA))[0]
-
     fixed = {"type": "eq", "fun": lambda split: split.sum() - total}
     truth = minimize(
         lambda split: -sales(split), [total / 3] * 3, bounds=[(0, 300), (0, 120), (0, 120)], constraints=fixed
     )
-    found = budgets.allocate(advertising, MEDIA, total, np.arange(2000))
+    found = allocate(advertising, MEDIA, total, np.arange(2000))
     assert found.best.sum() == pytest.approx(total)
     assert sales(found.best) > 0.985 * sales(truth.x) > 0.985 * sales(found.usual)
     assert found.best == pytest.approx(truth.x, abs=0.15 * total)
 
 
+def test_the_gain_of_a_split_is_not_flattered_by_its_choosing():
+    gains = []
+    for seed in range(20):
+        problem = mlcore.define(SIMULATIONS["advertising"].draw(300, noise=3, seed=seed), "sales")
+        model = mlcore.fit(problem, "boosting", trees=30, tree_depth=3, learn_rate=0.3)
+        found = allocate(model, MEDIA, 270, np.arange(300))
+        gains.append([sales(found.best) - sales(found.usual), found.outcome.difference, found.claimed.difference])
+    truth, judged, claimed = np.mean(gains, axis=0)
+    assert abs(judged - truth) < 2.5 * np.std(gains, axis=0)[1] / np.sqrt(len(gains)) < claimed - truth
+
+
+@settings(derandomize=True, max_examples=50, deadline=None)
+@given(st.lists(st.floats(-50, 50), min_size=3, max_size=3), st.floats(0, 1))
+def test_any_split_is_brought_to_the_budget_by_moving_its_free_columns_alike(shares, fullness):
+    low, high = np.array([0.0, 2, -5]), np.array([10.0, 2, 30])
+    total = low.sum() + fullness * (high - low).sum()
+    split = budgets.within(np.array([shares]), total, low, high)[0]
+    moves = (split - shares)[(low + 1e-9 < split) & (split < high - 1e-9)]
+    assert split.sum() == pytest.approx(total, abs=1e-9)
+    assert ((low <= split) & (split <= high)).all()
+    assert moves == pytest.approx(moves[::-1])
+
+
 @pytest.mark.parametrize(("highest", "expected"), [(True, "max"), (False, "min")])
 def test_a_linear_split_stops_at_the_edge_of_what_was_seen(highest, expected):
-    found = budgets.allocate(MODEL, ["price", "staff"], 45, np.arange(400), highest=highest)
+    found = allocate(MODEL, ["price", "staff"], 45, np.arange(400), highest=highest)
     assert found.best[1] == pytest.approx(FRAME.staff.agg(expected))
     assert found.at_edge == ["staff"]
 
@@ -158,4 +188,4 @@ def test_a_linear_split_stops_at_the_edge_of_what_was_seen(highest, expected):
 )
 def test_an_impossible_budget_names_its_cause(columns, total, words):
     with pytest.raises(InputError, match=words):
-        budgets.allocate(MODEL, columns, total, np.arange(400))
+        allocate(MODEL, columns, total, np.arange(400))

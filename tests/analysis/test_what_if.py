@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import mlcore
 from mlcore import InputError, Measure, Scale, SetTo, Shift, what_if
-from mlcore.analysis import refits
+from mlcore.analysis import effects, refits
 from mlcore.analysis.segments import Between, OneOf, matching
 from mlcore.teaching.simulate import SIMULATIONS
 
@@ -170,10 +170,10 @@ def test_the_model_is_refitted_once_and_only_for_an_interval(monkeypatch):
 
 def coverage(trial, trials):
     """The share of intervals that hold the truth, after checking that the estimates centre on it."""
-    effects, truths = zip(*map(trial, range(trials)), strict=True)
-    errors = np.array([effect.difference for effect in effects]) - truths
+    found, truths = zip(*map(trial, range(trials)), strict=True)
+    errors = np.array([effect.difference for effect in found]) - truths
     assert abs(errors.mean()) < 3.5 * errors.std() / np.sqrt(trials)
-    return np.mean([e.interval[0] <= truth <= e.interval[1] for e, truth in zip(effects, truths, strict=True)])
+    return np.mean([e.interval[0] <= truth <= e.interval[1] for e, truth in zip(found, truths, strict=True)])
 
 
 @pytest.fixture
@@ -200,6 +200,28 @@ def test_nine_intervals_in_ten_hold_the_true_effect_on_churn(few_refits):
         return what_if(mlcore.fit(mlcore.define(frame, "churned"), "linear"), {"price": Scale(0.9)}, monthly), truth
 
     assert 0.83 <= coverage(trial, 100) <= 0.97
+
+
+@pytest.mark.parametrize(
+    ("name", "chosen"),
+    [("boosting", {"trees": 10, "tree_depth": 2}), ("knn", {"neighbors": 40}), ("linear", {"penalty": 5})],
+)
+def test_the_interval_of_a_model_that_flattens_effects_still_holds_the_truth(few_refits, name, chosen):
+    ratios, held = [], []
+    for seed in range(20):
+        frame = shop(300, seed)
+        effect, truth = what_if(shop_model(frame, name, **chosen), {"price": Scale(0.95)}), 0.1 * frame.price.mean()
+        ratios.append(effect.difference / truth)
+        held.append(effect.interval[0] <= truth <= effect.interval[1] < 1.5 * truth)
+    assert np.mean(ratios) < 0.9
+    assert np.mean(held) >= 0.8
+
+
+def test_a_sample_of_a_large_segment_answers_for_all_of_it(monkeypatch):
+    monkeypatch.setitem(effects.QUICK_ROWS, "linear", 100)
+    quick = effects.quick_means(MODEL, {"staff": Shift(1)}, np.arange(400))
+    assert quick.before != pytest.approx(MODEL.predict(FRAME).mean())
+    assert quick.total_difference == pytest.approx(400 * MODEL.coefficients["staff"])
 
 
 def test_groups_are_resampled_whole(few_refits):
