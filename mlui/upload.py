@@ -29,6 +29,14 @@ class Upload:
     reading: Reading | None = None
     question: dict[str, Any] = field(default_factory=dict)  # the visitor's keywords for `define`
     obstacle: Note | None = None  # why there is no problem
+    notebook: dict[str, Any] = field(default_factory=dict)  # the visitor's own work, which outlasts a re-reading
+
+    def continues(self, before: "Upload") -> bool:
+        """It is the same file read or asked about another way, or a file with the same columns."""
+        if self.reading is None or before.reading is None:
+            return self.name == before.name
+        mine, theirs = self.reading, before.reading
+        return mine.content is theirs.content or mine.table.types.keys() == theirs.table.types.keys()
 
 
 def current() -> Upload | None:
@@ -47,4 +55,6 @@ def keep(upload: Upload | None) -> None:
     if upload is None:
         st.session_state.pop("upload", None)  # a value that is only overwritten lingers until the next run
     else:
+        if (before := current()) and upload.continues(before):
+            upload.notebook.update(before.notebook)
         st.session_state["upload"] = upload

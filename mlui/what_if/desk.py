@@ -1,8 +1,7 @@
-"""What a visitor keeps on this page for one table. It outlasts a change of page, language, model or predictors."""
+"""What a visitor keeps on this page for one table, through any change of page, language, model, question or reading."""
 
 from dataclasses import dataclass, field
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import streamlit as st
 
@@ -22,9 +21,8 @@ class Desk:
 
 
 def desk_for(data: Data) -> Desk:
-    if data.name == UPLOAD and (loaded := upload.current()):  # it goes when the file does
-        desks = st.session_state.setdefault("own_desks", WeakKeyDictionary())
-        return desks.setdefault(loaded.reading or loaded, Desk())
+    if data.name == UPLOAD and (loaded := upload.current()):
+        return loaded.notebook.setdefault("desk", Desk())
     return st.session_state.setdefault("desks", {}).setdefault(data.name, Desk())
 
 

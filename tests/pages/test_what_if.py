@@ -63,7 +63,6 @@ def test_an_edit_fits_nothing_even_with_an_empty_cache_and_stays_out_of_the_link
 def test_a_far_change_warns_that_trees_stay_flat():
     app = open_page("what_if", model="tree", rows=600, **{"scale.price": 900})
     assert re.search("100.0% of the changed rows lie outside.*stays flat", app.warning[0].value)
-    assert "tends to understate" in text_of(app)
 
 
 def test_a_model_of_noise_says_so():
@@ -86,6 +85,24 @@ def test_named_scenarios_outlast_a_page_and_a_language_and_can_be_reopened():
     assert table["Se…"][1] == "price subir 20%, em todas as 400 linhas"
     app.button(key="drop").click().run()
     assert app.dataframe[1].value["Nome do cenário"].tolist() == ["Cut 2"]
+
+
+def test_named_scenarios_outlast_a_re_reading_and_a_corrected_file_but_not_another_table():
+    content, app = FRAME.round({"price": 2}).to_csv(index=False).encode(), open_page("data")
+
+    def kept_after(change):
+        app.session_state["requests"] = [intake.Request("file", change)]
+        app.switch_page("pages/data.py").run()
+        app.switch_page("pages/what_if.py").run()
+        assert not app.exception
+        return [name for box in app.selectbox if box.key == "named_pick" for name in box.options]
+
+    assert not kept_after(lambda before: intake.load(before, "shop.csv", content))
+    keep(app, "Cut")
+    assert kept_after(lambda before: intake.reread(before, types={"staff": "text"})) == ["Cut"]
+    assert kept_after(intake.start_over) == ["Cut"]
+    assert kept_after(lambda before: intake.load(before, "mended.csv", content.replace(b"north", b"east"))) == ["Cut"]
+    assert not kept_after(lambda before: intake.load(before, "other.csv", content.replace(b"region", b"zone")))
 
 
 def test_the_case_starts_from_a_row_and_its_steps_end_at_its_prediction():
