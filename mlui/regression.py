@@ -37,3 +37,4 @@ def choose_value(problem: Problem, margin: float = 0.0) -> tuple[lines.Ruler, fl
 def show_table(estimates: inference.Estimates, level: float = 0.95) -> None:
     table = inference.coefficient_table(estimates, level).reset_index(names="term")
     page.table(table.rename(columns=lambda name: plain(f"column.{name}", level=level)))
+    page.notes(estimates.notes)

@@ -8,6 +8,12 @@ from mlcore.wording import LANGUAGES
 from mlui import page
 from mlui.text import catalogue, language, t
 
+
+def bare(words: str) -> str:
+    """Without capitals or accents, so that Á sorts with A, and `vies` finds viés."""
+    return "".join(sign for sign in unicodedata.normalize("NFD", words.casefold()) if not unicodedata.combining(sign))
+
+
 page.start("glossary")
 entries = catalogue("glossary")
 languages = sorted(LANGUAGES, key=lambda each: each != language())
@@ -18,8 +24,7 @@ for key in (key for key in entries if key.startswith("term.") and key.count(".")
     first, second = (entries[key][each] for each in languages)
     names = [f"`{name}`" if (name := entries[key].get(library)) else "" for library in ("r", "python")]
     rows.append(f"| **{first}** | {second} | {t(f'{key}.means')} | {' | '.join(names)} |")
-rows.sort(key=lambda row: unicodedata.normalize("NFD", row.casefold()))  # so that Á sorts with A
-if found := [row for row in rows if wanted.casefold() in row.casefold()]:
+if found := [row for row in sorted(rows, key=bare) if bare(wanted.strip()) in bare(row)]:
     with st.container(key="glossary"):
         st.markdown("\n".join([t("headings"), "| --- " * 5 + "|", *found]))
 else:

@@ -3,12 +3,16 @@
 import math
 from dataclasses import dataclass
 
+import streamlit as st
+
 from mlcore.parameters import evenly, geometric
 from mlcore.problem import Task
+from mlcore.setup import Setup
 from mlcore.teaching import descent, landscape
 from mlui import challenge, controls, page
 from mlui.cache import cached
-from mlui.charts.descent import draw_descent, draw_escape, shaded
+from mlui.charts.annealing import draw_escape
+from mlui.charts.descent import draw_descent, shaded
 from mlui.data_choice import choose_columns, choose_data
 from mlui.text import plain, t
 
@@ -38,6 +42,20 @@ OPENINGS = {
 }
 
 
+def tell_ending(ground: landscape.Ground, run: landscape.Run, steps: int) -> None:
+    (a, b), (best_a, best_b), has_diverged = run.walk.points[-1], ground.best, run.ending == "diverged"
+    end = "reading.gap" if run.ending != "arrived" and run.gap < 100 else "reading.end"
+    exact = "reading.exact_sum" if ground.weight > 1 else "reading.exact"
+    page.reading(
+        t(f"reading.{run.ending}", steps=steps, arrival=run.arrival),
+        t("reading.stopped", step=len(run.costs) - 1) if run.walk.ran_away else "",
+        "" if has_diverged else t(end, a=a, b=b, cost=run.costs[-1], gap=run.gap),
+        t(exact, a=best_a, b=best_b, cost=ground.least, mean=ground.least_mean),
+    )
+    if math.isfinite(ground.rate_limit):
+        st.caption(t("reading.limit", limit=ground.rate_limit))
+
+
 def walk(view: str) -> None:
     opening, is_course_run = OPENINGS[view], view == "units"
     task: Task = "classification" if view == "logistic" else "regression"
@@ -46,9 +64,9 @@ def walk(view: str) -> None:
     if view == "batches":
         sizes = [*(size for size in BATCHES if size < len(problem)), len(problem)]
         batch, seed = controls.slider("batch", sizes, 3, main=True), controls.seed()
-    # Each view has its own key for the rate, since one that suits a view is absurd in another.
-    label, help = t("control.rate"), t("control.rate.help")
-    rate = controls.slider(f"{view}_rate", opening.rates, opening.rate, main=not batch, label=label, help=help)
+    # Raw units have their own key, since a rate that suits them is absurd elsewhere.
+    key, label, help = "raw_learn_rate" if is_course_run else "learn_rate", t("control.rate"), t("control.rate.help")
+    rate = controls.slider(key, opening.rates, opening.rate, main=not batch, label=label, help=help)
     steps = controls.slider("steps", STEPS, opening.steps)
     standardize = controls.toggle("standardize", not is_course_run)
     a, b = (
@@ -66,24 +84,17 @@ def walk(view: str) -> None:
         plain(f"cost.{cost}"),
     )
     draw_descent(ground, run, steps, (across, up, cached(shaded, bands)), titles)
-    (last_a, last_b), (best_a, best_b), least = run.walk.points[-1], ground.best, ground.least
-    page.reading(
-        t(f"reading.{run.ending}", steps=steps, arrival=run.arrival),
-        t("reading.stopped", step=len(run.costs) - 1) if run.walk.ran_away else "",
-        t("reading.end", a=last_a, b=last_b, cost=run.costs[-1]) if run.ending != "diverged" else "",
-        t("reading.exact", a=best_a, b=best_b, cost=least),
-        t("reading.gap", gap=run.gap) if run.ending not in ("arrived", "diverged") and run.gap < 100 else "",
-        t("reading.limit", limit=ground.rate_limit) if math.isfinite(ground.rate_limit) else "",
-    )
+    tell_ending(ground, run, steps)
     has_arrived = run.ending == "arrived" and (a, b) == opening.start
     challenge.check("leap", has_arrived and view == "steps" and run.arrival == 1)
     challenge.check("finish", has_arrived and is_course_run and data.name == "grades")
-    page.code(descent.descend, ground.cost.of_rows)
+    exact = Setup(problem, "linear", {}, metrics=["log_loss" if problem.classes else "mse"])
+    page.code(descent.descend, ground.cost.of_rows, exact)
 
 
 def bumps() -> None:
     temperature = controls.slider("temperature", evenly(0, 4, 0.1), 1.0, main=True)
-    start = controls.slider("start", evenly(-6, 6, 0.25), 4.75)
+    start = controls.slider("start_x", evenly(-6, 6, 0.25), 4.75)
     escape = cached(landscape.escape, start, temperature, controls.seed())
     draw_escape(escape)
     page.reading(

@@ -12,7 +12,7 @@ from mlui.charts.bars import draw_estimates
 from mlui.charts.lines import draw_bands, draw_cloud, draw_residuals
 from mlui.charts.plane import draw_plane
 from mlui.data_choice import choose_columns, choose_data, has_two_numbers
-from mlui.text import plain, say, t
+from mlui.text import plain, t
 
 LEVELS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99)
 
@@ -50,7 +50,7 @@ def clouds() -> None:
 def prediction() -> None:
     problem = choose_columns(choose_data("cars", ["regression"], most_rows=regression.DRAWN_ROWS), 1)
     column, (ruler, at) = problem.predictors[0], regression.choose_value(problem, margin=0.4)
-    level = controls.slider("level", LEVELS, 0.95, spec=".0%")
+    level = controls.slider("confidence", LEVELS, 0.95, spec=".0%")
     bands, widest = (cached(lines.along, problem, ruler.notches, each) for each in (level, LEVELS[-1]))
     trial = cached(lines.trial, problem)
     left, right = st.columns([3, 2])
@@ -60,10 +60,9 @@ def prediction() -> None:
         draw_residuals(trial.predicted, trial.residuals)
     page.reading(
         t("reading.at", column=column, at=at, target=problem.target, level=level, **bands.loc[at]),
-        t("reading.rmse", rmse=trial.rmse),
         "" if ruler.seen[0] <= at <= ruler.seen[1] else t("reading.outside", low=ruler.seen[0], high=ruler.seen[1]),
-        *map(say, trial.estimates.notes),
     )
+    st.caption(t("reading.rmse", rmse=trial.rmse))
     regression.show_table(trial.estimates, level)
     page.code(Setup(problem, "linear", {}, metrics=["rmse"]), solvers.least_squares, inference.intervals)
 
@@ -78,7 +77,6 @@ def plane() -> None:
     page.reading(
         t("reading.plane", first=first, second=second, target=problem.target, a=a, b1=b1, b2=b2, r2=trial.r2),
         t("reading.alone", first=first, alone=alone),
-        *map(say, trial.estimates.notes),
     )
     regression.show_table(trial.estimates)
     challenge.check("flip", data.name == "mtcars" and alone * b1 < 0)
@@ -87,14 +85,14 @@ def plane() -> None:
 
 def many() -> None:
     data = choose_data("king_county", ["regression"], most_rows=regression.FITTED_ROWS)
-    level = controls.slider("level", LEVELS, 0.95, main=True, spec=".0%")
-    share, seed = controls.slider("test_share", evenly(0, 0.5, 0.05), 0.3, spec=".0%"), controls.seed(10)
+    level = controls.slider("confidence", LEVELS, 0.95, main=True, spec=".0%")
+    share, seed = controls.slider("train_share", evenly(0.5, 1, 0.05), 0.7, spec=".0%"), controls.seed(10)
     offered = data.problem.predictors
     without = controls.several("without", offered, ["lat", "long"] if data.name == "king_county" else [])
     if len(without) == len(offered):
         page.stop(t("no_predictors"))
     problem = cached(lines.without, data.problem, without)
-    trial = heavy(lines.trial, problem, share, seed)
+    trial = heavy(lines.trial, problem, 1 - share, seed)
     slopes, widest = (inference.per_spread(trial.estimates, each) for each in (level, LEVELS[-1]))
     left, right = st.columns(2)
     with left:
@@ -107,7 +105,6 @@ def many() -> None:
     page.reading(
         t("reading.test", rows=len(trial.split.test), **scores) if trial.split else t("reading.train", **scores),
         t("reading.unsure", count=int(((low <= 0) & (high >= 0)).sum()), terms=len(slopes), level=level),
-        *map(say, trial.estimates.notes),
     )
     regression.show_table(trial.estimates, level)
     setup = Setup(problem, "linear", {}, [trial.split] if trial.split else [], ["r2", "rmse"], seed=seed)

@@ -13,11 +13,11 @@ from mlui import challenge, controls, page, regression
 from mlui.cache import cached, heavy
 from mlui.charts.odds import draw_boundary, draw_levels, draw_losses, draw_ratios, draw_row, draw_scale
 from mlui.data_choice import Data, choose_columns, choose_data, has_two_numbers
-from mlui.text import say, t
+from mlui.text import t
 
 
-def two_classes(most_rows: int) -> Data:
-    return choose_data("late_payments", ["classification"], two_classes=True, most_rows=most_rows)
+def two_classes(most_rows: int, rows: int = 200) -> Data:
+    return choose_data("late_payments", ["classification"], two_classes=True, rows=rows, most_rows=most_rows)
 
 
 def estimated(problem: Problem) -> inference.Estimates:
@@ -29,14 +29,14 @@ def estimated(problem: Problem) -> inference.Estimates:
         raise
 
 
-def overall(problem: Problem, *functions: object) -> str:
-    """Offers the code of the fit, and gives the sentence with the number that it reproduces."""
+def overall(problem: Problem, *functions: object) -> None:
+    """Offer the code of the fit, and show the number that it reproduces."""
     page.code(Setup(problem, "linear", {}, metrics=["log_loss"]), *functions)
-    return t("reading.overall", loss=cached(odds.training_loss, problem), rows=len(problem))
+    st.caption(t("reading.overall", loss=cached(odds.training_loss, problem), rows=len(problem)))
 
 
 def by_hand() -> None:
-    problem = choose_columns(two_classes(regression.DRAWN_ROWS), 1)
+    problem = choose_columns(two_classes(regression.DRAWN_ROWS, rows=80), 1)
     flat, present, best = regression.fit_by_hand(problem)
     page.reading(
         t("reading.flat", loss=flat.loss),
@@ -58,7 +58,8 @@ def each_row() -> None:
     row = losses.iloc[rank - 1]
     label = problem.classes[problem.positive_index if row["y"] else 1 - problem.positive_index]
     names = {"column": problem.predictors[0], "target": problem.target, "label": str(label)}
-    page.reading(t("reading.row", **names, **row), overall(problem, costs.log_loss))
+    page.reading(t("reading.row", **names, **row))
+    overall(problem, costs.log_loss)
 
 
 def scales() -> None:
@@ -71,8 +72,8 @@ def scales() -> None:
     page.reading(
         t("reading.scales", column=column, at=at, target=problem.target, label=str(problem.positive), **table.loc[at]),
         t("reading.ratio", column=column, step=ratio["step"], ratio=ratio["estimate"]),
-        overall(problem, odds.three_scales),
     )
+    overall(problem, odds.three_scales)
     challenge.check("four", 3.5 <= table.loc[at, "odds"] <= 4.5)
 
 
@@ -100,9 +101,8 @@ def categories() -> None:
         t("reading.levels", column=column, at=at, chances=chances) if category else t("reading.no_category"),
         t("reading.contrast", **contrast) if contrast else "",
         t("reading.others") if others else "",
-        overall(problem, solvers.maximum_likelihood, odds.odds_ratios),
-        *map(say, estimates.notes),
     )
+    overall(problem, solvers.maximum_likelihood, odds.odds_ratios)
     regression.show_table(estimates)
 
 
@@ -122,9 +122,9 @@ def two_predictors() -> None:
     page.reading(
         t("reading.boundary" if len(line.ends) else "reading.no_boundary", threshold=threshold),
         t("reading.flagged", label=str(problem.positive), **counts),
-        overall(problem, odds.boundary, solvers.separating_columns),
-        *map(say, estimates.notes),
     )
+    overall(problem, odds.boundary, solvers.separating_columns)
+    page.notes(estimates.notes)
 
 
 page.start("logistic_regression")

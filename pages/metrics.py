@@ -53,14 +53,13 @@ def numbers() -> None:
     with right:
         draw_squares(*scoring.sums_of_squares(y, predicted))
     show_figures(scores)
+    spoilt = [name for name, amount in {"bias": bias, "jitter": jitter, "outlier": outlier}.items() if amount]
+    unspoilt = t("reading.numbers", rows=len(y), **before)
     page.reading(
-        t("reading.numbers", rows=len(y), **before),
-        t("reading.bias") if bias else "",
-        t("reading.jitter") if jitter else "",
-        t("reading.outlier") if outlier else "",
-        t("reading.below_zero") if scores["r2"] < 0 else "",
-        *undefined(scores),
+        *([t(f"reading.{name}") for name in spoilt] or [unspoilt]), t("reading.below_zero") if scores["r2"] < 0 else ""
     )
+    if small_print := [*([unspoilt] if spoilt else []), *undefined(scores)]:
+        st.caption(" ".join(small_print))
     challenge.check("blind", scores["r2"] < 0 and scores["rsq"] > 0.8)
     page.code(
         metrics.mse,
@@ -75,7 +74,10 @@ def numbers() -> None:
 def two_classes() -> tuple[Problem, str, Trial, Thresholds, list[str]]:
     """The problem, the model, its held-out scores at every threshold, and the labels with the negative first."""
     whole = choose_data("credit", ["classification"], two_classes=True, rows=1000, most_rows=10_000).problem
-    share, model = controls.slider("positives", (0.05, 0.1, 0.25, 0.5, 1.0), 1.0, spec=".0%"), controls.model(MODELS)
+    share, model = (
+        controls.slider("positive_share", (0.05, 0.1, 0.25, 0.5, 1.0), 1.0, spec=".0%"),
+        controls.model(MODELS),
+    )
     problem, positive = cached(scoring.with_fewer_positives, whole, share, controls.seed()), whole.positive_index
     held = heavy(scoring.trial, problem, model, controls.seed())
     labels = [str(problem.classes[index]) for index in (1 - positive, positive)]
@@ -105,9 +107,8 @@ def threshold() -> None:
             alarms=counts[0, 1],
         ),
         t("reading.majority", majority=scoring.majority_accuracy(counts)),
-        t("reading.ranking", **ranking),
-        *undefined(scores),
     )
+    st.caption(" ".join([t("reading.ranking", **ranking), *undefined(scores)]))
     page.code(Thresholds, Setup(problem, model, {}, [held.split], list(ranking)))
 
 
@@ -135,8 +136,8 @@ def costs() -> None:
         t("reading.cheapest", cheapest=bill.cheapest, least=bill.least, theory=bill.in_theory)
         if pays
         else t("reading.no_gain"),
-        t("reading.ranking", **(ranking := cached(scoring.ranking_scores, held))),
     )
+    st.caption(t("reading.ranking", **(ranking := cached(scoring.ranking_scores, held))))
     challenge.check("thrifty", miss >= 5 * alarm and pays and cost <= 1.05 * bill.least)
     page.code(Thresholds.costs, Thresholds.cheapest, Setup(problem, model, {}, [held.split], list(ranking)))
 
@@ -168,9 +169,9 @@ def many_classes() -> None:
             calls=counts[:, favoured].sum(),
         ),
         t("reading.majority", majority=scoring.majority_accuracy(counts)),
-        t("reading.ranking", **ranking),
-        t("undefined.some_class") if np.isnan([precision, recall]).any() else "",
     )
+    gaps = t("undefined.some_class") if np.isnan([precision, recall]).any() else ""
+    st.caption(f"{t('reading.ranking', **ranking)} {gaps}")
     page.code(scoring.favouring, Setup(problem, model, {}, [held.split], list(ranking)))
 
 

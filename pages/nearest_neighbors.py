@@ -16,7 +16,7 @@ from mlui.charts.neighbors import draw_neighbors
 from mlui.data_choice import choose_columns, choose_data, has_two_numbers
 from mlui.text import plain, t
 
-FACTORS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
+FACTORS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)  # beyond these, the map no longer changes
 FOLDS = 5
 MOST_ROWS = 600
 
@@ -37,7 +37,7 @@ def point_and_ask(is_class: bool) -> None:
     counts, settings = neighbor_counts(problem), {"dist_power": power, "standardize": standardize}
     tuning = cached(mlcore.tune, problem, "knn", {"neighbors": counts} | settings, FOLDS, metric, seed=seed)
     canvas = cached(Canvas.of, problem, points=400, pixels=72)
-    outputs = heavy(pictures, canvas, "knn", counts, **settings)[counts.index(k)]
+    outputs = heavy(pictures, canvas, "knn", counts, **settings)
     (means, errors), best = tuning.summary, tuning.best
 
     left, right = st.columns([3, 2])
@@ -54,7 +54,7 @@ def point_and_ask(is_class: bool) -> None:
             y_domain=(0, span(1 - means + errors if is_class else means + errors, margin=0.3)[1]),
             marks={plain("mark.best"): (best["neighbors"], 1 - best.mean if is_class else best.mean)},
         )
-    score, ties = means[counts.index(k)], neighbors.tied_share(outputs) if is_class else 0
+    score, ties = means[counts.index(k)], neighbors.tied_share(outputs[k - 1]) if is_class else 0
     page.reading(
         t(f"reading.{metric}", k=k, score=score, best=best.mean, best_k=best["neighbors"]),
         t("reading.ties", share=ties) if ties >= 0.001 else "",
@@ -70,28 +70,22 @@ def other_units() -> None:
     (k, power), seed = choose_rule(problem, k_is_main=False), controls.seed()
     canvas, column = cached(Canvas.of, problem), problem.predictors[1]
     raw_rule = {"neighbors": k, "dist_power": power, "standardize": False}
-    fair_rule = raw_rule | {"standardize": True}
-    changed = cached(columns.rescaled, problem, column, factor)
-    raw, fair = (
-        cached(mlcore.tune, table, "knn", rule, FOLDS, "accuracy", seed=seed)
-        for table, rule in ((changed, raw_rule), (problem, fair_rule))
-    )
+    fair = cached(mlcore.tune, problem, "knn", raw_rule | {"standardize": True}, FOLDS, "accuracy", seed=seed)
+    index, changed = FACTORS.index(factor), columns.rescaled(problem, column, factor)
+    raw = heavy(neighbors.accuracy_in_other_units, problem, FACTORS, fair.splits, **raw_rule)[index]
     left, right = st.columns(2)
     with left:
-        draw_fit(
-            "raw", canvas, heavy(neighbors.maps_in_other_units, canvas, FACTORS, **raw_rule)[FACTORS.index(factor)]
-        )
+        draw_fit("raw", canvas, heavy(neighbors.maps_in_other_units, canvas, FACTORS, **raw_rule), notch=index)
     with right:
-        draw_fit("fair", canvas, cached(pictures, canvas, "knn", [k], dist_power=power)[0])
-    spreads = neighbors.units_of(changed.cells.numbers, True).tolist()
+        draw_fit("fair", canvas, cached(pictures, canvas, "knn", [k], dist_power=power), notch=0)
+    across, up = neighbors.units_of(changed.frame[problem.predictors].to_numpy(float), True)
     page.reading(
-        t("reading.spreads", x=problem.predictors[0], y=column, factor=factor, spreads=spreads),
-        t("reading.units", raw=raw.best.mean, fair=fair.best.mean),
+        t("reading.spreads", x=problem.predictors[0], y=column, across=across, up=up),
+        t("reading.units", raw=raw, fair=fair.best.mean),
     )
-    challenge.check("blind", data.name == "trousers" and raw.best.mean < 0.6 < fair.best.mean)
-    page.code(
-        neighbors.distances, neighbors.units_of, Setup(changed, "knn", raw_rule, raw.splits, ["accuracy"], seed=seed)
-    )
+    challenge.check("blind", data.name == "trousers" and raw < 0.6 < fair.best.mean)
+    setup = Setup(changed, "knn", raw_rule, fair.splits, ["accuracy"], seed=seed)
+    page.code(neighbors.distances, neighbors.units_of, setup)
 
 
 page.start("nearest_neighbors")

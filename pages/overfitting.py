@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import streamlit as st
 
 import mlcore
@@ -39,7 +40,7 @@ def error_name(problem: Problem) -> str:
 
 def show_fit(name: str, data: Data, ladder: Ladder, index: int, split: Split) -> None:
     truth = true_curve(ladder.canvas.grid) if data.name == "curve" else None
-    draw_fit(name, ladder.canvas, ladder.pictures[index], split, truth=truth)
+    draw_fit(name, ladder.canvas, ladder.pictures, split, truth=truth, notch=index)
 
 
 def show_errors(name: str, problem: Problem, ladder: Ladder, x: range | list[int], title: str, present: int) -> None:
@@ -58,13 +59,12 @@ def show_errors(name: str, problem: Problem, ladder: Ladder, x: range | list[int
     )
 
 
-def show_code(problem: Problem, model: str, level: int, split: Split, dial: Sequence[int] = ()) -> None:
+def code_of(problem: Problem, model: str, level: int, split: Split, dial: Sequence[int] = ()) -> object:
+    """The source of a polynomial, or the setup of one of mlcore's models."""
     if model == "polynomial":
-        page.code(polynomial.polynomial_probabilities if problem.classes else polynomial.polynomial_fits)
-    else:
-        metric = "accuracy" if problem.classes else "rmse"
-        grid = {DIALS[model]: dial} if dial else {}
-        page.code(Setup(problem, model, complexity.settings(model, level), [split], [metric], grid))
+        return polynomial.polynomial_probabilities if problem.classes else polynomial.polynomial_fits
+    metric, grid = "accuracy" if problem.classes else "rmse", {DIALS[model]: dial} if dial else {}
+    return Setup(problem, model, complexity.settings(model, level), [split], [metric], grid)
 
 
 def rising_complexity(is_boundary: bool) -> None:
@@ -97,17 +97,18 @@ def rising_complexity(is_boundary: bool) -> None:
     )
     challenge.check("sweet_spot", not is_boundary and model == "polynomial" and validation <= 1.02 * least)
     challenge.check("memorise", is_boundary and model == "tree" and train == 0 and validation > least)
-    show_code(problem, model, level, split, dial)
+    page.code(code_of(problem, model, level, split, dial))
 
 
 def in_time() -> None:
     data = choose_data("curve", ["regression"], rows=100)
     share = controls.slider("train_share", SHARES, 0.7, main=True, spec=".0%")
     model, problem = controls.model(list(DIALS), "knn"), choose_columns(data, 1, default=["year", "yr_built"])
-    splits = [cached(mlcore.holdout, problem, 1 - share, "random", controls.seed())]
-    splits.append(cached(complexity.in_time_order, problem, share))
-    _, level = choose_level(problem, model, min(len(split.train) for split in splits), (5, 4, 5), main=False)
-    ladders = [cached(complexity.over_complexity, problem, model, [level], split) for split in splits]
+    seed, index = controls.seed(), SHARES.index(share)
+    pairs = cached(complexity.splits_two_ways, problem, SHARES, seed)
+    fewest = min(len(split.train) for pair in pairs for split in pair)
+    _, level = choose_level(problem, model, fewest, (5, 4, 5), main=False)
+    splits, ladders = pairs[index], heavy(complexity.over_shares, problem, model, level, SHARES, seed)[index]
     for column, name, ladder, split in zip(st.columns(2), ("random", "time"), ladders, splits, strict=True):
         with column:
             show_fit(name, data, ladder, 0, split)
@@ -116,7 +117,7 @@ def in_time() -> None:
         t("reading.time", random=random, ordered=ordered, column=problem.predictors[0]),
         t("reading.time.harder" if ordered > CLOSE_TO_BEST * random else "reading.time.alike"),
     )
-    show_code(problem, model, level, splits[1])
+    page.code(code_of(problem, model, level, splits[1]))
 
 
 def more_rows() -> None:
@@ -129,12 +130,12 @@ def more_rows() -> None:
     ladder, index = heavy(complexity.over_rows, problem, model, level, split, sizes, seed), sizes.index(size)
     left, right = st.columns(2)
     with left:
-        draw_fit("few_rows", ladder.canvas, ladder.pictures[index], rows=split.train[:size])
+        draw_fit("few_rows", ladder.canvas, ladder.pictures, rows=split.train[:size], notch=index)
     with right:
         show_errors("learning", problem, ladder, sizes, plain("control.train_rows"), size)
     errors = {"train": ladder.train[index], "validation": ladder.validation[index], "last": ladder.validation[-1]}
     page.reading(t("reading.rows", rows=size, most=sizes[-1], **errors))
-    page.code(complexity.over_rows)
+    page.code(complexity.over_rows, code_of(problem, model, level, Split(np.sort(split.train), split.test)))
 
 
 def choosing() -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from mlcore.teaching import columns, first_fit
+from mlcore.teaching import columns, first_fit, lines
 from mlcore.teaching.first_fit import FLEXIBILITY, FLEXIBLE, FirstFit
 from mlui import challenge, controls, page
 from mlui.cache import cached, heavy
@@ -24,7 +24,7 @@ def choose_both() -> tuple[FirstFit, FirstFit]:
         for key, options in (("model", ["line", *FLEXIBLE]), ("class_model", ["logistic", "line", *FLEXIBLE]))
     ]
     flexibility = controls.slider("flexibility", FLEXIBILITY, 2) if set(kinds) & set(FLEXIBLE) else 1
-    number, label = choose_columns(numbers, 1, keys=["number_x"]), choose_columns(classes, 1, keys=["class_x"])
+    number, label = choose_columns(numbers, 1), choose_columns(classes, 1, keys=["class_x"])
     if len(label.classes) > 2:
         label = cached(columns.one_against_rest, label, controls.choice("class", label.classes, names=str))
     left, right = (heavy(first_fit.first_fit, *pair, flexibility) for pair in zip((number, label), kinds, strict=True))
@@ -35,13 +35,21 @@ def choose_both() -> tuple[FirstFit, FirstFit]:
     return left, right
 
 
-def scores(number: FirstFit, label: FirstFit) -> None:
+def show_rows(number: FirstFit, label: FirstFit) -> None:
+    """Both errors and, on request, the tables: an open table is repainted at every move of a control."""
     metric = t(f"metric.{label.setup.metrics[0]}")
     st.caption(t("scores", rmse=number.score, metric=metric, score=label.score))
+    if not (panel := st.expander(t("tables"), icon=":material/table:", key="tables", on_change="rerun")).open:
+        return
+    for column, fit in zip(panel.columns(2), (number, label), strict=True):
+        # The trailing space keeps a heading apart from a predictor of the same name.
+        headings = [*fit.canvas.problem.predictors, *(plain(f"axis.{part}") + " " for part in fit.table.columns[1:])]
+        with column:
+            page.table(fit.table.set_axis(headings, axis=1), height=215)
 
 
 def residuals() -> None:
-    place = controls.slider("row", range(0, 101, 5), 55, main=True)
+    place = controls.slider("position", range(0, 101, 5), 55, main=True)
     number, label = choose_both()
     rows = [fit.table.iloc[round(place / 100 * (len(fit.table) - 1))] for fit in (number, label)]
     for column, name, fit, row in zip(st.columns(2), ("number", "class"), (number, label), rows, strict=True):
@@ -53,39 +61,38 @@ def residuals() -> None:
         t("reading.class", label=str(label.canvas.problem.positive), **rows[1]),
         t("reading.impossible", share=impossible) if impossible else "",
     )
-    scores(number, label)
+    show_rows(number, label)
 
 
-def typed_values() -> None:
-    number, label = choose_both()
-    sentences = []
-    for column, name, fit in zip(st.columns(2), ("number", "class"), (number, label), strict=True):
-        problem, known = fit.canvas.problem, fit.table["x"]
-        predictor = problem.predictors[0]
+def choose_place(key: str, fit: FirstFit, is_typed: bool) -> float:
+    """A value of the fit's predictor: from a slider over its range, or any that is typed."""
+    problem = fit.canvas.problem
+    ruler, label = cached(lines.ruler, problem), t("control.at", column=problem.predictors[0])
+    if is_typed:
+        step, where = float(ruler.notches[1] - ruler.notches[0]), controls.slot(main=True)
+        return controls.number(key, ruler.middle, -FARTHEST, FARTHEST, step=step, label=label, where=where)
+    return controls.slider(key, ruler.notches, ruler.middle, main=True, label=label, spec=ruler.spec)
+
+
+def predictions() -> None:
+    is_typed, fits, sentences = controls.toggle("typed"), choose_both(), []
+    for column, name, key, fit in zip(st.columns(2), ("number", "class"), ("at", "class_at"), fits, strict=True):
+        problem, known, x = fit.canvas.problem, fit.table["x"], choose_place(key, fit, is_typed)
+        predicted = float(first_fit.height(fit.model, np.array([x]))[0])
         with column:
-            ask = t("type_in", column=predictor)
-            x = controls.number(
-                f"{name}_at", float(known.median()), -FARTHEST, FARTHEST, label=ask, where=controls.slot(main=True)
-            )
-            predicted = float(first_fit.height(fit.model, np.array([x]))[0])
             draw_residuals(name, fit, x, predicted)
-        values = {"column": predictor, "x": x, "target": problem.target, "predicted": predicted}
+        values = {"column": problem.predictors[0], "x": x, "target": problem.target, "predicted": predicted}
         sentences.append(t(f"reading.typed.{name}", label=str(problem.positive), **values))
         if not known.min() <= x <= known.max():
             sentences.append(t("reading.outside", low=known.min(), high=known.max()))
     page.reading(*sentences)
-    for column, fit in zip(st.columns(2), (number, label), strict=True):
-        # The trailing space keeps a heading apart from a predictor of the same name.
-        headings = [*fit.canvas.problem.predictors, *(plain(f"axis.{part}") + " " for part in fit.table.columns[1:])]
-        with column:
-            page.table(fit.table.set_axis(headings, axis=1), height=215)
-    scores(number, label)
+    show_rows(*fits)
 
 
 def readable_or_flexible() -> None:
     problem = choose_columns(choose_data("curve", ["regression"], most_rows=MOST_ROWS), 1)
     flexibility = controls.slider("flexibility", FLEXIBILITY, 4, main=True)
-    table = heavy(first_fit.size_and_error, problem, controls.seed())
+    table = heavy(first_fit.size_and_error, problem, seed := controls.seed())
     draw_sizes(table, flexibility, plain("held_out_error"))
     now, line = table.loc[flexibility], cached(first_fit.first_fit, problem, "line", 1).model.coefficients
     best = now["error"].idxmin()
@@ -99,9 +106,10 @@ def readable_or_flexible() -> None:
         ),
         t("reading.line_wins") if best == "line" else t("reading.rival", model=t(f"model.{best}"), **now.loc[best]),
     )
-    page.code(first_fit.numbers_needed, first_fit.size_and_error)
+    setups = (cached(first_fit.on_folds, problem, kind, flexibility, seed) for kind in dict.fromkeys([best, "line"]))
+    page.code(first_fit.numbers_needed, *setups)
 
 
 page.start("regression_vs_classification")
-screens = {"both": residuals, "predict": typed_values, "explain": readable_or_flexible}
+screens = {"both": residuals, "predict": predictions, "explain": readable_or_flexible}
 screens[page.views(*screens)]()

@@ -76,6 +76,17 @@ def in_time_order(problem: Problem, train_share: float) -> Split:
     return holdout(replace(problem, time=problem.predictors[0]), 1 - train_share, "time")
 
 
+def splits_two_ways(problem: Problem, shares: Sequence[float], seed: int) -> list[tuple[Split, Split]]:
+    """For each training share, a random split and one in time order."""
+    return [(holdout(problem, 1 - share, "random", seed), in_time_order(problem, share)) for share in shares]
+
+
+def over_shares(problem: Problem, model: str, level: int, shares: Sequence[float], seed: int) -> list[list[Ladder]]:
+    """One setting's fit on each of `splits_two_ways`."""
+    pairs = splits_two_ways(problem, shares, seed)
+    return each(lambda pair: [over_complexity(problem, model, [level], split) for split in pair], pairs)
+
+
 def training_sizes(rows: int, fewest: int) -> list[int]:
     if fewest >= rows:
         raise InputError("too_few_for_learning_curve", rows=rows, fewest=fewest)
@@ -87,14 +98,17 @@ def over_rows(problem: Problem, model: str, level: int, split: Split, sizes: Seq
     random, canvas = np.random.default_rng(seed), Canvas.of(problem, points=400)
     orders = [split.train, *(random.permutation(split.train) for _ in range(REPEATS // 2))]
 
+    def fitted(rows: np.ndarray, frame: pd.DataFrame) -> np.ndarray:
+        return outputs(problem, model, [level], np.sort(rows), frame)[0]  # sorted, so that ties break the same way
+
     def errors(order: np.ndarray) -> list[list[np.ndarray]]:
-        losses = [row_losses(problem, outputs(problem, model, [level], order[:n], problem.frame)[0]) for n in sizes]
+        losses = [row_losses(problem, fitted(order[:n], problem.frame)) for n in sizes]
         return [
             [error(problem, loss[order[:n]]), error(problem, loss[split.test])]
             for n, loss in zip(sizes, losses, strict=True)
         ]
 
-    pictures = [outputs(problem, model, [level], split.train[:n], canvas.grid)[0] for n in sizes]
+    pictures = [fitted(split.train[:n], canvas.grid) for n in sizes]
     return Ladder(canvas, np.array(pictures), *np.median(each(errors, orders), axis=0).T)
 
 

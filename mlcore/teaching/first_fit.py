@@ -11,18 +11,21 @@ from mlcore.paths import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.setup import Setup
+from mlcore.splits import make_folds
 from mlcore.teaching.canvas import Canvas
+from mlcore.teaching.costs import outcomes
 from mlcore.tuning import tune
 
 FLEXIBLE = ("tree", "knn", "forest", "boosting")
 FLEXIBILITY = range(1, 9)
+FOLDS = 3
 
 
 def setup_for(problem: Problem, kind: str, flexibility: int) -> Setup:
     """A line through classes is a regression on 0 and 1. The other kinds go from stiff (1) to memorising (8)."""
     if kind == "line" and problem.classes:
         frame = problem.frame.copy(deep=False)
-        frame[problem.target] = observed(problem)
+        frame[problem.target] = outcomes(problem)
         problem = replace(problem, frame=frame, task="regression", classes=(), positive=None)
     rows = max(1, round((len(problem) / 2) ** ((FLEXIBILITY[-1] - flexibility) / (len(FLEXIBILITY) - 1))))
     settings: dict[str, Settings] = {
@@ -33,11 +36,6 @@ def setup_for(problem: Problem, kind: str, flexibility: int) -> Setup:
     }
     model = kind if kind in FLEXIBLE else "linear"
     return Setup(problem, model, settings.get(kind, {}), metrics=[choose_metric(problem).name])
-
-
-def observed(problem: Problem) -> np.ndarray:
-    """The target; for a class, 1 where it is the positive one and 0 elsewhere."""
-    return (problem.y == problem.positive_index).astype(float) if problem.classes else problem.y
 
 
 def height(model: Fitted, x: np.ndarray) -> np.ndarray:
@@ -64,7 +62,7 @@ class FirstFit:
 def first_fit(problem: Problem, kind: str, flexibility: int) -> FirstFit:
     setup, canvas, x = setup_for(problem, kind, flexibility), Canvas.of(problem), problem.cells.numbers[:, 0]
     model = fit(setup.problem, setup.model, **setup.settings)
-    table = pd.DataFrame({"x": x, "observed": observed(problem), "predicted": height(model, x)})
+    table = pd.DataFrame({"x": x, "observed": outcomes(problem), "predicted": height(model, x)})
     table["residual"] = table["observed"] - table["predicted"]
     score = choose_metric(setup.problem)(setup.problem.y, model.outputs(problem.frame))
     if problem.classes:
@@ -85,12 +83,16 @@ def numbers_needed(model: Fitted) -> int:
     return sum(tree.tree_.node_count for tree in getattr(path.estimator, "estimators_", [path.estimator]))
 
 
+def on_folds(problem: Problem, kind: str, flexibility: int, seed: int) -> Setup:
+    return replace(setup_for(problem, kind, flexibility), splits=make_folds(problem, FOLDS, seed=seed), seed=seed)
+
+
 def size_and_error(problem: Problem, seed: int) -> pd.DataFrame:
     """For each flexibility and kind: the `size` of the model, and its cross-validated `error`."""
 
     def measure(case: tuple[int, str]) -> tuple[int, float]:
-        setup = setup_for(problem, case[1], case[0])
-        tuning = tune(problem, setup.model, setup.settings, 3, seed=seed)
+        setup = on_folds(problem, case[1], case[0], seed)
+        tuning = tune(problem, setup.model, setup.settings, setup.splits, seed=seed)
         return numbers_needed(fit(problem, setup.model, **setup.settings)), tuning.best.mean
 
     cases = pd.MultiIndex.from_product([FLEXIBILITY, ("line", *FLEXIBLE)])

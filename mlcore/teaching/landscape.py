@@ -39,6 +39,10 @@ class Ground:
         return float(self.heights(self.best))
 
     @property
+    def least_mean(self) -> float:
+        return self.least / self.weight
+
+    @property
     def rate_limit(self) -> float:
         """Squared error diverges above 2 / its greatest curvature. Log loss has bounded slopes, and only bounces."""
         curvature = 2 * self.weight * np.linalg.eigvalsh(self.x.T @ self.x / len(self.x))[-1]
@@ -57,7 +61,6 @@ class Run:
     walk: Walk
     rate: float
     costs: np.ndarray  # on the ground's scale: means or sums
-    gradients: np.ndarray
     ending: Ending
     gap: float  # the last cost's excess over the least, as a share of it; NaN where the least is zero
     arrival: int  # for a run that arrived, the step from which it stayed close
@@ -86,7 +89,7 @@ def run(ground: Ground, start: tuple[float, float], rate: float, steps: int, bat
         gradient = walk.pulls[-2:]
         ending = "bouncing" if not batch and gradient[0] @ gradient[1] < 0 else "short"
     gap = max(0, costs[-1] / least - 1) if least > rounding else np.nan
-    return Run(walk, rate, costs, ground.weight * ground.cost.factor * walk.pulls, ending, gap, arrival)
+    return Run(walk, rate, costs, ending, gap, arrival)
 
 
 def contours(ground: Ground, start: tuple[float, float], pixels: int = 300) -> tuple[Domain, Domain, np.ndarray]:

@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 
 from mlcore.fitting import fit
+from mlcore.problem import Problem
+from mlcore.splits import Split
 from mlcore.teaching.canvas import Canvas
 from mlcore.teaching.columns import rescaled
+from mlcore.tuning import tune
 
 
 def distances(rows: np.ndarray, place: np.ndarray, units: np.ndarray | float = 1, power: int = 2) -> np.ndarray:
@@ -44,3 +47,11 @@ def maps_in_other_units(canvas: Canvas, factors: Sequence[float], **settings: An
             for factor in factors
         ]
     )
+
+
+def accuracy_in_other_units(
+    problem: Problem, factors: Sequence[float], splits: Sequence[Split], **settings: Any
+) -> list[float]:
+    """The held-out accuracy when the second column is multiplied by each factor."""
+    tables = (rescaled(problem, problem.predictors[1], factor) for factor in factors)
+    return [tune(table, "knn", settings, splits, "accuracy").best.mean for table in tables]

@@ -8,7 +8,7 @@ from mlcore.teaching.costs import outcomes
 from mlcore.teaching.lines import Line
 from mlui.charts import draw, layer, source, style
 from mlui.charts.fit import Axes
-from mlui.charts.gestures import ACROSS, DOWN, drags, read_out, sentence, signed, written
+from mlui.charts.gestures import DRAG, PRESS, follow, pointer, read_out, sentence, signed, written
 from mlui.text import plain
 
 # In the browser, as in mlcore.teaching.costs: the prediction from the score, a row's loss, and how rows add up.
@@ -52,25 +52,26 @@ def hand_chart(axes: Axes, best: float) -> alt.LayerChart:
     if axes.labels:
         rail, (low, high) = ("y", RAILS), (float(np.log(p / (1 - p))) for p in RAILS)
         starts = np.interp((0.08, 0.5), (0, 1), axes.x_domain).tolist()
-        moved, is_first, pointer = "x", f"{DOWN}[0] > height / 2", f"invert('x', {ACROSS}[1])"
+        moved, is_first = "x", "y() > height / 2"
         slope = f"{high - low} / (second - first || {(starts[1] - starts[0]) / 1000})"
         intercept = f"{low} - slope * first"
     else:
         left, right = np.interp(RAILS, (0, 1), axes.x_domain).tolist()
         rail, starts = ("x", (left, right)), np.interp((0.45, 0.55), (0, 1), axes.y_domain).tolist()
-        moved, is_first, pointer = "y", f"{ACROSS}[0] < width / 2", f"invert('y', {DOWN}[1])"
+        moved, is_first = "y", "x() < width / 2"
         slope, intercept = f"(second - first) / {right - left}", f"first - slope * ({left})"
-    pressed = f"length({ACROSS}) && length({DOWN})"
+    held = f"(event.type == '{PRESS}' ? {is_first} : holds_first)"  # at a press, the parameter is not yet set
     places = {rail[0]: f"datum.order ? {rail[1][1]} : {rail[1][0]}", moved: "datum.order ? second : first"}
     handles = axes.encode(source("handles").transform_calculate(**places))
     return layer(
         *fit_layers(axes, best, "intercept", "slope"),
-        handles.mark_circle(size=750, opacity=1, color=style.VERMILION, cursor="grab").add_params(*drags()),
+        handles.mark_circle(size=750, opacity=1, color=style.VERMILION, cursor="grab"),
         handles.mark_text(text="↔" if axes.labels else "↕", color="white", fontSize=18, cursor="grab"),
         height=HEIGHT,
     ).add_params(
-        alt.param(name="first", value=starts[0], expr=f"{pressed} && {is_first} ? {pointer} : first"),
-        alt.param(name="second", value=starts[1], expr=f"{pressed} && !({is_first}) ? {pointer} : second"),
+        follow("holds_first", True, PRESS, is_first),
+        follow("first", starts[0], DRAG, f"{held} ? {pointer(moved)} : first"),
+        follow("second", starts[1], DRAG, f"{held} ? second : {pointer(moved)}"),
         alt.param(name="slope", expr=slope),
         alt.param(name="intercept", expr=intercept),
     )

@@ -64,6 +64,7 @@ def sizes_chart(kinds: list[str], error_title: str, x_domain: Domain, y_domain: 
     x, y = style.x_axis(plain("size"), x_domain, log=True), style.y_axis(error_title, y_domain)
     looks, tips = style.by_class(kinds), [style.tip("x", plain("size")), style.tip("y", error_title)]
     return layer(
-        source("trails").mark_point(filled=True, size=30, opacity=0.3).encode(x=x, y=y, **looks),
+        source("trails").mark_line(opacity=0.3, order=False).encode(x=x, y=y, color=looks["color"]),
+        source("trails").mark_point(filled=True, size=40, opacity=0.45).encode(x=x, y=y, **looks),
         source("models").mark_point(filled=True, size=260, opacity=1).encode(x=x, y=y, tooltip=tips, **looks),
     )

@@ -1,21 +1,21 @@
 """A model drawn over its data: a curve over one predictor, or shaded regions over two."""
 
-import base64
-import io
-import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
 import altair as alt
 import numpy as np
-from PIL import Image, ImageColor
 
+from mlcore.problem import Problem
 from mlcore.splits import Split
 from mlcore.teaching.canvas import Canvas, Domain, span
+from mlui.cache import cached
 from mlui.charts import Dataset, draw, layer, source, style
+from mlui.charts.shading import SHADES, image_address, shade_classes, shade_numbers
 from mlui.text import plain
 
-SHADES = ("#440154", "#3B528B", "#21918C", "#5EC962", "#FDE725")  # viridis, for a number over a plane
+SLIDES = 10  # pictures of neighbouring notches that are sent together
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,14 @@ def draw_fit(
     held_out: str = "validation",
     truth: np.ndarray | None = None,
     rows: np.ndarray | None = None,
+    notch: int | None = None,
 ) -> None:
-    """The problem's rows, or just `rows`, under the model's `outputs` at the canvas's grid. `truth` is dashed."""
-    data = fit_data(canvas, outputs, split, held_out)
+    """The problem's rows, or just `rows`, under the model's `outputs` at the canvas's grid. `truth` is dashed.
+
+    With a `notch`, `outputs` holds those of a whole slider.
+    """
+    model = model_data(canvas, outputs) if notch is None else notch_data(canvas, outputs, notch)
+    data: dict[str, Any] = {"model": model, "points": points_data(canvas, split, held_out)}
     if rows is not None:
         data["points"] = {field: values[rows] for field, values in data["points"].items()}
     if has_truth := truth is not None and not canvas.is_plane:
@@ -136,9 +141,7 @@ def points_layer(axes: Axes, name: str = "points") -> alt.Chart:
 def model_data(canvas: Canvas, outputs: np.ndarray) -> Dataset:
     problem = canvas.problem
     if canvas.is_plane:
-        (left, right), (bottom, top) = canvas.x_domain, canvas.y_domain
-        picture = shade_classes(outputs) if problem.classes else shade_numbers(outputs, span(problem.y, margin=0))
-        return {"x": [left], "x2": [right], "y": [bottom], "y2": [top], "url": [image_address(picture)]}
+        return image_data(canvas, addresses(canvas.problem, [outputs]))
     x = canvas.grid.iloc[:, 0].to_numpy()
     if len(problem.classes) > 2:
         labels = np.repeat(list(map(str, problem.classes)), len(x))
@@ -148,31 +151,37 @@ def model_data(canvas: Canvas, outputs: np.ndarray) -> Dataset:
     return {"x": x, "y": height.clip(low - 10 * (high - low), high + 10 * (high - low))}
 
 
+def notch_data(canvas: Canvas, outputs: np.ndarray, notch: int) -> Dataset:
+    """`model_data` for one notch of a slider's `outputs`, in the form that repaints soonest."""
+    if canvas.is_plane:  # a new image costs the browser a wait and a second repaint, so those nearby come hidden
+        start = notch - notch % SLIDES
+        first = max(0, start - 1)
+        nearby = cached(addresses, canvas.problem, outputs[first : start + SLIDES + 1])
+        distinct = list(dict.fromkeys(nearby))
+        return image_data(canvas, distinct) | {"hidden": [url != nearby[notch - first] for url in distinct]}
+    line = model_data(canvas, outputs[notch])
+    if "label" in line:
+        return line
+    moves = np.diff(line["y"], prepend=np.nan, append=np.nan) != 0
+    return {field: line[field][moves[:-1] | moves[1:]] for field in ("x", "y")}  # a level stretch needs only its ends
+
+
+def addresses(problem: Problem, outputs: Iterable[np.ndarray]) -> list[str]:
+    domain = span(problem.y, margin=0)
+    return [image_address(shade_classes(one) if problem.classes else shade_numbers(one, domain)) for one in outputs]
+
+
+def image_data(canvas: Canvas, urls: list[str]) -> dict[str, Any]:
+    corners = zip(("x", "x2", "y", "y2"), (*canvas.x_domain, *canvas.y_domain), strict=True)
+    return {field: [value] * len(urls) for field, value in corners} | {"url": urls}
+
+
 def model_layer(axes: Axes, name: str = "model") -> alt.Chart:
     if axes.is_plane:  # one image repaints far sooner than thousands of rectangles
-        return axes.encode(source(name).mark_image(aspect=False)).encode(x2="x2:Q", y2="y2:Q", url="url:N")
+        images = source(name).mark_image(aspect=False, opacity=alt.expr("datum.hidden ? 0 : 1"))
+        return axes.encode(images).encode(x2="x2:Q", y2="y2:Q", url="url:N", key="url:N")
     line = axes.encode(source(name).mark_line(clip=True, color=style.VERMILION, strokeWidth=3))
     if len(axes.labels) <= 2:
         return line
     channels = style.by_series(axes.labels, field="label")
     return line.encode(color=channels["color"].legend(None), strokeDash=channels["strokeDash"].legend(None))
-
-
-def shade_classes(probability: np.ndarray) -> np.ndarray:
-    """The likeliest class's colour, fading to nothing where the classes tie."""
-    count = probability.shape[1]
-    colors = np.array([ImageColor.getrgb(color) for color in style.repeated(style.PALETTE, count)])
-    sureness = (probability.max(axis=1) - 1 / count) / (1 - 1 / count)
-    return np.column_stack([colors[probability.argmax(axis=1)], 20 + 70 * sureness.clip(0, 1)])
-
-
-def shade_numbers(values: np.ndarray, domain: Domain) -> np.ndarray:
-    stops, colors = np.linspace(*domain, len(SHADES)), np.array([ImageColor.getrgb(color) for color in SHADES])
-    return np.column_stack([*(np.interp(values, stops, channel) for channel in colors.T), np.full(len(values), 150)])
-
-
-def image_address(pixels: np.ndarray) -> str:
-    """RGBA pixels as a data URL: an array (down, across, 4), or a square with one pixel a row."""
-    across, file = pixels.shape[1] if pixels.ndim == 3 else math.isqrt(len(pixels)), io.BytesIO()
-    Image.fromarray(pixels.reshape(-1, across, 4).astype(np.uint8)).save(file, "png", compress_level=1)
-    return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"

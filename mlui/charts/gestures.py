@@ -8,19 +8,28 @@ import altair as alt
 from mlui.text import plain
 
 LINE_HEIGHT = 18
-# The signals of `drags`. Each is [where the press began, where the pointer is] in pixels, and empty before a press.
-# Vega-Lite adds the 1 because the layer's fields are themselves named x and y.
-ACROSS, DOWN = "across_x_1", "down_y_1"
+# Vega's event streams. In an expression for one of them, x() and y() are the pointer's pixels.
+PRESS = "pointerdown"
+PULL = "[pointerdown, window:pointerup] > window:pointermove"  # goes on outside the chart
+DRAG = f"{PRESS}, {PULL}"
+HOVER = f"{PRESS}, pointermove"
 
 
-def drags() -> list[Any]:
-    """Parameters for one layer that has the fields x and y on its axes."""
-    unseen = alt.BrushConfig(fillOpacity=0, strokeOpacity=0, cursor="grab")
-    options: dict[str, Any] = {"translate": False, "zoom": False, "clear": False, "mark": unseen}
-    return [
-        alt.selection_interval(name="across", encodings=["x"], **options),
-        alt.selection_interval(name="down", encodings=["y"], **options),
-    ]
+class Handled(alt.VariableParameter):
+    """A parameter with event handlers. Vega-Lite hands `on` to Vega, although its own schema does not list it."""
+
+    _schema = {"type": "object"}  # noqa: RUF012
+
+
+def follow(name: str, start: Any, events: str, update: str, **options: Any) -> alt.Parameter:
+    """A parameter for a chart's outermost layer, which becomes the expression `update` at each of the `events`."""
+    handled = Handled(name, value=start, on=[{"events": events, "update": update}], **options)
+    return alt.Parameter(name, param=handled, param_type="variable")
+
+
+def pointer(axis: str) -> str:
+    """An expression for where the pointer is on the axis x or y, and no further than its ends."""
+    return f"clamp(invert('{axis}', {axis}()), domain('{axis}')[0], domain('{axis}')[1])"
 
 
 def written(value: str) -> str:

@@ -5,92 +5,83 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from mlcore.teaching.canvas import Canvas, Domain
+from mlcore.teaching.canvas import Canvas
 from mlcore.teaching.neighbors import units_of
 from mlui.charts import draw, layer, source, style
-from mlui.charts.fit import Axes, fit_data, model_layer, points_layer
-from mlui.charts.gestures import read_out
-from mlui.text import plain
+from mlui.charts.fit import Axes, model_layer, notch_data, points_data, points_layer
+from mlui.charts.gestures import HOVER, follow, pointer, read_out, sentence
 
 DISTANCES_LISTED = 5
+RULE = "data('rule')[0]"  # a dataset of its own, so that a change of k leaves the rows as they are
+MEAN = f"format(datum.mean, '{style.NUMBER}')"
 
 
 def draw_neighbors(canvas: Canvas, outputs: np.ndarray, k: int, power: int, standardize: bool) -> None:
-    data: dict[str, Any] = fit_data(canvas, outputs)
+    """`outputs` are the model's on the canvas, for each k from 1."""
     problem, units = canvas.problem, units_of(canvas.problem.cells.numbers, standardize)
     # Over one predictor the height is the target, which takes no part in the distance.
     rule = {"k": k, "power": power, "per_x": 1 / units[0], "per_y": 1 / units[1] if canvas.is_plane else 0}
-    data["rows"] = data["points"] | {"target": problem.y.astype(float), "row": np.arange(len(problem))}
-    data["rows"] |= {name: np.full(len(problem), float(value)) for name, value in rule.items()}
-    draw("neighbors", neighbors_chart, Axes.of(canvas), drag=True, **data)
+    draw(
+        "neighbors",
+        neighbors_chart,
+        Axes.of(canvas),
+        drag=True,
+        model=notch_data(canvas, outputs, k - 1),
+        rows={**points_data(canvas), "target": problem.y.astype(float), "row": np.arange(len(problem), dtype=float)},
+        rule={name: [float(value)] for name, value in rule.items()},
+    )
 
 
 def neighbors_chart(axes: Axes) -> alt.LayerChart:
-    steps = (f"pow(abs(datum.{axis} - place_{axis}) * datum.per_{axis}, datum.power)" for axis in "xy")
+    steps = (f"pow(abs(datum.{axis} - place_{axis}) * {RULE}.per_{axis}, {RULE}.power)" for axis in "xy")
     nearest = (
         source("rows")
-        .transform_calculate(away=f"pow({' + '.join(steps)}, 1 / datum.power)")
+        .transform_calculate(away=f"pow({' + '.join(steps)}, 1 / {RULE}.power)")
         .transform_window(rank="row_number()", sort=[alt.SortField("away"), alt.SortField("row")])
-        .transform_filter("datum.rank <= datum.k")
+        .transform_filter(f"datum.rank <= {RULE}.k")
         .transform_joinaggregate(mean="mean(target)")
         .transform_calculate(x2="place_x", y2="place_y" if axes.labels else "datum.mean")
     )
     place = nearest.transform_filter("datum.rank == 1").transform_calculate(x="datum.x2", y="datum.y2")
     chart = layer(
+        source("rule").mark_text(text=""),  # Vega-Lite leaves out a dataset that no layer reads
         model_layer(axes),
         axes.encode(nearest.mark_rule(color=style.INK, opacity=0.6)).encode(x2="x2:Q", y2="y2:Q"),
-        points_layer(axes),
+        points_layer(axes, "rows"),
         axes.encode(nearest.mark_point(color=style.INK, size=150, strokeWidth=1.5, opacity=1)),
         axes.encode(place.mark_point(shape="cross", filled=True, color=style.INK, size=220, opacity=1)),
-        *read_outs(nearest, axes),
+        under_axis(*(vote(nearest) if axes.labels else (place, sentence("mean", mean=MEAN))), 0, fontWeight=700),
+        under_axis(*first_distances(nearest), 1),
         height=420,
     ).resolve_scale(color="independent", shape="independent")
-    chart.params = [follow_pointer("x", axes.x_domain), follow_pointer("y", axes.y_domain)]
-    return chart
-
-
-class Pointer(alt.VariableParameter):
-    """A parameter with event handlers. Vega-Lite hands `on` to Vega, although its own schema does not list it."""
-
-    _schema = {"type": "object"}  # noqa: RUF012
-
-
-def follow_pointer(axis: str, domain: Domain) -> Pointer:
-    update = f"clamp(invert('{axis}', {axis}()), {domain[0]}, {domain[1]})"
-    return Pointer(
-        f"place_{axis}", value=sum(domain) / 2, on=[{"events": "pointerdown, pointermove", "update": update}]
+    return chart.add_params(
+        follow("place_x", sum(axes.x_domain) / 2, HOVER, pointer("x")),
+        follow("place_y", sum(axes.y_domain) / 2, HOVER, pointer("y")),
     )
 
 
-def read_outs(nearest: alt.Chart, axes: Axes) -> list[alt.Chart]:
-    """Two lines of text under the axis: the answer, and the first distances."""
+def under_axis(row: alt.Chart, words: str, line: int, **look: Any) -> alt.Chart:
+    return read_out(row, words, -line, dy=alt.expr("height + 58"), **look)
 
-    def line(rows: alt.Chart, words: str, number: int) -> alt.Chart:
-        return read_out(rows, words, -number, dy=alt.expr("height + 58"), fontWeight=700 - 300 * number)
 
-    if axes.labels:
-        answer = (
-            nearest.transform_aggregate(votes="count()", groupby=["label", "target"])
-            .transform_window(
-                place="row_number()", sort=[alt.SortField("votes", "descending"), alt.SortField("target")]
-            )
-            .transform_calculate(tally="truncate(datum.label, 12) + ' × ' + datum.votes")
-            .transform_window(runner_up="lead(votes)", sort=[alt.SortField("place")])
-            .transform_window(tallies="values(tally)", frame=[0, 2], sort=[alt.SortField("place")])
-            .transform_filter("datum.place == 1")
-        )
-        verdict = f"(datum.votes == datum.runner_up ? {plain('tie')!r} : {plain('vote')!r})"
-        words = f"{verdict} + ' ' + datum.label + ' (' + join(pluck(datum.tallies, 'tally'), ', ') + ')'"
-    else:
-        answer = nearest.transform_filter("datum.rank == 1")
-        words = f"{plain('mean')!r} + ' ' + format(datum.mean, '{style.NUMBER}')"
+def vote(nearest: alt.Chart) -> tuple[alt.Chart, str]:
+    """The winning class's row, and the words for it."""
+    winner = (
+        nearest.transform_aggregate(votes="count()", groupby=["label", "target"])
+        .transform_window(place="row_number()", sort=[alt.SortField("votes", "descending"), alt.SortField("target")])
+        .transform_window(runner_up="lead(votes)", rival="lead(label)", sort=[alt.SortField("place")])
+        .transform_filter("datum.place == 1")
+    )
+    parts = {"label": "truncate(datum.label, 14)", "votes": "datum.votes", "k": f"{RULE}.k"}
+    tie = sentence("tie", rival="truncate(datum.rival, 10)", **parts)
+    return winner, f"datum.votes == datum.runner_up ? {tie} : {sentence('vote', **parts)}"
+
+
+def first_distances(nearest: alt.Chart) -> tuple[alt.Chart, str]:
     listed = (
         nearest.transform_calculate(shown="format(datum.away, ',.3~r')")
         .transform_window(first="values(shown)", frame=[0, DISTANCES_LISTED - 1], sort=[alt.SortField("rank")])
         .transform_filter("datum.rank == 1")
     )
-    more = f"(datum.k > {DISTANCES_LISTED} ? ' …' : '')"
-    return [
-        line(answer, words, 0),
-        line(listed, f"{plain('distances')!r} + ' ' + join(pluck(datum.first, 'shown'), ' · ') + {more}", 1),
-    ]
+    shown = f"join(pluck(datum.first, 'shown'), ' · ') + ({RULE}.k > {DISTANCES_LISTED} ? ' …' : '')"
+    return listed, sentence("distances", distances=shown)

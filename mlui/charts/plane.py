@@ -9,7 +9,7 @@ import pandas as pd
 from mlcore.problem import Problem
 from mlcore.teaching.canvas import span
 from mlui.charts import draw, layer, source, style
-from mlui.charts.gestures import ACROSS, DOWN, drags, read_out, sentence
+from mlui.charts.gestures import PRESS, PULL, follow, read_out, sentence
 from mlui.text import number, plain
 
 # Inside, every axis runs from -1 to 1: u and v for the predictors, and w for the target.
@@ -42,13 +42,6 @@ def draw_plane(problem: Problem, corners: pd.DataFrame, predicted: np.ndarray) -
     )
 
 
-def angle(name: str, signal: str, start: float, low: float, high: float) -> alt.Parameter:
-    """Degrees that add up over drags: the parameter remembers the pixel at which it last saw the pointer."""
-    change = f"({signal}[0] == {signal}[1] ? 0 : {signal}[1] - {name}.pixel) * {DEGREES_A_PIXEL}"
-    moved = f"{{degrees: clamp({name}.degrees + {change}, {low}, {high}), pixel: {signal}[1]}}"
-    return alt.param(name=name, value={"degrees": start, "pixel": 0}, expr=f"length({signal}) ? {moved} : {name}")
-
-
 def projected(name: str) -> alt.Chart:
     """A dataset's (u, v, w) as seen from the present angles, on axes that keep the box's shape at any width."""
     depth = "(datum.u * sin(spin) + datum.v * cos(spin)) * sin(lean)"
@@ -68,22 +61,21 @@ def plane_chart(titles: tuple[str, str, str]) -> alt.LayerChart:
     sheet: dict[str, Any] = {"interpolate": "linear-closed", "strokeWidth": 1.5, "fillOpacity": 0.15}
     align, outwards = alt.expr("datum.x < 0 ? 'right' : 'left'"), alt.expr("datum.x < 0 ? -9 : 9")
     heights = plane.mark_text(color=style.VERMILION, fontWeight=700, clip=True, align=align, dx=outwards, dy=-10)
-    angles = sentence("plane.angles", turn="round((turn.degrees % 360 + 360) % 360)", tilt="round(tilt.degrees)")
+    angles = sentence("plane.angles", turn="round((turn % 360 + 360) % 360)", tilt="round(tilt)")
     return layer(
         projected("floor").mark_line(stroke=style.GREY, fill=style.GREY, **sheet).encode(order="order:Q"),
         plane.mark_rule(color=style.GREY, strokeDash=style.DOTTED).encode(y2="y2:Q"),
         plane.mark_line(stroke=style.VERMILION, fill=style.VERMILION, **sheet).encode(order="order:Q"),
         rows.mark_rule(color=style.GREY).encode(y2="y2:Q"),
-        rows.mark_point(shape=side, fill=color, strokeWidth=0, size=70, opacity=0.9)
-        .encode(tooltip=tips)
-        .add_params(*drags()),
+        rows.mark_point(shape=side, fill=color, strokeWidth=0, size=70, opacity=0.9).encode(tooltip=tips),
         heights.encode(text="label:N"),
         projected("names").mark_text(fontWeight=600, limit=240, clip=True).encode(text="label:N"),
         read_out(source("floor").transform_filter("datum.order == 0"), angles, 1),
         height=420,
     ).add_params(
-        angle("turn", ACROSS, -30, -1e6, 1e6),
-        angle("tilt", DOWN, 20, -90, 90),
-        alt.param(name="spin", expr="turn.degrees * PI / 180"),
-        alt.param(name="lean", expr="tilt.degrees * PI / 180"),
+        follow("grip", {}, PRESS, "{x: x(), y: y(), turn: turn, tilt: tilt}"),
+        follow("turn", -30, PULL, f"grip.turn + (x() - grip.x) * {DEGREES_A_PIXEL}"),
+        follow("tilt", 20, PULL, f"clamp(grip.tilt + (y() - grip.y) * {DEGREES_A_PIXEL}, -90, 90)"),
+        alt.param(name="spin", expr="turn * PI / 180"),
+        alt.param(name="lean", expr="tilt * PI / 180"),
     )

@@ -95,10 +95,13 @@ def draw_rates(name: str, rates: Mapping[str, np.ndarray], labels: Sequence[str]
 def rates_chart(rates: Sequence[str], low: float, height: int) -> alt.LayerChart:
     x = style.x_axis(None, (low, 1.2)).axis(values=[-1, -0.5, 0, 0.5, 1])
     bars = source("bars").encode(x=x, y=name_axis(), yOffset=alt.YOffset("rate:N", sort=None))
-    color = alt.Color("rate:N", legend=alt.Legend(title=None) if len(rates) > 1 else None)
+    legend, colors = alt.Legend(title=None) if len(rates) > 1 else None, [style.BLUE, style.ORANGE]
+    hollow_second = [style.BLUE, f"{style.ORANGE}30"]
+    fill = alt.Fill("rate:N", legend=legend).scale(domain=list(rates), range=hollow_second)
+    stroke = alt.Stroke("rate:N", legend=legend).scale(domain=list(rates), range=colors)
     words = bars.transform_calculate(x="max(datum.x, 0)").mark_text(align="left", dx=4, fontSize=12)
     return layer(
-        bars.mark_bar().encode(color=color.scale(domain=list(rates), range=list(style.PALETTE))),
+        bars.mark_bar().encode(fill=fill, stroke=stroke),
         words.encode(text="text:N"),
         height=height,
     )

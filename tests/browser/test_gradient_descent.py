@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.browser import CHART
+from benchmarks.browser import CHART, MAIN_SLIDER
 from mlcore.teaching import landscape
 from mlui import samples
 from tests.browser.hands import dragging, numbers, pixel, with_mouse_and_finger
@@ -21,9 +21,17 @@ def test_the_step_slider_shows_that_steps_chain_rule(visit, device):
         assert 10 < step < 25
         assert numbers(tab, "cost L") == pytest.approx([step, run.costs[step]], 1e-4)
         for column, name in enumerate("ab"):
-            wanted = [run.walk.pulls[step, column], run.gradients[step, column]]
+            wanted = [run.walk.pulls[step, column], -2 * run.walk.pulls[step, column]]
             assert numbers(tab, f"∂L/∂{name}")[-2:] == pytest.approx(wanted, 1e-4)
             assert numbers(tab, f"{name} ←")[-1] == pytest.approx(run.walk.points[step + 1, column], 1e-4)
+
+
+def test_the_chain_rule_follows_a_new_rate(visit):
+    tab = visit("gradient_descent?learn_rate=0.1")
+    tab.locator(MAIN_SLIDER).first.press("End")
+    tab.locator(CHART).get_by_text(" − 2 × ").first.wait_for()
+    run = landscape.run(landscape.ground(samples.load("cars"), True), (0, 0), 2, 30)
+    assert numbers(tab, "a ←")[-1] == pytest.approx(run.walk.points[2, 0], 1e-4)
 
 
 def test_a_key_steps_through_annealing(visit):

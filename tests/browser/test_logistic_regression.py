@@ -14,7 +14,7 @@ pytestmark = pytest.mark.browser
 
 @with_mouse_and_finger
 def test_dragging_both_handles_reaches_the_least_log_loss(visit, device):
-    tab, problem = visit("logistic_regression", **device), samples.load("late_payments").using(["instalment"])
+    tab, problem = visit("logistic_regression", **device), samples.load("late_payments", 80).using(["instalment"])
     best = lines.turned(problem, 1)
     for rail in RAILS:
         goal = np.interp((logit(rail) - best.intercept) / best.slope, Canvas.of(problem).x_domain, (0, 1))

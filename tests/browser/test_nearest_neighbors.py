@@ -3,13 +3,23 @@ import pytest
 from playwright.sync_api import expect
 
 import mlcore
-from benchmarks.browser import CHART
+from benchmarks.browser import CHART, MAIN_SLIDER
 from mlcore.teaching.canvas import Canvas
 from mlcore.teaching.neighbors import distances, units_of
 from mlui.samples import load
 from tests.browser.hands import dragging, numbers, pixel, plot, with_mouse_and_finger
 
 pytestmark = pytest.mark.browser
+ADDRESSES = "images => images.map(image => image.href.baseVal)"
+
+
+def test_a_new_k_changes_the_vote_and_shows_a_map_that_was_already_loaded(visit):
+    tab = visit("nearest_neighbors")
+    shown = tab.locator(CHART).first.locator("image:not([opacity='0'])")
+    before, loaded = shown.evaluate_all(ADDRESSES), tab.locator("image").evaluate_all(ADDRESSES)
+    tab.locator(MAIN_SLIDER).first.press("ArrowRight")
+    expect(tab.locator(CHART).first).to_contain_text(" of 6")
+    assert shown.evaluate_all(ADDRESSES)[0] in set(loaded) - set(before)
 
 
 @with_mouse_and_finger
@@ -22,5 +32,5 @@ def test_pointing_shows_the_vote_and_distances_of_mlcore(visit, device):
         answer = model.predict(problem.frame[:1].assign(weight_kg=weight, height_cm=height))[0]
         nearest = np.sort(distances(rows, np.array([weight, height]), units_of(rows, True), 1))[:5]
         with dragging(tab, device, pixel(plot(tab), 0.5, 0.4), pixel(plot(tab), across, up)):
-            expect(tab.locator(CHART).first).to_contain_text(f"Vote: {answer} ({answer} ×")
+            expect(tab.locator(CHART).first).to_contain_text(f"Vote: {answer} wins with")
             assert numbers(tab, "Distances") == pytest.approx(nearest, abs=0.05)

@@ -12,16 +12,25 @@ def test_the_courses_run_is_on_screen_as_one_that_stopped_early():
 
 
 def test_divergence_is_said_in_words():
-    app = lesson(view="units", units_rate=0.1)
+    app = lesson(view="units", raw_learn_rate=0.1)
     assert_sound(app)
     assert "It diverges" in text_of(app)
     assert "It ends at" not in text_of(app)
 
 
 def test_the_rate_changes_only_the_data_so_the_step_slider_stays_put():
-    (slow, slow_data), (fast, fast_data) = (charts(lesson(steps_rate=rate))[0] for rate in (0.01, 2))
+    (slow, slow_data), (fast, fast_data) = (charts(lesson(learn_rate=rate))[0] for rate in (0.01, 2))
     assert slow == fast
     assert not slow_data["walk"].equals(fast_data["walk"])
+
+
+def test_a_long_walk_is_drawn_with_few_points_and_keeps_its_zigzag():
+    _, data = charts(lesson(learn_rate=1, steps=1000))[0]
+    path = data["path"]
+    assert len(data["walk"]) == 1001
+    assert len(path) < 160
+    assert path.step.iloc[-1] == 1000
+    assert (path.a.diff() * path.a.diff().shift()).iloc[2:-1].max() < 0
 
 
 def test_annealing_opens_on_an_escape():
@@ -31,6 +40,6 @@ def test_annealing_opens_on_an_escape():
 
 
 def test_goals_can_be_met():
-    assert goals_met(lesson(steps_rate=0.5)) == {"leap"}
-    assert goals_met(lesson(view="units", standardize=True, units_rate=0.01)) == {"finish"}
-    assert not goals_met(lesson(view="units", units_rate=2e-5))
+    assert goals_met(lesson(learn_rate=0.5)) == {"leap"}
+    assert goals_met(lesson(view="units", standardize=True, raw_learn_rate=0.01)) == {"finish"}
+    assert not goals_met(lesson(view="units", raw_learn_rate=2e-5))

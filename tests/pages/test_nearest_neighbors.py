@@ -1,11 +1,26 @@
 import re
 
-from tests.pages.driver import goals_met, open_page, text_of
+import pytest
+
+import mlcore
+from mlcore.teaching.canvas import Canvas
+from mlui.charts.fit import model_data
+from mlui.samples import load
+from tests.pages.driver import dataset, goals_met, open_page, text_of
+
+TROUSERS = load("trousers", 150)
 
 
 def test_ties_are_reported_only_where_they_can_happen():
     assert "tied" in open_page("nearest_neighbors", data="moons", neighbors=2).info[0].value
     assert "tied" not in open_page("nearest_neighbors", data="moons", neighbors=3).info[0].value
+
+
+@pytest.mark.parametrize("k", [1, 10, 11, 50])
+def test_the_one_map_in_sight_is_that_of_k(k):
+    maps, canvas = dataset(open_page("nearest_neighbors", neighbors=k), "model"), Canvas.of(TROUSERS, pixels=72)
+    outputs = mlcore.fit(TROUSERS, "knn", neighbors=k).outputs(canvas.grid).astype("float32")
+    assert maps.url[~maps.hidden].tolist() == model_data(canvas, outputs)["url"]
 
 
 def test_goals_can_be_met():

@@ -7,16 +7,23 @@ PAGE = "regression_vs_classification"
 
 
 def test_a_typed_speed_of_15_gives_the_courses_prediction():
-    app = open_page(PAGE, view="predict", number_at=15)
+    app = open_page(PAGE, view="predict", at=15)
     assert dataset(app, "marked").y[0] == pytest.approx(
         course()["results"]["cars_line"]["computed"]["prediction_at_15"]
     )
     assert "**41.41**" in text_of(app)
-    assert "extrapolation" in open_page(PAGE, view="predict", number_at=60).info[0].value
+    assert "extrapolation" in open_page(PAGE, view="predict", typed=True, at=60).info[0].value
+
+
+def test_the_tables_hold_each_rows_residual_once_opened():
+    app = open_page(PAGE)
+    assert not app.dataframe
+    app.session_state["tables"] = True
+    assert app.run().dataframe[0].value.iloc[0].tolist() == ["4", "2", "-1.849", "3.849"]
 
 
 def test_a_residual_is_observed_minus_predicted():
-    assert "= 2 and f predicts -1.849: a **residual** of 3.849" in text_of(open_page(PAGE, row=0))
+    assert "= 2 and f predicts -1.849: a **residual** of 3.849" in text_of(open_page(PAGE, position=0))
 
 
 @pytest.mark.parametrize("kind", ["line", "logistic", "tree", "knn", "forest", "boosting"])

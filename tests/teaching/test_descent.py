@@ -43,7 +43,7 @@ def test_the_courses_run_stopped_early():
 @given(st.sampled_from([CARS, LATE]), st.booleans(), st.floats(-5, 5), st.floats(-5, 5))
 def test_the_chain_rule_gives_the_slope_of_the_ground(problem, summed, a, b):
     ground = landscape.ground(problem, True, summed)
-    found = landscape.run(ground, (a, b), 0.01, 1).gradients[0]
+    found = ground.weight * ground.cost.factor * landscape.run(ground, (a, b), 0.01, 1).walk.pulls[0]
     np.testing.assert_allclose(found, approx_fprime([a, b], ground.heights, 1e-6), 1e-4, 1e-3)
 
 
@@ -52,7 +52,7 @@ def test_the_chain_rule_gives_the_slope_of_the_ground(problem, summed, a, b):
 def test_no_run_overflows_or_beats_the_exact_answer(problem, standardize, power, start, batch):
     ground = landscape.ground(problem, standardize)
     run = landscape.run(ground, (start, -start), 10**power, 200, batch)
-    assert np.isfinite([run.costs, *run.gradients.T, *run.walk.points.T]).all()
+    assert np.isfinite([run.costs, *run.walk.pulls.T, *run.walk.points.T]).all()
     assert run.costs.min() >= ground.least * (1 - 1e-12)
 
 
