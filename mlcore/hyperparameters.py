@@ -24,6 +24,16 @@ def root_of_columns(problem: Problem) -> int:
     return max(1, math.isqrt(len(problem.terms)))
 
 
+def node_size(problem: Problem) -> int:
+    return 1 if problem.classes else 5
+
+
+def gains(problem: Problem) -> list[float]:
+    """For a number, a split's gain is in the target's squared units."""
+    scale = 1 if problem.classes else problem.y.var() or 1
+    return [0.0, *geometric(scale / 100, scale * 30)]
+
+
 STANDARDIZE = Parameter("standardize", "StandardScaler", "choice", True, (True, False))
 
 LINEAR = (
@@ -51,14 +61,7 @@ FOREST = (
     Parameter("trees", "n_estimators", "whole", 500, range(1, 201), low=1, high=10_000),
     Parameter("mtry", "max_features", "whole", root_of_columns, column_counts, low=1),
     Parameter(
-        "min_n",
-        "min_samples_split",
-        "whole",
-        lambda problem: 1 if problem.classes else 5,
-        range(1, 51),
-        low=1,
-        high=10**9,
-        higher_is_simpler=True,
+        "min_n", "min_samples_split", "whole", node_size, range(1, 51), low=1, high=10**9, higher_is_simpler=True
     ),
 )
 # The defaults are XGBoost's.
@@ -68,15 +71,6 @@ BOOSTING = (
     Parameter("learn_rate", "learning_rate", "real", 0.3, geometric(0.01, 1), high=1, above_low=True, log=True),
     Parameter("min_n", "min_child_weight", "real", 1.0, evenly(0, 40, 1), high=10**9, higher_is_simpler=True),
     Parameter("mtry", "colsample_bynode", "whole", None, column_counts, low=1),
-    Parameter(
-        "loss_reduction",
-        "gamma",
-        "real",
-        0.0,
-        lambda problem: [0.0, *geometric((scale := 1 if problem.classes else problem.y.var() or 1) / 100, scale * 30)],
-        high=1e38,
-        log=True,
-        higher_is_simpler=True,
-    ),
+    Parameter("loss_reduction", "gamma", "real", 0.0, gains, high=1e38, log=True, higher_is_simpler=True),
     Parameter("sample_size", "subsample", "real", 1.0, evenly(0.1, 1, 0.05), high=1, above_low=True),
 )

@@ -29,6 +29,10 @@ class Candidate(dict[str, Any]):
     mean: float
     std_err: float
 
+    def __missing__(self, key: str) -> float:
+        """It also reads like its row of `results`."""
+        return {"mean": self.mean, "std_err": self.std_err}[key]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tuning:

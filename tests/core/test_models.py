@@ -1,5 +1,6 @@
 """A sweep equals a plain refit, tuning equals a plain loop, and held-out rows teach nothing."""
 
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from mlcore import tuning
 from mlcore.fitting import prepare
 from mlcore.models import MODELS
 from mlcore.progress import watching
+from mlui.samples import load
 from tests.core.tables import KINDS, mixed, question
 
 TRAIN, TEST = np.arange(70), np.arange(70, 90)
@@ -199,3 +201,19 @@ def test_progress_rises_to_one_and_can_stop_the_work():
 
     with watching(stop), pytest.raises(TimeoutError):
         mlcore.tune(mixed(), "forest", {"trees": 3}, 10)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_fitted_model_can_be_sent_to_another_process(model):
+    problem = load("penguins")
+    fitted = mlcore.fit(problem, model, **({"trees": 5} if MODELS[model].ensemble else {}))
+    assert_array_equal(pickle.loads(pickle.dumps(fitted)).outputs(problem.frame), fitted.outputs(problem.frame))
+
+
+def test_the_best_candidate_reads_like_its_row_and_unpacks_into_fit():
+    problem = load("hitters")
+    search = mlcore.tune(problem, "knn", {"neighbors": [1, 9]})
+    assert {name: search.best[name] for name in search.results} == search.results.loc[
+        search.results["mean"].idxmin()
+    ].to_dict()
+    assert mlcore.fit(problem, "knn", **search.best).settings["neighbors"] == 9
