@@ -36,6 +36,7 @@ bias_squared, variance, floor, simulated = (
     for part in (result.bias_squared, result.variance, result.noise, result.simulated)
 )
 total = bias_squared + variance + floor
+larger = "bias" if bias_squared > 2 * variance else "variance" if variance > 2 * bias_squared else "both"
 
 left, right = st.columns(2)
 with left:
@@ -56,13 +57,7 @@ page.reading(
         simulated=simulated,
         samples=SAMPLES,
     ),
-    t(
-        "reading.bias"
-        if bias_squared > 2 * variance
-        else "reading.variance"
-        if variance > 2 * bias_squared
-        else "reading.both"
-    ),
+    t(f"reading.{larger}"),
 )
 
 challenge.check("floor", not at_one_place and truth == "wave" and noise >= 1 and total <= 1.1 * floor)

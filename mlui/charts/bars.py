@@ -7,6 +7,7 @@ import numpy as np
 
 from mlcore.teaching.canvas import Domain, span
 from mlui.charts import HEIGHT, draw, layer, source, style
+from mlui.charts.curves import haloed
 from mlui.text import plain
 
 ROW_HEIGHT = 15
@@ -74,6 +75,6 @@ def estimates_chart(title: str, domain: Domain, height: int, log: bool = False) 
         source("reference").mark_rule(color=style.GREY, strokeDash=style.DASHED, strokeWidth=1.5).encode(x=x),
         base.mark_rule(color=style.BLUE, strokeWidth=3).encode(x=low, x2="high:Q"),
         base.mark_point(filled=True, size=120, opacity=1, color=style.BLUE).encode(x=x, tooltip=tips),
-        base.mark_text(dy=-13, fontSize=12).encode(x=x, text=alt.Text("x:Q", format=",.3~r")),
+        *haloed(base.encode(x=x, text=alt.Text("x:Q", format=",.3~r")), dy=-15, fontSize=12),
         height=height,
     )

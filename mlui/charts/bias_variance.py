@@ -8,11 +8,11 @@ import numpy as np
 from mlcore.teaching.bias_variance import GRID, Decomposition
 from mlcore.teaching.canvas import Domain, span
 from mlui.charts import draw, layer, source, style
-from mlui.charts.curves import present_layer
+from mlui.charts.curves import haloed, present_layer
 from mlui.text import plain
 
-FITS_DRAWN = 20
-PARTS = {"noise": style.GREY, "bias_squared": style.BLUE, "variance": style.ORANGE}
+FITS_DRAWN = 15
+PARTS = {"noise": style.GREY, "bias_squared": style.GREEN, "variance": style.PINK}
 
 
 def height_domain(result: Decomposition) -> Domain:
@@ -28,9 +28,9 @@ def draw_fan(result: Decomposition, index: int, place: float | None = None) -> N
         fan_chart,
         height_domain(result),
         fits={
-            "x": np.tile(GRID, FITS_DRAWN),
-            "y": fits[:FITS_DRAWN].ravel(),
-            "fit": np.arange(FITS_DRAWN).repeat(len(GRID)),
+            "x": np.tile(GRID[::2], FITS_DRAWN),
+            "y": fits[:FITS_DRAWN, ::2].ravel(),
+            "fit": np.arange(FITS_DRAWN, dtype=np.int8).repeat(len(GRID[::2])),
         },
         centres={
             "x": np.tile(GRID, 2),
@@ -43,8 +43,8 @@ def draw_fan(result: Decomposition, index: int, place: float | None = None) -> N
 
 def fan_chart(y_domain: Domain) -> alt.LayerChart:
     x, y = style.x_axis("x", (0, 10)), style.y_axis("y", y_domain)
-    fits = source("fits").mark_line(clip=True, color=style.ORANGE, opacity=0.35, strokeWidth=1)
-    lines = style.by_series([plain("line.mean"), style.role_name("truth")], (style.BLUE, style.GREY))
+    fits = source("fits").mark_line(clip=True, color=style.PINK, opacity=0.5, strokeWidth=1)
+    lines = style.by_series([plain("line.mean"), style.role_name("truth")], (style.GREEN, style.GREY))
     centres = source("centres").mark_line(clip=True, strokeWidth=3).encode(x=x, y=y, **lines)
     return layer(fits.encode(x=x, y=y, detail="fit:N"), centres, present_layer(x))
 
@@ -64,7 +64,6 @@ def draw_stack(result: Decomposition, levels: Sequence[int], level: int, title: 
             "x": np.tile(x, len(PARTS)),
             "y": tops.ravel(),
             "y2": (tops - parts).ravel(),
-            "size": parts.ravel(),
             "series": np.repeat(names, len(x)),
         },
         names={  # each band is named where it is thickest
@@ -86,10 +85,10 @@ def stack_chart(title: str, x_domain: Domain, y_domain: Domain) -> alt.LayerChar
     dots = source("simulated").mark_point(clip=True, filled=True, color=style.INK, opacity=1, size=40)
     align = alt.expr("scale('x', datum.x) < width / 2 ? 'left' : 'right'")
     return layer(
-        bands.encode(tooltip=[style.tip("x", title), style.tip("size", plain("squared_error"))]),
-        dots.encode(x=x, y=y, tooltip=[style.tip("y", plain("simulated"))]),
-        source("names").mark_text(fontWeight=600, align=align).encode(x=x, y=y, text="name:N"),
+        bands,
+        dots.encode(x=x, y=y, tooltip=[style.tip("x", title), style.tip("y", plain("simulated"))]),
         present_layer(x),
+        *haloed(source("names").encode(x=x, y=y, text="name:N"), fontWeight=600, align=align),
     )
 
 
@@ -109,8 +108,8 @@ def draw_darts(result: Decomposition, index: int, place: int) -> None:
 
 def darts_chart(y_domain: Domain) -> alt.LayerChart:
     y = style.y_axis(plain("axis.predicted"), y_domain)
-    darts = source("darts").mark_point(clip=True, filled=True, color=style.ORANGE, size=40)
-    lines = style.by_series([plain("line.mean"), style.role_name("truth")], (style.BLUE, style.GREY))
+    darts = source("darts").mark_point(clip=True, filled=True, color=style.PINK, size=40)
+    lines = style.by_series([plain("line.mean"), style.role_name("truth")], (style.GREEN, style.GREY))
     return layer(
         darts.encode(
             x=alt.X("x:Q", title=plain("sample_number")), y=y, tooltip=[style.tip("y", plain("axis.predicted"))]

@@ -10,6 +10,9 @@ from mlcore.teaching.canvas import Domain, span
 from mlui.charts import draw, layer, source, style
 from mlui.text import plain
 
+# Blue and orange belong to training and validation, so lines without a role take other colours.
+OTHER_COLORS = (style.GREEN, style.PINK, style.VERMILION, style.SKY)
+
 
 def draw_curves(
     name: str,
@@ -59,7 +62,7 @@ def curves_chart(
     keys: Sequence[str], titles: tuple[str, str], x_domain: Domain, y_domain: Domain, log: bool, has_errors: bool
 ) -> alt.LayerChart:
     x, y = style.x_axis(titles[0], x_domain, log=log), style.y_axis(titles[1], y_domain)
-    channels = style.by_role(keys) if set(keys) <= set(style.ROLES) else style.by_series(keys)
+    channels = style.by_role(keys) if set(keys) <= set(style.ROLES) else style.by_series(keys, OTHER_COLORS)
     tips = [alt.Tooltip("series:N", title=plain("axis.series")), style.tip("x", titles[0]), style.tip("y", titles[1])]
     layers = [source("lines").mark_line(clip=True, strokeWidth=2.5).encode(x=x, y=y, tooltip=tips, **channels)]
     if has_errors:
@@ -80,6 +83,14 @@ def marks_layers(x: Any, y: Any) -> list[alt.Chart]:
     align = alt.expr(
         "scale('x', datum.x) < 0.2 * width ? 'left' : scale('x', datum.x) > 0.8 * width ? 'right' : 'center'"
     )
-    labels = marks.mark_text(clip=True, fontWeight=600, align=align, dy=alt.expr("datum.order % 2 ? 18 : -16"))
+    labels = haloed(
+        marks.encode(text="label:N"), clip=True, fontWeight=600, align=align, dy=alt.expr("datum.order % 2 ? 20 : -18")
+    )
     rings = marks.mark_point(clip=True, size=110, strokeWidth=2, color=style.INK, opacity=1)
-    return [rings, labels.encode(text="label:N")]
+    return [rings, *labels]
+
+
+def haloed(words: alt.Chart, **look: Any) -> list[alt.Chart]:
+    """Text on a rim of the page's own colour, which hides any line that runs under it."""
+    rim = words.mark_text(stroke=alt.expr("background"), strokeWidth=6, strokeJoin="round", **look)
+    return [rim, words.mark_text(**look)]
