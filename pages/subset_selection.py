@@ -5,6 +5,7 @@ import streamlit as st
 import mlcore
 from mlcore.metrics import mean_and_error
 from mlcore.problem import Problem
+from mlcore.setup import Setup
 from mlcore.splits import Split
 from mlcore.teaching import columns, selection, subsets
 from mlcore.teaching.selection import Selection
@@ -24,7 +25,11 @@ def choose_folds(problem: Problem) -> list[Split]:
     return cached(mlcore.make_folds, problem, controls.slider("folds", range(2, 21), 10), seed=controls.seed())
 
 
-def search(found: Selection, method: str, size: int) -> None:
+def least_squares(problem: Problem, found: Selection, size: int) -> Setup:
+    return Setup(selection.on_terms(problem, found, size), "linear", {}, metrics=["rmse"])
+
+
+def search(problem: Problem, found: Selection, method: str, size: int) -> None:
     left, right = st.columns([3, 2])
     with left:
         draw_membership(found, size)
@@ -37,7 +42,8 @@ def search(found: Selection, method: str, size: int) -> None:
         t("reading.criteria", **found.criteria.loc[size]),
         *map(say, found.notes),
     )
-    page.code(subsets.METHODS[method], *([] if method == "best" else [subsets.best_to_add, subsets.best_to_drop]))
+    steps = [subsets.in_or_out] if method == "best" else [subsets.best_to_add, subsets.best_to_drop]
+    page.code(subsets.METHODS[method], *steps, least_squares(problem, found, size))
 
 
 def how_many(problem: Problem, found: Selection, method: str, size: int, is_hitters: bool) -> None:
@@ -61,11 +67,12 @@ def how_many(problem: Problem, found: Selection, method: str, size: int, is_hitt
             best=best,
             least=means[best],
             baseline=means[0],
+            train=found.criteria["rmse"][size],
         ),
         *map(say, found.notes),
     )
     challenge.check("lean", is_hitters and size <= 8 and means[size] <= 1.02 * means[best])
-    page.code(selection.cross_validate, selection.select)
+    page.code(selection.cross_validate, selection.select, least_squares(problem, found, size))
 
 
 def methods(problem: Problem, found: Selection, size: int, is_hitters: bool) -> None:
@@ -93,7 +100,7 @@ def methods(problem: Problem, found: Selection, size: int, is_hitters: bool) -> 
         "" if "backward" in tried else t("reading.no_backward"),
     )
     challenge.check("greedy", is_hitters and len(behind) == 3)
-    page.code(*subsets.METHODS.values(), subsets.best_to_add, subsets.best_to_drop)
+    page.code(*subsets.METHODS.values(), subsets.in_or_out, subsets.best_to_add, subsets.best_to_drop)
 
 
 def against_lasso(problem: Problem, found: Selection, method: str, size: int) -> None:
@@ -125,7 +132,7 @@ def stability(problem: Problem, found: Selection, method: str, size: int) -> Non
 
 page.start("subset_selection")
 view = page.views("search", "size", "methods", "lasso", "stability")
-data = choose_data("hitters", ["regression"], most_rows=25_000)
+data = choose_data("hitters", ["regression"], most_rows=5000)
 usual = "best" if len(data.problem.terms) <= subsets.MOST_FOR_BEST else "forward"
 method = "forward" if view == "methods" else controls.choice("method", list(subsets.METHODS), usual)
 noise = controls.slider("noise_columns", NOISE_COLUMNS, 0)
@@ -133,7 +140,7 @@ problem = cached(columns.with_noise, data.problem, noise, controls.seed()) if no
 found = heavy(selection.select_all_rows, problem, method)
 size = controls.slider("size", found.sizes[1:], 4 if view != "search" else 7, main=True)
 if view == "search":
-    search(found, method, size)
+    search(problem, found, method, size)
 elif view == "size":
     how_many(problem, found, method, size, data.name == "hitters" and not noise)
 elif view == "methods":

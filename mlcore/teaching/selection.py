@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ from mlcore.notes import InputError, Note
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.splits import Split, units
+from mlcore.teaching.columns import with_columns
 from mlcore.teaching.subsets import METHODS, NOTHING, gram_matrix, independent
 from mlcore.threads import one_blas_thread
 
@@ -64,6 +65,7 @@ class Selection:
         return pd.DataFrame(
             {
                 "rss": self.rss,
+                "rmse": np.sqrt(self.rss / n),
                 "adj_r2": 1 - (rss / (n - size - 1)) / (tss / (n - 1)),
                 "cp": rss / noise - n + 2 * (size + 1),
                 "bic": n * np.log(rss / tss) + (size + 1) * np.log(n),
@@ -103,6 +105,13 @@ def select_all_rows(problem: Problem, method: str) -> Selection:
     if len(selection.sizes) < 2 or not selection.rss[0]:
         raise InputError("nothing_to_select")
     return selection
+
+
+def on_terms(problem: Problem, found: Selection, size: int) -> Problem:
+    """The problem with the terms chosen at `size` as its predictors. A level may be in without its category."""
+    chosen, values = found.chosen[size], found.encoder.fill(problem.cells, np.float64)
+    bare = replace(problem, frame=problem.frame[[problem.target]], predictors=[], group=None, time=None, left_out={})
+    return with_columns(bare, dict(zip(found.names[chosen].tolist(), values.T[chosen], strict=True)))
 
 
 def cross_validate(problem: Problem, method: str, splits: Sequence[Split], largest: int) -> np.ndarray:

@@ -16,6 +16,8 @@ from mlcore.notes import InputError
 
 MOST_FOR_BEST = 20
 NOTHING = 1e-10  # a column with no more than this left of its variance is a combination of those in the model
+ROUNDING = 1e-12
+LATE_COLUMNS, BATCH = 6, 512  # best subset's last doublings go a batch at a time, which the processor's cache can hold
 
 
 @dataclass(frozen=True)
@@ -46,26 +48,34 @@ def independent(gram: np.ndarray) -> list[int]:
 
 def first_least(values: np.ndarray) -> int:
     """The position of the least value. Where rounding alone tells some apart, the first of them."""
-    return int(np.argmax(values <= values.min() + 1e-12))
+    return int(np.argmax(values <= values.min() + ROUNDING))
+
+
+def in_or_out(stack: np.ndarray, count: int) -> np.ndarray:
+    """Each of the next `count` columns doubles a stack of matrices: one copy leaves it out, one puts it in."""
+    for _ in range(count):
+        pivot, row, without = stack[0, 0], stack[0, 1:], stack[1:, 1:]
+        stack = np.empty((*without.shape[:2], 2 * len(pivot)))
+        stack[..., : len(pivot)], within = without, stack[..., len(pivot) :]
+        np.subtract(without, row[:, None] * (row / np.where(pivot > NOTHING, pivot, np.inf)), out=within)
+        within[-1, -1, pivot <= NOTHING] = np.inf  # a subset with a redundant column never wins
+    return stack
 
 
 def best_subset(gram: np.ndarray, largest: int) -> Search:
-    """Score all 2^p subsets. Each column doubles a stack of matrices: one copy leaves it out, one puts it in."""
+    """Score all 2^p subsets. Bit j of a subset's number says whether column j is in."""
     columns = len(gram) - 1
     if columns > MOST_FOR_BEST:
         raise InputError("too_many_for_best_subset", columns=columns, most=MOST_FOR_BEST, models=2.0**columns)
-    stack, sizes = gram[:, :, None], np.zeros(1, dtype=np.int8)
-    for _ in range(columns):
-        pivot, row, without = stack[0, 0], stack[0, 1:], stack[1:, 1:]
-        within = without - row[:, None] * (row / np.where(pivot > NOTHING, pivot, np.inf))
-        within[-1, -1, pivot <= NOTHING] = np.inf  # a subset with a redundant column never wins
-        stack, sizes = np.concatenate([without, within], axis=2), np.concatenate([sizes, sizes + 1])
-    sets = []
-    for size in range(largest + 1):
-        places = np.flatnonzero(sizes == size)
-        winner = places[first_least(stack[0, 0, places])]  # bit j of its place says whether column j is in
-        sets.append([column for column in range(columns) if winner >> column & 1])
-    return Search(sets, 2**columns)
+    late = min(columns, LATE_COLUMNS)
+    early = in_or_out(gram[:, :, None], columns - late)
+    batches = np.split(early, range(BATCH, early.shape[2], BATCH), axis=2)
+    errors = np.hstack([in_or_out(batch, late).reshape(2**late, -1) for batch in batches]).ravel()
+    sizes, least = np.bitwise_count(np.arange(2**columns, dtype=np.uint32)), np.full(columns + 1, np.inf)
+    np.minimum.at(least, sizes, errors)
+    tied = np.flatnonzero(errors <= (least + ROUNDING)[sizes])
+    winners = [tied[sizes[tied] == size][0] for size in range(largest + 1)]
+    return Search([[column for column in range(columns) if each >> column & 1] for each in winners], 2**columns)
 
 
 def best_to_add(gram: np.ndarray, chosen: list[int]) -> tuple[int, float]:

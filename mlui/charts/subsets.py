@@ -9,7 +9,7 @@ from mlcore.teaching.canvas import Domain, span
 from mlcore.teaching.selection import Selection, by_entry
 from mlui.charts import draw, layer, source, style
 from mlui.charts.bars import height_for, name_axis
-from mlui.charts.curves import draw_curves, present_layer
+from mlui.charts.curves import OTHER_COLORS, draw_curves, present_layer
 from mlui.text import plain
 
 MOST_NAMES = 24
@@ -94,5 +94,5 @@ def slopes_chart(names: Sequence[str], labels: Sequence[str], title: str, domain
     x, y = style.x_axis(title, domain), name_axis().scale(domain=list(names))
     x["scale"].clamp, y["axis"].grid = True, True
     points = source("points").mark_point(filled=True, size=110, opacity=0.9)
-    points = points.encode(x=x, y=y, tooltip=[style.tip("x", title)], **style.by_class(labels))
+    points = points.encode(x=x, y=y, tooltip=[style.tip("x", title)], **style.by_class(labels, colors=OTHER_COLORS))
     return layer(present_layer(x), points, height=height_for(len(names) + 1))

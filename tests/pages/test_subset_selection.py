@@ -1,5 +1,6 @@
 import pytest
 
+import mlcore
 from tests.pages.driver import assert_sound, charts, dataset, goals_met, open_page, text_of, views_of
 from tests.reference import cases
 
@@ -34,6 +35,14 @@ def test_more_columns_than_rows_still_draws(view):
     app = open_page("subset_selection", view=view, data="mtcars", noise_columns=60, method="hybrid", size=30)
     assert_sound(app)
     assert charts(app)
+
+
+def test_the_script_fits_the_chosen_columns_alone():
+    case = next(case for case in cases("subset") if case["method"] == "exhaustive")
+    problem = open_page("subset_selection", size=7).session_state["run"].code[-1].problem
+    assert set(problem.predictors) == set(case["selected"][6])
+    residuals = problem.y - mlcore.fit(problem, "linear").predict(problem.frame)
+    assert residuals @ residuals == pytest.approx(case["rss"][6])
 
 
 def test_goals_can_be_met():
