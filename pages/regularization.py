@@ -15,13 +15,13 @@ from mlcore.teaching import columns, shrinkage
 from mlcore.teaching.canvas import span
 from mlui import challenge, controls, page
 from mlui.cache import cached, heavy
-from mlui.charts.bars import draw_bars, draw_estimates
+from mlui.charts.bars import draw_bars
 from mlui.charts.curves import draw_curves
-from mlui.charts.shrinkage import draw_budget, draw_paths
+from mlui.charts.shrinkage import draw_budget, draw_contest, draw_gains, draw_paths
 from mlui.data_choice import choose_columns, choose_data, has_two_numbers
 from mlui.text import plain, t
 
-NOISE_COLUMNS = (0, 5, 10, 20, 40, 60, 100, 140, 170, 190, 210, 250, 300)
+NOISE_COLUMNS = (0, 5, 10, 20, 40, 60, 100)
 MOST_BARS = 24
 
 
@@ -37,11 +37,14 @@ def effect_title(problem: Problem) -> str:
     return plain("effect.log_odds") if problem.classes else plain("effect", target=problem.target)
 
 
-def show_bars(name: str, problem: Problem, paths: pd.DataFrame, penalty: float, like: pd.DataFrame) -> None:
+def show_bars(
+    name: str, problem: Problem, paths: pd.DataFrame, penalty: float, like: pd.DataFrame, marked: str = ""
+) -> None:
     """The coefficients at one penalty: for the terms that matter most in `like`, and on its axis."""
     shown = (-like.abs().rank(axis=1).sum()).to_numpy().argsort(kind="stable")[:MOST_BARS]
     values = paths.loc[penalty].iloc[shown]
-    draw_bars(name, values.index, values.to_numpy(), effect_title(problem), domain=span(like.to_numpy(), [0]))
+    domain, outlined = span(like.to_numpy(), [0]), values.index == marked
+    draw_bars(name, values.index, values.to_numpy(), effect_title(problem), domain=domain, marked=outlined)
     if len(paths.columns) > MOST_BARS:
         st.caption(t("some_bars", shown=MOST_BARS, terms=len(paths.columns)))
 
@@ -49,7 +52,7 @@ def show_bars(name: str, problem: Problem, paths: pd.DataFrame, penalty: float, 
 def path_or_choice(view: str) -> None:
     data = choose_data("hitters")
     penalty, mixture, output = choose_penalty(data.problem)
-    noise = controls.slider("noise_columns", NOISE_COLUMNS[:7], 0)
+    noise = controls.slider("noise_columns", NOISE_COLUMNS, 0)
     folds, seed = controls.slider("folds", range(2, 21), 10), controls.seed()
     problem, metric = cached(columns.with_noise, data.problem, noise, seed), metrics_for(data.problem.task)[0]
     grid: dict[str, Any] = {"penalty": penalties(problem), "mixture": [mixture]}
@@ -116,40 +119,54 @@ def scaling() -> None:
     fair, raw = (heavy(shrinkage.coefficient_paths, problem, mixture, flag, output) for flag in (True, False))
     for place, name, paths in zip(st.columns(2), ("standardised", "raw"), (fair, raw), strict=True):
         with place:
-            show_bars(name, problem, paths, penalty, like=fair)
+            show_bars(name, problem, paths, penalty, like=fair, marked=column)
     effects = {"fair": fair.loc[penalty, column], "raw": raw.loc[penalty, column]}
-    page.reading(t("reading.scaling", column=column, factor=factor, **effects))
-    page.code(shrinkage.coefficient_paths)
+    metric, settings = metrics_for(problem.task)[0], {"penalty": penalty, "mixture": mixture, "standardize": False}
+    grid: dict[str, Any] = settings | {"penalty": penalties(problem), "standardize": [True, False]}
+    tuning = heavy(mlcore.tune, problem, "linear", grid, 5, metric)
+    scores = tuning.summary[0].reshape(-1, 2)[grid["penalty"].index(penalty)]
+    page.reading(
+        t("reading.scaling", column=column, factor=factor, **effects),
+        t("reading.scaled_scores", metric=t(f"metric.{metric}"), fair=scores[0], raw=scores[1]),
+    )
+    page.code(shrinkage.coefficient_paths, Setup(problem, "linear", settings, tuning.splits, [metric]))
 
 
 def contest() -> None:
     data = choose_data("hitters", most_rows=300)
-    noise = controls.slider("noise_columns", NOISE_COLUMNS, 0, main=True)
-    folds, seed = controls.slider("folds", range(2, 21), 5), controls.seed()
-    problem, metric = cached(columns.with_noise, data.problem, noise, seed), metrics_for(data.problem.task)[0]
-    table = heavy(shrinkage.contest, problem, metric, folds, seed)
-    names, unit = [plain(f"method.{method}") for method in table.index], plain(f"metric.{metric}")
-    left, right = st.columns(2)
+    folds, seed = controls.slider("folds", range(2, 11), 5), controls.seed()
+    counts, metric = shrinkage.crowds(data.problem, folds), metrics_for(data.problem.task)[0]
+    noise = controls.slider("noise_columns", counts, 0, main=True)
+    tables = heavy(shrinkage.contests, data.problem, counts, metric, folds, seed)
+    left, right = st.columns([3, 2])
     with left:
-        mean, margin = table["mean"].to_numpy(), table["std_err"].to_numpy()
-        draw_estimates("contest", names, mean, mean - margin, mean + margin, unit)
+        draw_contest(tables, noise, plain(f"metric.{metric}"))
     with right:
-        gain, margin = table["gain"].to_numpy()[1:], 2 * table["gain_std_err"].to_numpy()[1:]
-        draw_estimates("gain", names[1:], gain, gain - margin, gain + margin, plain("gain", metric=unit), reference=0)
-    lasso, terms, rows = table.loc["lasso"], len(problem.terms), len(problem) * (folds - 1) // folds
-    clear = abs(lasso["gain"]) > 2 * lasso["gain_std_err"]
+        draw_gains(tables, noise, plain("gain", metric=plain(f"metric.{metric}")))
+    means, lasso = tables["mean"][noise], tables.loc[noise].loc["lasso"]
+    terms, rows = len(data.problem.terms) + noise, len(data.problem) * (folds - 1) // folds
     page.reading(
-        t("reading.gain", gain=lasso["gain"], error=lasso["gain_std_err"], metric=t(f"metric.{metric}")),
-        t("reading.gain.clear" if clear else "reading.gain.unclear"),
+        t("reading.contest", metric=t(f"metric.{metric}"), **means),
+        t("reading.gain", gain=lasso["gain"], error=lasso["gain_std_err"]),
+        t("reading.gain.clear" if abs(lasso["gain"]) > 2 * lasso["gain_std_err"] else "reading.gain.unclear"),
         t("reading.wide", terms=terms, rows=rows) if terms >= rows else "",
     )
-    challenge.check("crowd", data.name == "hitters" and table.loc["plain", "mean"] >= 3 * lasso["mean"])
-    page.code(shrinkage.contest, mlcore.tuning.nested_scores)
+    challenge.check("crowd", data.name == "hitters" and means["plain"] >= 3 * means["lasso"])
+    problem, splits = (
+        cached(columns.with_noise, data.problem, noise, seed),
+        cached(mlcore.make_folds, data.problem, folds, seed=seed),
+    )
+    # Separated classes have no best fit, so a script would stop at other coefficients.
+    scripts = [] if problem.classes else [Setup(problem, "linear", {}, splits, [metric], seed=seed)]
+    page.code(shrinkage.contest, mlcore.tuning.nested_scores, *scripts)
 
 
 page.start("regularization")
-view = page.views("paths", "choice", "geometry", "scaling", "contest")
-if view in ("paths", "choice"):
-    path_or_choice(view)
-else:
-    {"geometry": geometry, "scaling": scaling, "contest": contest}[view]()
+screens = {
+    "paths": lambda: path_or_choice("paths"),
+    "choice": lambda: path_or_choice("choice"),
+    "geometry": geometry,
+    "scaling": scaling,
+    "contest": contest,
+}
+screens[page.views(*screens)]()

@@ -1,5 +1,6 @@
 """What a penalty does to coefficients: their paths, the geometry of a budget, and whether it pays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from mlcore.notes import InputError
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.splits import make_folds
+from mlcore.teaching.columns import with_noise
 from mlcore.tuning import nested_scores, tune
 
 ANGLES = np.linspace(0, 2 * np.pi, 721)
@@ -62,14 +64,30 @@ def within_budget(problem: Problem, share: float, power: int) -> Budget:
 def contest(problem: Problem, metric: str, folds: int, seed: int) -> pd.DataFrame:
     """No penalty, ridge and LASSO on the same folds, each penalty chosen inside the training rows of each fold.
 
-    `gain` is the mean, over folds, of the unpenalised error minus the method's; pairing by fold takes out what
-    is due to some folds being harder than others.
+    `gain` is the mean, over folds, of the unpenalised error minus the method's, in percent of the larger of the two
+    means. Pairing by fold takes out what is due to some folds being harder than others.
     """
     splits, grid = make_folds(problem, folds, seed=seed), penalties(problem)
     # LASSO's smallest penalties are least squares over again, at great cost, and its largest are all alike.
     grids = [{"penalty": grid[12::3], "mixture": 0}, {"penalty": grid[15:-12:2], "mixture": 1}]
     tuned = each(lambda grid: nested_scores(problem, "linear", grid, splits, metric, 4, seed)["score"], grids)
     scores = np.array([tune(problem, "linear", {}, splits, metric).scores[0], *tuned])
-    columns = [*mean_and_error(scores), *mean_and_error(scores[0] - scores)]
+    larger = np.maximum(scores[0].mean(), scores.mean(axis=1, keepdims=True)).clip(min=1e-300)
+    columns = [*mean_and_error(scores), *mean_and_error(100 * (scores[0] - scores) / larger)]
     table = dict(zip(("mean", "std_err", "gain", "gain_std_err"), columns, strict=True))
     return pd.DataFrame(table, index=["plain", "ridge", "lasso"])
+
+
+def crowds(problem: Problem, folds: int) -> list[int]:
+    """Counts of noise columns, up to and past the one at which a fit with no penalty matches every training row."""
+    rows = len(problem) * (folds - 1) // folds
+    # Classes can be told apart perfectly long before there is a column for each row.
+    shares = (0.05, 0.1, 0.2, 0.3) if problem.classes else (0.2, 0.4, 0.6, 0.8, 1, 1.3)
+    own = 0 if problem.classes else len(problem.terms) + 1
+    return sorted({0, *(max(1, round(share * rows) - own) for share in shares)})
+
+
+def contests(problem: Problem, counts: Sequence[int], metric: str, folds: int, seed: int) -> pd.DataFrame:
+    """The `contest` with each count of noise columns. Rows are indexed by count, then by method."""
+    tables = each(lambda count: contest(with_noise(problem, count, seed), metric, folds, seed), counts)
+    return pd.concat(tables, keys=counts)

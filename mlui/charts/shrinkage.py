@@ -1,4 +1,4 @@
-"""Coefficient paths, and a budget's region against the contours of the error."""
+"""Coefficient paths, a budget's region against the contours of the error, and what a penalty gains."""
 
 import altair as alt
 import numpy as np
@@ -7,7 +7,8 @@ import pandas as pd
 from mlcore.teaching.canvas import Domain, span
 from mlcore.teaching.shrinkage import Budget
 from mlui.charts import draw, layer, source, style
-from mlui.charts.curves import present_layer
+from mlui.charts.bars import draw_estimates
+from mlui.charts.curves import draw_curves, present_layer
 from mlui.text import plain
 
 NAMED_PATHS = 7
@@ -105,4 +106,25 @@ def budget_chart(columns: list[str], reach: float) -> alt.LayerChart:
             tooltip=[style.tip("x", columns[0]), style.tip("y", columns[1])],
             **style.by_class(labels, colors=(style.GREY, style.VERMILION)),
         ),
+    )
+
+
+def draw_contest(tables: pd.DataFrame, noise: int, title: str) -> None:
+    """Each method's error along the noise columns. The axis ends before a soaring error can flatten the others."""
+    means, errors = (
+        {plain(f"method.{method}"): part[column].to_numpy() for method, part in tables.groupby(level=1, sort=False)}
+        for column in ("mean", "std_err")
+    )
+    top = min(tables["mean"].max(), max(3 * tables["mean"].drop("plain", level=1).max(), 2 * tables["mean"].iloc[0]))
+    counts, titles = tables.index.unique(0).to_numpy(), (plain("control.noise_columns"), title)
+    draw_curves("contest", counts, means, titles, present=noise, errors=errors, y_domain=(0, 1.15 * top or 1))
+
+
+def draw_gains(tables: pd.DataFrame, noise: int, title: str) -> None:
+    gains = tables.drop("plain", level=1)
+    low, high = (gains["gain"] + sign * 2 * gains["gain_std_err"] for sign in (-1, 1))
+    here = [part[noise].to_numpy() for part in (gains["gain"], low, high)]
+    names = [plain(f"method.{method}") for method in gains.index.unique(1)]
+    draw_estimates(
+        "gain", names, here[0], here[1], here[2], title, reference=0, domain=span(low, high, [0], margin=0.1)
     )

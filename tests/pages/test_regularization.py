@@ -1,6 +1,6 @@
 import pytest
 
-from tests.pages.driver import control, dataset, goals_met, open_page, text_of
+from tests.pages.driver import charts, control, dataset, goals_met, open_page, text_of
 from tests.reference import cases
 
 LASSO = next(case for case in cases("glmnet") if case["kind"] == "fit" and case["mixture"] == 1)
@@ -22,6 +22,12 @@ def test_more_folds_than_rows_names_the_cause():
 
 def test_more_columns_than_rows_names_the_cause():
     assert "110 columns and 32 rows" in text_of(open_page("regularization", data="mtcars", noise_columns=100))
+
+
+def test_noise_columns_move_only_the_data_of_the_contest():
+    before, after = (charts(open_page("regularization", view="contest", noise_columns=count)) for count in (0, 190))
+    assert [spec for spec, _ in before] == [spec for spec, _ in after]
+    assert after[1][1]["estimates"].x.min() > 80 > before[1][1]["estimates"].x.max()
 
 
 def test_goals_can_be_met():

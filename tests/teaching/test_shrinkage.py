@@ -36,4 +36,11 @@ def test_the_contest_scores_least_squares_as_scikit_learn_does():
         LinearRegression(), PAIR.cells.numbers, PAIR.y, cv=folds, scoring="neg_root_mean_squared_error"
     )
     assert table.loc["plain", "mean"] == pytest.approx(-scores.mean())
-    assert table["gain"].to_numpy() == pytest.approx(-scores.mean() - table["mean"].to_numpy(), abs=1e-6)
+    plain, means = -scores.mean(), table["mean"].to_numpy()
+    assert table["gain"].to_numpy() == pytest.approx(100 * (plain - means) / np.maximum(plain, means), abs=1e-6)
+
+
+def test_the_noise_columns_pass_through_one_coefficient_for_each_training_row():
+    counts = shrinkage.crowds(load("hitters"), 5)
+    assert counts[0] == 0
+    assert counts[-2] == 210 - 19 - 1 < counts[-1]
