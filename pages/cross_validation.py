@@ -29,12 +29,13 @@ def choose_column(problem: Problem, way: str) -> str | None:
     if not (options := cached(folds.columns_for, problem, way)):
         page.stop(t(f"no_column.{way}"))
     likely = [problem.time, "date", "year"] if way == "time" else [problem.group, "zipcode", "year"]
-    return controls.choice(way, options, next((name for name in likely if name in options), None), names=str)
+    start = next((name for name in likely if name in options), None)
+    return controls.choice("time" if way == "time" else "group", options, start, names=str)
 
 
 def step_through() -> None:
     data = choose_data("cars", rows=60, most_rows=400)
-    way = controls.choice("way", folds.WAYS, choose_scheme(data.problem, None))
+    way = controls.choice("scheme", folds.WAYS, choose_scheme(data.problem, None))
     count = controls.slider("folds", range(2, 21), 5, main=True) if way != "one_out" else 0
     column = choose_column(data.problem, way)
     repeats = controls.slider("repeats", range(1, 6), 1) if way not in ("one_out", "time") else 1

@@ -81,7 +81,7 @@ class Walk:
 
 def cross_validate(problem: Problem, model: str, splits: Sequence[Split], metric: str) -> Walk:
     """Fit without each fold, score on that fold, and average:  CV = (E_1 + ... + E_K) / K."""
-    canvas, score = Canvas.of(problem, points=80, pixels=40), METRICS[metric]
+    canvas, score = Canvas.of(problem, points=60, pixels=40 if len(splits) <= 40 else 24), METRICS[metric]
     grid = problem.schema.read(canvas.grid)
 
     def one_fold(split: Split) -> tuple[np.ndarray, np.ndarray]:

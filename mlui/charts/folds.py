@@ -6,18 +6,16 @@ from typing import Any
 import altair as alt
 import numpy as np
 import pandas as pd
-from PIL import ImageColor
 
 from mlcore.splits import Split
 from mlcore.teaching.canvas import Domain, span
 from mlcore.teaching.folds import HELD_OUT, UNUSED, Walk, roles
 from mlui.charts import draw, layer, source, style
-from mlui.charts.fit import Axes, image_address, model_data, model_layer, points_data, points_layer
+from mlui.charts.fit import Axes, model_data, model_layer, points_data, points_layer
+from mlui.charts.gestures import follow
 from mlui.charts.pixels import at
 from mlui.text import number, plain
 
-# Unused, training and held-out rows differ in strength as well as in hue.
-PAINTS = np.array([(0, 0, 0, 0), (*ImageColor.getrgb(style.BLUE), 70), (*ImageColor.getrgb(style.ORANGE), 255)])
 # One chart holds both halves, so that they share the chosen fold: side by side, or stacked on a phone.
 LAYOUT = {
     "wide": "width >= 600",
@@ -58,9 +56,10 @@ def draw_folds(walk: Walk, splits: Sequence[Split], order: np.ndarray, metric: s
                 for fold, score, size in zip(folds, walk.scores, sizes, strict=True)
             ],
         },
+        trained=runs(table[:, order] != UNUSED),
+        scored=runs(table[:, order] == HELD_OUT),
         whole={
             "folds": [float(count)],
-            "url": [image_address(PAINTS[table[:, order]])],
             "mean": [walk.mean / longest],
             "margin": [margin / longest],
             "sorted_by": [sorted_by],
@@ -69,10 +68,20 @@ def draw_folds(walk: Walk, splits: Sequence[Split], order: np.ndarray, metric: s
     )
 
 
+def runs(cells: np.ndarray) -> dict[str, np.ndarray]:
+    """Each stretch of true cells in a table of folds by rows, with its ends as shares of the table's width."""
+    edges, (folds, rows) = np.diff(cells.astype(int), prepend=0, append=0), cells.shape
+    (fold, start), end = np.nonzero(edges > 0), np.nonzero(edges < 0)[1]
+    return {"start": start / rows, "end": end / rows, "above": fold / folds, "below": (fold + 1) / folds}
+
+
 def folds_chart(axes: Axes) -> alt.LayerChart:
-    current = "min(pick.goto ? pick.goto[0] : 1, length(data('folds')))"
+    current = "clamp(round(+asked) || 1, 1, length(data('folds')))"
+    # A box rather than a slider, whose end would change the spec with the count of folds.
+    box = alt.binding(input="number", name=f"{plain('fold.go_to')} ")
+    asked = follow("asked", 1, POINTING, "event.item.datum.goto", bind=box)
     parameters = [alt.param(name, expr=value) for name, value in (LAYOUT | {"fold": current}).items()]
-    chart = layer(*fit_layers(axes), *picture_layers(), *stepper_layers(), height=430).add_params(*parameters)
+    chart = layer(*fit_layers(axes), *picture_layers(), *stepper_layers(), height=400).add_params(asked, *parameters)
     return chart.resolve_scale(color="independent", shape="independent")
 
 
@@ -110,20 +119,22 @@ def picture_layers() -> list[alt.Chart]:
         return {name: f"bars + 10 + clamp({share}, 0, 1) * (width - bars - 58)" for name, share in ends}
 
     tall, margin = {"y": "top", "y2": "bottom"}, along("datum.mean - datum.margin", "datum.mean + datum.margin")
+    cells = {name: f"lerp([left, bars], datum.{end})" for name, end in (("x", "start"), ("x2", "end"))}
+    cells |= {name: f"lerp([top, bottom], datum.{end})" for name, end in (("y", "above"), ("y2", "below"))}
     scores = folds.transform_filter(f"{band} >= 12").mark_text(align="right", fontSize=12)
     order = whole.mark_text(align="left", fontSize=12, limit=alt.expr("width - left - 150"))
     outline = alt.expr("datum.goto == fold ? 2 : datum.count > 20 ? 0 : 0.15")
     bands = folds.mark_rect(fill="transparent", stroke=style.INK, strokeWidth=outline, cursor="pointer")
-    pick = alt.selection_point("pick", [{"goto": 1}], fields=["goto"], on=POINTING, clear=False, toggle=False)
     return [
-        at(whole.mark_image(aspect=False, smooth=False), x="left", x2="bars", **tall).encode(url="url:N"),
+        at(source("trained").mark_rect(color=style.BLUE, opacity=0.28), **cells),
+        at(source("scored").mark_rect(color=style.ORANGE), **cells),
         at(whole.mark_rect(color=style.GREY, opacity=0.3), **margin, **tall),
         at(folds.mark_rect(color=style.ORANGE), **along("0", "datum.bar"), **down(0.3, 0.7)),
         at(whole.mark_rule(color=style.INK, strokeDash=style.DASHED), **along("datum.mean", "datum.mean"), **tall),
         at(scores, x="width - 3", y=down(0.5, 0.5)["y"]).encode(text="score:N"),
         at(order, x="left", y="top - 11").encode(text="sorted_by:N"),
         at(whole.mark_text(align="right", fontSize=12, fontWeight=600), x="width", y="top - 11").encode(text="text:N"),
-        at(bands, x="left", x2="width", **down(0, 1)).properties(name="bands").add_params(pick),
+        at(bands, x="left", x2="width", **down(0, 1)).properties(name="bands"),
     ]
 
 
@@ -133,7 +144,6 @@ def stepper_layers() -> list[alt.Chart]:
     steps = steps.transform_calculate(goto="(fold - 1 + datum.step + datum.folds) % datum.folds + 1")
     look: dict[str, Any] = {"filled": True, "opacity": 1, "cursor": "pointer"}
     buttons = steps.mark_point(size=1200, color=style.BLUE, **look).properties(name="buttons")
-    buttons = buttons.encode(tooltip=[style.tip("goto", plain("fold.go_to"))])  # only marks with one feel a press
     arrows = steps.mark_point(shape="triangle-up", size=200, color="white", angle=alt.expr("90 * datum.step"), **look)
     words = source("folds").transform_filter("datum.goto == fold")
     words = words.mark_text(align="left", fontWeight=600, lineBreak="\n", fontSize=alt.expr("wide ? 14 : 12"))

@@ -40,6 +40,14 @@ def test_a_finger_steps_through_them_on_a_phone(visit):
     expect_fold(tab, 2)
 
 
+def test_the_keyboard_steps_on_from_the_fold_pointed_at(visit):
+    tab = visit("cross_validation")
+    tab.mouse.move(*centre(tab, "bands", 1))
+    expect_fold(tab, 2)
+    tab.get_by_label("Go to fold").press("ArrowUp")
+    expect_fold(tab, 3)
+
+
 def test_a_fold_that_is_gone_gives_way_to_the_last(visit):
     tab = visit("cross_validation")
     tab.mouse.move(*centre(tab, "bands", 4))

@@ -20,12 +20,12 @@ def test_the_count_of_folds_changes_only_the_data():
     ("query", "sentence"),
     [
         ({"data": "grades", "folds": 20}, "more folds (20) than rows (15)"),
-        ({"data": "penguins", "way": "grouped", "grouped": "island"}, "distinct rows or groups (3)"),
+        ({"data": "penguins", "scheme": "grouped", "group": "island"}, "distinct rows or groups (3)"),
         ({"data": "default", "folds": 20}, "hold out only one class"),
         ({"data": "default", "folds": 20, "metric": "auc"}, "which the mean leaves out"),
-        ({"data": "moons", "way": "one_out", "metric": "auc"}, "only one class"),
-        ({"data": "moons", "way": "grouped", "rows": 20}, "there are no groups"),
-        ({"way": "one_out"}, "49 folds for 50 rows"),
+        ({"data": "moons", "scheme": "one_out", "metric": "auc"}, "only one class"),
+        ({"data": "moons", "scheme": "grouped", "rows": 20}, "there are no groups"),
+        ({"scheme": "one_out"}, "49 folds for 50 rows"),
     ],
 )
 def test_awkward_folds_get_a_sentence(query, sentence):
@@ -35,7 +35,7 @@ def test_awkward_folds_get_a_sentence(query, sentence):
 @pytest.mark.parametrize("way", folds.WAYS)
 @pytest.mark.parametrize("data", ["credit", "penguins"])
 def test_every_way_works_for_classes(data, way):
-    app = open_page("cross_validation", data=data, way=way, folds=2, model="knn")
+    app = open_page("cross_validation", data=data, scheme=way, folds=2, model="knn")
     assert_sound(app)
     assert charts(app)
 
