@@ -7,7 +7,6 @@ import streamlit as st
 
 import mlcore
 from mlcore.models import MODELS
-from mlcore.parameters import evenly
 from mlcore.problem import Problem
 from mlcore.setup import Setup
 from mlcore.splits import holdout
@@ -19,9 +18,10 @@ from mlui.charts.bars import draw_bars
 from mlui.charts.curves import draw_curves
 from mlui.charts.reach import draw_reach
 from mlui.charts.split import draw_split
-from mlui.charts.tree import answer, condition, draw_regions, draw_tree, rule, threshold
+from mlui.charts.tree import draw_regions, draw_tree
 from mlui.data_choice import choose_columns, choose_data
 from mlui.text import plain, t
+from mlui.tree_words import answer, condition, rule, threshold
 
 WITH_CATEGORIES = ("auto", "hitters", "king_county", "default", "credit", "late_payments", "churn", "upload")
 MOST_RULES = 30
@@ -95,7 +95,8 @@ def follow() -> None:
     )
     leaves = sorted(tree.root.leaves, key=lambda each: (each is not leaf, -each.rows))
     st.caption(t("rules", shown=len(leaves[:MOST_RULES]), leaves=len(leaves)))
-    st.code("\n".join(rule(problem, each) for each in leaves[:MOST_RULES]), language=None, wrap_lines=True)
+    rules = "\n\n".join(rule(problem, each) for each in leaves[:MOST_RULES])
+    st.code(rules, language=None, wrap_lines=True, height=240 if len(leaves) > 4 else "content")
     page.code(Setup(problem, "tree", settings, [parts], [metric], seed=seed))
 
 
@@ -129,9 +130,9 @@ def prune() -> None:
 
 def beyond() -> None:
     data = choose_data("cars", ["regression"], most_rows=400)
-    share = controls.slider("share", evenly(0.3, 0.95, 0.05), 0.6, main=True, spec=".0%")
     problem, scale = choose_columns(data, 1), controls.choice("scale", reach.SCALES)
-    column, parts = problem.predictors[0], reach.lowest(problem, share)
+    column, splits = problem.predictors[0], cached(reach.lowest, problem)
+    parts = splits[controls.slider("train_share", list(splits), 0.6, main=True, spec=".0%")]
     own, other = (
         cached(reach.tree_and_line, each, parts) for each in (problem, cached(reach.on_scale, problem, scale))
     )
@@ -156,7 +157,7 @@ def levels() -> None:
         page.stop(t("no_categories"))
     found = cached(split_gain.split_levels, problem, controls.choice("category", options, names=str))
     means, gains, count = found.means, found.in_order, len(found.means)
-    sent = controls.slider("left", range(1, count), count // 4, main=True)
+    sent = controls.slider("levels_left", range(1, count), count // 4, main=True)
     left, right = st.columns(2)
     with left:
         title = plain("share_of" if problem.classes else "mean_of", label=str(problem.positive), target=problem.target)
@@ -164,7 +165,7 @@ def levels() -> None:
     with right:
         series = {plain("way.grouped"): gains, plain("way.alone"): np.full(count - 1, found.alone.max())}
         titles, marks = (
-            (plain("control.left"), plain("percent_gain")),
+            (plain("control.levels_left"), plain("percent_gain")),
             {plain("mark.best"): (int(gains.argmax()) + 1, gains.max())},
         )
         draw_curves(

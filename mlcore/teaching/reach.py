@@ -6,12 +6,14 @@ import numpy as np
 
 from mlcore.fitting import fit
 from mlcore.notes import InputError
+from mlcore.parameters import evenly
 from mlcore.problem import Problem
 from mlcore.splits import Split
 from mlcore.teaching import trees
 from mlcore.teaching.canvas import Canvas
 from mlcore.teaching.columns import rescaled
 
+SHARES = evenly(0.3, 0.95, 0.05)
 SCALES = ("log", "thousand")
 TREE = {"cost_complexity": 0.0, "tree_depth": 2, "min_n": 9}
 
@@ -26,13 +28,19 @@ def on_scale(problem: Problem, scale: str) -> Problem:
     return replace(problem, frame=frame)
 
 
-def lowest(problem: Problem, share: float) -> Split:
-    """Train on the rows with the lowest values of the one predictor, and hold out those beyond."""
-    x = problem.cells.numbers[:, 0]
-    inside = (x <= np.quantile(x, share)) & (x < x.max())
-    if len(np.unique(x[inside])) < 2:
+def lowest(problem: Problem) -> dict[float, Split]:
+    """Splits that train on the lowest values of the one predictor, by the share of the rows that they train on.
+
+    Tied values stay together, so only some shares can be had.
+    """
+    x, splits = problem.cells.numbers[:, 0], {}
+    for edge in np.quantile(x, SHARES):
+        inside = (x <= edge) & (x < x.max())
+        if len(np.unique(x[inside])) > 1:
+            splits[round(float(inside.mean()), 2)] = Split(np.flatnonzero(inside), np.flatnonzero(~inside))
+    if not splits:
         raise InputError("no_range_to_learn", column=problem.predictors[0])
-    return Split(np.flatnonzero(inside), np.flatnonzero(~inside))
+    return splits
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +53,7 @@ class Reach:
 
 
 def tree_and_line(problem: Problem, split: Split) -> Reach:
-    canvas, tree = Canvas.of(problem), trees.grow(problem, TREE, split)
+    canvas, tree = Canvas.of(problem, points=120), trees.grow(problem, TREE, split)
     models = {"tree": tree.fitted, "linear": fit(problem, "linear", rows=split.train).sweep}
     return Reach(
         canvas,

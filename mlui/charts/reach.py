@@ -32,7 +32,7 @@ def reach_chart(axes: Axes, labels: list[str]) -> alt.LayerChart:
     channels = style.by_series(labels, (style.VERMILION, style.GREEN))
     channels["color"]["legend"].orient = "bottom"
     return layer(
-        points_layer(axes).encode(opacity=alt.value(0.45)),
+        points_layer(axes).encode(opacity=alt.value(0.65)),
         lines.encode(**channels),
         present_layer(style.x_axis(axes.x_title, axes.x_domain)),
     ).resolve_scale(color="independent", shape="independent", strokeDash="independent")

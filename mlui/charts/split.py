@@ -1,5 +1,6 @@
 """Choosing a split by hand. Every cut's numbers are sent at once, and the browser shows those under the pointer."""
 
+import math
 from typing import Any
 
 import altair as alt
@@ -10,13 +11,13 @@ from mlcore.teaching.canvas import Canvas, Domain, span
 from mlcore.teaching.split_gain import Cuts
 from mlui.charts import draw, layer, source, style
 from mlui.charts.fit import Axes, points_data, points_layer
-from mlui.charts.gestures import ACROSS, drags
+from mlui.charts.gestures import DRAG, follow, pointer
 from mlui.charts.panels import headline, panel_axis, place, shared_axis, stack
-from mlui.charts.tree import threshold
 from mlui.text import number, plain
+from mlui.tree_words import threshold
 
 LINES = 4
-HEIGHT = 470
+HEIGHT = 430
 
 
 def draw_split(canvas: Canvas, cuts: Cuts, measure: str) -> None:
@@ -82,13 +83,22 @@ def split_chart(axes: Axes, gains: Domain, start: float) -> alt.LayerChart:
     blade = here.transform_calculate(x="cut").encode(x=x)
     knob = alt.value(alt.expr(f"({middle} + {lower}) / 2"))
     handle = layer(
-        blade.mark_rule(color=style.INK, strokeWidth=2)
-        .encode(y=alt.value(alt.expr(top)), y2=alt.value(alt.expr(bottom)))
-        .add_params(drags()[0]),
+        blade.mark_rule(color=style.INK, strokeWidth=2).encode(
+            y=alt.value(alt.expr(top)), y2=alt.value(alt.expr(bottom))
+        ),
         blade.mark_point(filled=True, size=620, color=style.VERMILION, opacity=1, cursor="ew-resize").encode(y=knob),
         blade.mark_text(text="↔", color="white", fontSize=17, dy=1, cursor="ew-resize").encode(y=knob),
     )
     words = [headline(here, field, line) for line, field in enumerate(("yes", "no", "sum"))]
     words.append(headline(here, "verdict", 3, fontWeight=700))
-    cut = alt.param(name="cut", expr=f"{ACROSS} && ({ACROSS}[0] || {ACROSS}[1]) ? invert('x', {ACROSS}[1]) : {start}")
-    return stack(layer(*rows), curve, handle, *words, height=HEIGHT).add_params(cut)
+    return stack(layer(*rows), curve, handle, *words, height=HEIGHT).add_params(cut_parameter(axes.x_domain, start))
+
+
+def cut_parameter(domain: Domain, start: float) -> alt.Parameter:
+    """Follows a drag, to a pixel or better, and a slider under the chart, for the keyboard."""
+    power = math.floor(math.log10((domain[1] - domain[0]) / 50))
+    step, fine = 10.0**power, max(0, 2 - power)
+    low, high = (round(end, -power) for end in domain)
+    pointed = f"round({pointer('x')} * 1e{fine}) / 1e{fine}"
+    slider = alt.binding_range(min=low, max=high, step=step, name=f"{plain('split.cut')} ")
+    return follow("cut", round(start, fine), DRAG, pointed, bind=slider)

@@ -1,4 +1,4 @@
-"""A tree as a diagram, as the regions that it cuts, and as rules in words."""
+"""A tree as a diagram, and as the regions that it cuts."""
 
 import math
 from collections.abc import Sequence
@@ -7,46 +7,20 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from mlcore.encoding import Term
 from mlcore.problem import Problem
 from mlcore.splits import Split
 from mlcore.teaching.canvas import Canvas, span
 from mlcore.teaching.trees import UNBOUNDED, Grown, Node, opened
 from mlui.charts import draw, layer, source, style
-from mlui.charts.fit import Axes, draw_fit, points_data, points_layer, shade_classes, shade_numbers
+from mlui.charts.fit import Axes, draw_fit, points_data, points_layer
+from mlui.charts.shading import shade_classes, shade_numbers
 from mlui.text import number, plain
+from mlui.tree_words import answer, condition
 
 # A layout is sent for each of these numbers of tips, and the browser shows the one that its width has room for.
 ROOMS = (5, 8, 14)
 ROOM = f"(width < 400 ? {ROOMS[0]} : width < 800 ? {ROOMS[1]} : {ROOMS[2]})"
 DEEPEST = 5
-
-
-def threshold(value: float) -> str:
-    """With enough digits to tell 2015.5 from 2016."""
-    return number(value, ",.6g" if abs(value) < 1e5 else ",.1f")
-
-
-def condition(term: Term, low: float, high: float) -> tuple[str, str]:
-    """What is asked about, and what must hold of it."""
-    if term.level is not None:
-        return term.predictor, f"{'=' if math.isfinite(low) else '≠'} {term.level}"
-    if math.isfinite(low) and math.isfinite(high):
-        return term.name, plain("tree.between", low=threshold(low), high=threshold(high))
-    return term.name, f"> {threshold(low)}" if math.isfinite(low) else f"≤ {threshold(high)}"
-
-
-def answer(problem: Problem, node: Node) -> str:
-    return str(problem.classes[node.value.argmax()]) if problem.classes else str(number(node.value[0]))
-
-
-def rule(problem: Problem, leaf: Node) -> str:
-    conditions = [" ".join(condition(term, *bounds)) for term, bounds in leaf.bounds.items()]
-    outcome = f"{problem.target} = {answer(problem, leaf)}" + (
-        f" ({number(leaf.value.max(), '.0%')})" if problem.classes else ""
-    )
-    start = f"{plain('tree.if')} " + f" {plain('tree.and')} ".join(conditions) if conditions else plain("tree.always")
-    return f"{start} → {outcome}, n = {number(leaf.rows)}"
 
 
 def colors_of(problem: Problem, nodes: Sequence[Node]) -> np.ndarray:

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
+from benchmarks.browser import CHART
 from mlcore.teaching.canvas import Canvas
 from mlcore.teaching.columns import complete_on
 from mlcore.teaching.split_gain import split_gain
@@ -24,3 +26,11 @@ def test_the_gain_is_worked_out_during_the_drag(visit, device, data, column, kin
             assert numbers(tab, "Left") == pytest.approx([cut, wanted["left_rows"], wanted["left"]], 1e-3)
             assert numbers(tab, "Right") == pytest.approx([cut, wanted["right_rows"], wanted["right"]], 1e-3)
             assert numbers(tab, "Gain: ")[2] == pytest.approx(wanted["gain"], 1e-3)
+
+
+def test_the_keyboard_moves_the_cut(visit):
+    tab = visit("decision_trees?view=split")
+    start = numbers(tab, "Left")[0]
+    for _ in range(3):
+        tab.locator(".vega-bind input").press("ArrowRight")
+    expect(tab.locator(CHART)).to_contain_text(f"Left (≤ {start + 4})")

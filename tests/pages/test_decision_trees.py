@@ -30,6 +30,12 @@ def test_a_row_is_followed_to_its_rule():
     assert app.code[0].value.startswith("IF speed > 18 → dist = ")
 
 
+def test_each_share_trains_on_more_rows_although_speeds_tie():
+    shares = open_page("decision_trees", view="beyond").session_state["run"].controls["train_share"]
+    parts = [dataset(open_page("decision_trees", view="beyond", train_share=share), "points").part for share in shares]
+    assert [(part == "Training").mean() for part in parts] == pytest.approx(sorted(set(shares)))
+
+
 def test_each_table_with_a_category_is_offered():
     offered = open_page("decision_trees", view="levels").session_state["run"].controls["data"]
     fitting = {name for name, sample in samples.SAMPLES.items() if sample.classes < 3}

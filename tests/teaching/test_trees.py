@@ -95,7 +95,7 @@ def test_a_diagram_opens_a_connected_top_of_the_tree(tips, row):
 @pytest.mark.parametrize(("name", "column"), [("auto", "weight"), ("king_county", "long")])
 def test_another_scale_keeps_the_groups_and_the_tree_is_flat_beyond_them(name, column, scale):
     problem = complete_on(samples.load(name).sample(400), [column])
-    split = reach.lowest(problem, 0.6)
+    split = list(reach.lowest(problem).values())[6]
     own, other = (reach.tree_and_line(each, split) for each in (problem, reach.on_scale(problem, scale)))
     assert own.leaf_sizes == other.leaf_sizes
     assert own.errors["tree"] == pytest.approx(other.errors["tree"])
