@@ -139,7 +139,7 @@ def gaps() -> None:
     data = choose_data("auto", two_classes=True, most_rows=400)
     share, mechanism = (
         controls.slider("erased", SHARES, 0.2, main=True, spec=".0%"),
-        controls.choice("which", rounds.MECHANISMS),
+        controls.choice("missing", rounds.MECHANISMS),
     )
     problem, seed = choose_columns(data, 1), controls.seed()
     split, metric = cached(holdout, problem, seed=seed), choose_metric(problem).name

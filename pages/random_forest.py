@@ -1,5 +1,6 @@
 """Many trees, each on its own draw of rows and columns, and their average."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -35,50 +36,54 @@ def metric_of(problem: Problem) -> str:
     return t(f"metric.{plain_metric(problem)}")
 
 
-def picture(view: str) -> None:
+def portray(key: str, default: int) -> tuple[int, bagging.Portrait, Split, Setup]:
+    """A forest small enough to draw, and the place among its trees at which the slider `key` stands."""
     data = choose_data("curve", rows=100, most_rows=400)
-    problem, notches = choose_columns(data, 2 if data.problem.classes else 1), range(1, FEW_TREES + 1)
-    trees = controls.slider(
-        "trees" if view == "average" else "tree", notches, 10 if view == "average" else 1, main=True
-    )
+    problem = choose_columns(data, 2 if data.problem.classes else 1)
+    count = controls.slider(key, range(1, FEW_TREES + 1), default, main=True)
     settings, split, seed = prepare(problem, FEW_TREES)
-    forest = heavy(bagging.portrait, problem, settings, split, seed)
-    left, right = st.columns(2 if view == "average" else [3, 2])
-    if view == "average":
-        with left:
-            draw_fit("single", forest.canvas, forest.on_grid[trees - 1], split)
-        with right:
-            draw_average(forest, trees, split)
-        scores = {"alone": forest.growth.alone[trees - 1], "typical": forest.growth.alone.mean()}
-        page.reading(
-            t(
-                "reading.average",
-                trees=trees,
-                metric=metric_of(problem),
-                score=forest.growth.validation[trees - 1],
-                **scores,
-            ),
-            t("reading.faint", count=FAINT_TREES) if trees > FAINT_TREES and not problem.classes else "",
-        )
-        page.code(Setup(problem, "forest", settings | {"trees": trees}, [split], [plain_metric(problem)], seed=seed))
-        return
-    counts, rows = np.bincount(forest.drawn[trees - 1].clip(max=4), minlength=5), len(split.train)
+    setup = Setup(problem, "forest", settings, [split], [plain_metric(problem)], seed=seed)
+    return count, heavy(bagging.portrait, problem, settings, split, seed), split, setup
+
+
+def average() -> None:
+    trees, forest, split, setup = portray("trees", 10)
+    left, right = st.columns(2)
     with left:
-        draw_bag(forest, trees - 1, split)
+        draw_fit("single", forest.canvas, forest.on_grid[trees - 1], split)
+    with right:
+        draw_average(forest, trees, split)
+    growth = forest.growth
+    scores = {"score": growth.validation[trees - 1], "alone": growth.alone[trees - 1], "typical": growth.alone.mean()}
+    page.reading(
+        t("reading.average", trees=trees, metric=metric_of(setup.problem), **scores),
+        t("reading.faint", count=FAINT_TREES) if trees > FAINT_TREES and not setup.problem.classes else "",
+    )
+    page.code(replace(setup, settings=setup.settings | {"trees": trees}))
+
+
+def bag() -> None:
+    tree, forest, split, setup = portray("tree", 1)
+    counts, rows = np.bincount(forest.drawn[tree - 1].clip(max=4), minlength=5), len(split.train)
+    left, right = st.columns([3, 2])
+    with left:
+        draw_bag(forest, tree - 1, split)
     with right:
         names = [plain(f"drawn.{times}") for times in range(5)]
         draw_bars("counts", names, counts, plain("rows"), domain=(0, rows * 0.6), marked=np.arange(5) == 0)
     shares = {"share": counts[0] / rows, "overall": (forest.drawn == 0).mean()}
-    page.reading(t("reading.bag", tree=trees, rows=rows, out=counts[0], trees=FEW_TREES, **shares))
-    page.code(bagging.running_mean, bagging.out_of_bag_scores)
+    scores = {"oob": forest.growth.oob[-1], "validation": forest.growth.validation[-1]}
+    page.reading(
+        t("reading.bag", tree=tree, rows=rows, out=counts[0], trees=FEW_TREES, **shares),
+        t("reading.whole", metric=metric_of(setup.problem), **scores),
+    )
+    page.code(bagging.running_mean, bagging.out_of_bag_scores, setup)
 
 
 def size() -> None:
     problem = choose_data("auto").problem
-    trees, mtry = (
-        controls.parameter(problem, "forest", "trees", 20, main=True),
-        controls.parameter(problem, "forest", "mtry"),
-    )
+    trees = controls.parameter(problem, "forest", "trees", 20, main=True)
+    mtry = controls.parameter(problem, "forest", "mtry")
     settings, split, seed = prepare(problem, MANY_TREES)
     growth, metric = heavy(bagging.growth, problem, settings | {"mtry": mtry}, split, seed), plain_metric(problem)
     series = {"train": growth.train, "validation": growth.validation, "oob": growth.oob}
@@ -131,7 +136,7 @@ def importance() -> None:
     data = choose_data("credit")
     copies = controls.slider("copies", range(MOST_COPIES + 1), 0, main=True)
     column = controls.choice("copied", data.problem.predictors, names=str)
-    noise_columns = int(controls.toggle("noise_column", True))
+    noise_columns = int(controls.toggle("noise_columns", True))
     settings, split, seed = prepare(data.problem, FEW_TREES)
     problem = cached(columns.with_noise, data.problem, noise_columns, seed)
     found = heavy(bagging.importance_with_copies, problem, column, MOST_COPIES, settings, split, seed)
@@ -142,33 +147,16 @@ def importance() -> None:
     names = [each for name in before.index if name in kept for each in (name, *(twins if name == column else ()))]
     for place, kind in zip(st.columns(2), ("impurity", "permutation"), strict=True):
         with place:
-            domain, title = (
-                span([0], *(each.table[kind] for each in found)),
-                plain(f"unit.{kind}", metric=metric),
-            )
-            draw_bars(
-                kind,
-                names,
-                now.table.loc[names, kind].to_numpy(),
-                title,
-                domain=domain,
-                marked=np.isin(names, noise + twins),
-            )
+            domain, title = span([0], *(each.table[kind] for each in found)), plain(f"unit.{kind}", metric=metric)
+            heights, added = now.table.loc[names, kind].to_numpy(), np.isin(names, noise + twins)
+            draw_bars(kind, names, heights, title, domain=domain, marked=added)
     if len(kept) < len(before):
         st.caption(t("some_bars", shown=len(kept), columns=len(before)))
     ranks, values = now.table.rank(ascending=False, method="min"), now.table.loc[column]
+    earlier = {"was": before.loc[column, "impurity"], "had": before.loc[column, "permutation"]}
     page.reading(
         *(t("reading.noise", count=len(ranks), **ranks.loc[name]) for name in noise),
-        t(
-            "reading.copies",
-            copies=copies,
-            column=column,
-            was=before.loc[column, "impurity"],
-            had=before.loc[column, "permutation"],
-            **values,
-        )
-        if copies
-        else "",
+        t("reading.copies", copies=copies, column=column, **earlier, **values) if copies else "",
         t("reading.validation", metric=metric, score=now.validation),
     )
     is_buried = any(values["impurity"] < now.table.loc[name, "impurity"] for name in noise)
@@ -177,8 +165,5 @@ def importance() -> None:
 
 
 page.start("random_forest")
-view = page.views("average", "bag", "size", "mtry", "importance")
-if view in ("average", "bag"):
-    picture(view)
-else:
-    {"size": size, "mtry": variety, "importance": importance}[view]()
+screens = {"average": average, "bag": bag, "size": size, "mtry": variety, "importance": importance}
+screens[page.views(*screens)]()

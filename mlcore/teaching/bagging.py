@@ -112,7 +112,7 @@ class Portrait:
 
 
 def portrait(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Portrait:
-    forest, canvas = plant(problem, settings, split, seed), Canvas.of(problem)
+    forest, canvas = plant(problem, settings, split, seed), Canvas.of(problem, pixels=48)
     on_grid = answers(forest, problem.schema.read(canvas.grid)).astype(np.float32)
     return Portrait(canvas, on_grid, times_drawn(forest, split), growth_of(forest, split))
 
