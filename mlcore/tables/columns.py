@@ -16,6 +16,7 @@ from mlcore.tables.readings import Readings
 COLUMN_TYPES = ("number", "text", "date")
 DECIMAL_MARKS = (".", ",")
 DATE_ORDERS = ("dmy", "mdy")
+FILLERS = (-999, -999.9, -9999, -99999)
 CONVENTIONS = {"number": ("decimal_point", "decimal_comma"), "date": ("day_first", "month_first")}
 
 
@@ -49,7 +50,10 @@ def type_columns(
         "number": None if decimal is None else DECIMAL_MARKS.index(decimal),
         "date": None if date_order is None else DATE_ORDERS.index(date_order),
     }
-    defaults = {"number": _default_mark(readings["number"], guesses, separator), "date": 0}
+    defaults = {
+        "number": _default_mark(readings["number"], guesses, separator),
+        "date": _default_order(readings["date"]),
+    }
     chosen = {kind: _settle(kind, readings[kind], given[kind], defaults[kind], columns, notes) for kind in CONVENTIONS}
     markers = {marker for guess in guesses.values() for marker in guess.markers}
     values = {}
@@ -62,6 +66,7 @@ def type_columns(
             notes += remarks
         else:
             read = guess.readings.values(guess.readings.convention(chosen[guess.type]))
+            read = _without_fillers(name, read, columns[name], notes)
             values[name] = _finite(name, read, notes) if guess.type == "number" else read
     return Typed(
         frame=pd.DataFrame(values),
@@ -80,11 +85,22 @@ def _default_mark(readings: dict[str, Readings], guesses: dict[str, Guess], sepa
             row = each.undecided.argmax()
             mark = int(abs(each.second[row]) < abs(each.first[row]))  # the mark that these cells show
             symbols = [symbol for note in guesses[name].notes for symbol in note.values.get("symbols", ())]
-            if symbols == ["$"] or symbols == ["R$"]:  # money has no third decimal
+            if symbols == ["R$"]:  # fuel costs R$ 5,499
+                return 1
+            if symbols in (["$"], ["€"], ["£"]):  # otherwise money has no third decimal
                 return 1 - mark
             if (np.abs(each.first[~each.undecided]) >= 100).any():  # 850 beside 1.234
                 return 1 - mark
             return {",": 0, ";": 1}.get(separator or "", mark)
+    return 0
+
+
+def _default_order(readings: dict[str, Readings]) -> int:
+    """Day first, unless that turns the first of each month into the first days of January, year after year."""
+    for each in readings.values():
+        if each.undecided.any():
+            dates = pd.DatetimeIndex(each.second[each.undecided])
+            return int((dates.day == 1).all() and dates.year.nunique() > 1 and dates.month.nunique() > 2)
     return 0
 
 
@@ -116,6 +132,24 @@ def _settle(
 
 def _cell(cells: Cells, row: int) -> str:
     return cells.take(np.array([row])).spelled()[0].as_py()
+
+
+def _without_fillers(name: str, values: np.ndarray, cells: Cells, notes: list[Note]) -> np.ndarray:
+    """Systems that allow no blank write -9999, far below all else, or a date in the year 9999."""
+    if values.dtype.kind == "M":
+        filler = values >= np.datetime64("9999")
+    elif (lowest := np.fmin.reduce(values)) in FILLERS:
+        filler = values == lowest
+        rest = values[values > lowest]
+        filler &= (filler.sum() > 1 or lowest < -1000) and len(rest) > 1 and rest.min() > lowest / 10
+    else:
+        return values
+    if not filler.any():
+        return values
+    notes.append(
+        Note("tables.markers", columns=[name], markers=[_cell(cells, int(filler.argmax()))], count=int(filler.sum()))
+    )
+    return np.where(filler, np.array("NaT" if values.dtype.kind == "M" else "nan", values.dtype), values)
 
 
 def _finite(name: str, values: np.ndarray, notes: list[Note]) -> np.ndarray:

@@ -1,36 +1,37 @@
 """Dates as people write them: 2023-01-02, 02/01/23, 2 de janeiro de 2023, Jan 2, 2023 3:04 PM, jan/23."""
 
 import re
+from datetime import date
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mlcore.tables.grid import flags, matches
+from mlcore.tables.grid import as_floats, flags, matches
 from mlcore.tables.readings import Readings
 
-MONTHS = (
-    "jan|january|janeiro",
-    "feb|fev|february|fevereiro",
-    "mar|march|março|marco",
-    "apr|abr|april|abril",
-    "may|mai|maio",
-    "jun|june|junho",
-    "jul|july|julho",
-    "aug|ago|august|agosto",
-    "sep|sept|set|september|setembro",
-    "oct|out|october|outubro",
-    "nov|november|novembro",
-    "dec|dez|december|dezembro",
+MONTHS = (  # in English, Portuguese, Spanish, French and German
+    "jan|january|janeiro|ene|enero|janv|janvier|januar",
+    "feb|fev|february|fevereiro|febrero|févr|février|februar",
+    "mar|march|março|marco|marzo|mars|mär|mrz|märz",
+    "apr|abr|april|abril|avr|avril",
+    "may|mai|maio|mayo",
+    "jun|june|junho|junio|juin|juni",
+    "jul|july|julho|julio|juil|juillet|juli",
+    "aug|ago|august|agosto|août",
+    "sep|sept|set|september|setembro|septiembre|septembre",
+    "oct|out|october|outubro|octubre|octobre|okt|oktober",
+    "nov|november|novembro|noviembre|novembre",
+    "dec|dez|december|dezembro|dic|diciembre|déc|décembre|dezember",
 )
 MONTH_NUMBERS = {name: number for number, names in enumerate(MONTHS, 1) for name in names.split("|")}
 NAME = rf"(?P<name>{'|'.join(MONTHS)})\.?"
-BREAK = r"(?:,? de |,? |[-/.])"
+BREAK = r"(?:,? de |[,.]? |[-/.])"
 YEAR = r"(?P<year>\d{4}|\d\d)"
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun|seg|ter|qua|qui|sex|sáb|dom)[-a-zç]*\.?,? )?"
 TIME = (
-    r"(?:(?:t|,? +| às | - )(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
-    r" ?(?P<zone>z|utc|[-+]\d\d(?::?\d\d)?)?)?"
+    r"(?:(?:[t:]|,? +| às | - )(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
+    r" ?(?P<zone>z|(?:utc|gmt)(?:[-+]\d\d?(?::?\d\d)?)?|[-+]\d\d(?::?\d\d)?)?)?"
 )
 # `one` and `two` are the day and the month, in an order that the cell does not tell.
 SPELLINGS = [
@@ -46,11 +47,15 @@ SPELLINGS = [
         rf"{NAME}[-/](?P<year>\d\d)",
         r"(?P<year>(?:19|20)\d\d)[-/](?P<month>0[1-9]|1[0-2])",
         r"(?P<month>0?[1-9]|1[0-2])[-/](?P<year>(?:19|20)\d\d)",
+        r"(?P<year>(?:19|20)\d\d)[-/ ]?[qt](?P<quarter>[1-4])",
+        r"[qt](?P<quarter>[1-4])[-/ ](?P<year>(?:19|20)\d\d)",
+        rf"(?P<quarter>[1-4])(?:[qt]|[º°o]? ?tri(?:m\.?|mestre)?){BREAK}?(?P<year>(?:19|20)\d\d)",
     )
 ]
 COMPACT = r"^(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)$"
 DATE = re.compile(re.sub(r"\?P<\w+>", "?:", "|".join(SPELLINGS)))
 CENTURY_TURN = 50  # 49 is 2049 and 50 is 1950
+BIRTH = re.compile(r"birth|born|nasc|\bdob\b", re.I)
 NO_DATE = np.datetime64("NaT", "us")
 SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
 SERIAL_RANGE = (10_000, 80_000)  # 1927 to 2119
@@ -60,7 +65,7 @@ def is_date(cell: str) -> bool:
     return len(cell) < 60 and DATE.match(cell.lower()) is not None
 
 
-def read_dates(text: pa.Array) -> tuple[Readings, set[str]]:
+def read_dates(name: str, text: pa.Array) -> tuple[Readings, set[str]]:
     """Each cell read day first and month first, and the ids of the notes that this reading calls for."""
     if matches(text[:20].drop_null(), r"^\d{4}-\d\d-\d\d").all():
         try:
@@ -74,17 +79,19 @@ def read_dates(text: pa.Array) -> tuple[Readings, set[str]]:
     dates = np.full((2, len(cells) + 1), NO_DATE)  # the extra place is for blank cells
     cells, left = pc.utf8_lower(cells), np.arange(len(cells))
     offsets, remarks = np.full(len(cells) + 1, np.nan), set()
+    is_birth = bool(BIRTH.search(name))
+    turn, short = (date.today().year % 100 + 1, "births") if is_birth else (CENTURY_TURN, "short_years")
     for spelling in (*SPELLINGS, COMPACT):
         found = pc.extract_regex(cells.take(left), spelling)
         fits = flags(found.is_valid())
         if fits.any():
             parts = dict(zip(found.type.names, found.filter(fits).flatten(), strict=True))
-            dates[:, left[fits]] = _assemble(parts, "one", "two"), _assemble(parts, "two", "one")
+            dates[:, left[fits]] = _assemble(parts, "one", "two", turn), _assemble(parts, "two", "one", turn)
             offsets[left[fits]] = _offsets(parts["zone"]) if "zone" in parts else np.nan
-            remarks |= {"tables.short_years"} if (_numbers(parts["year"]) < 100).any() else set()
+            remarks |= {f"tables.{short}"} if (as_floats(parts["year"]) < 100).any() else set()
             left = left[~fits]
     serials = left[matches(cells.take(left), r"^\d{5}(\.\d+)?$")]
-    days = _numbers(cells.take(serials))
+    days = as_floats(cells.take(serials))
     plausible = (days >= SERIAL_RANGE[0]) & (days <= SERIAL_RANGE[1])
     dates[:, serials[plausible]] = SPREADSHEET_EPOCH + np.round(days[plausible] * 86_400).astype("timedelta64[s]")
     remarks |= {"tables.serial_dates"} if plausible.any() else set()
@@ -92,29 +99,37 @@ def read_dates(text: pa.Array) -> tuple[Readings, set[str]]:
     if len(zones) > 1:
         dates -= np.nan_to_num(offsets).astype("timedelta64[m]")
     remarks |= {"tables.zones" if len(zones) > 1 else "tables.zone"} if len(zones) else set()
+    remarks |= {"tables.check.swapped"} if _look_swapped(cells, Readings(*dates[:, :-1])) else set()
     return Readings(*dates[:, rows]), remarks
 
 
-def _numbers(digits: pa.Array) -> np.ndarray:
-    return pc.utf8_lpad(digits, 1, "0").cast(pa.float64()).to_numpy()
+def _look_swapped(cells: pa.Array, readings: Readings) -> bool:
+    """A spreadsheet that expects the other order converts days up to 12, wrongly, and leaves the rest as text."""
+    stored, typed = matches(cells, r"^\d{4}-\d\d-\d\d"), readings.fits[0] != readings.fits[1]
+    early = matches(cells, r"^\d{4}-\d\d-(0\d|1[0-2])")
+    return min(stored.sum(), typed.sum()) >= 3 and (early == stored).all() and not readings.undecided.any()
 
 
 def _offsets(zones: pa.Array) -> np.ndarray:
     """Minutes ahead of UTC, or NaN where the cell names no zone."""
-    digits = _numbers(pc.utf8_rpad(pc.replace_substring_regex(zones, r"\D", ""), 4, "0"))
-    minutes = (digits // 100 * 60 + digits % 100) * np.where(matches(zones, "-"), -1, 1)
+    digits = as_floats(pc.replace_substring_regex(zones, r"\D", ""))
+    minutes = np.where(digits < 24, digits * 60, digits // 100 * 60 + digits % 100) * np.where(
+        matches(zones, "-"), -1, 1
+    )
     return np.where(flags(pc.equal(zones, "")), np.nan, minutes)
 
 
-def _assemble(parts: dict[str, pa.Array], day_part: str, month_part: str) -> np.ndarray:
+def _assemble(parts: dict[str, pa.Array], day_part: str, month_part: str, turn: int) -> np.ndarray:
     def part(*names: str, default: int = 0) -> np.ndarray:
         given = [parts[name] for name in names if name in parts]
-        return _numbers(given[0]) if given else np.full(len(parts["year"]), default)
+        return as_floats(given[0]) if given else np.full(len(parts["year"]), default)
 
     year, month, day = part("year"), part("month", month_part), part("day", day_part, default=1)
+    if "quarter" in parts:
+        month = 3 * part("quarter") - 2
     if "name" in parts:
         month = np.array([MONTH_NUMBERS[name] for name in parts["name"].to_pylist()])
-    year = np.where(year < 100, year + np.where(year < CENTURY_TURN, 2000, 1900), year)
+    year = np.where(year < 100, year + np.where(year < turn, 2000, 1900), year)
     hour, minute, second = part("hour"), part("minute"), part("second")
     if "half" in parts:
         hour = np.where(matches(parts["half"], "m"), hour % 12 + 12 * matches(parts["half"], "p"), hour)

@@ -31,34 +31,46 @@ def read_delimited(data: bytes) -> Grid:
     encoding = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError("tables.not_a_table")
-    if encoding != "ascii":  # ASCII is UTF-8 already
-        data = data.decode(encoding, errors="replace").lstrip("\ufeff").encode()
+    grid = _split(io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read().encode())
+    notes = [Note("tables.encoding", encoding=encoding)] if "1252" in encoding else []
+    return replace(grid, notes=(*notes, *grid.notes))
+
+
+def split_lone_column(grid: Grid) -> Grid:
+    """A spreadsheet that opens a CSV file with the wrong separator puts each whole line in one cell."""
+    if not grid.columns or any(cells.filled().any() for cells in grid.columns[1:]):
+        return grid
+    text = grid.columns[0].spelled()
+    sample = text.drop_null()[:SAMPLE_LINES].to_pylist()
+    separator = find_separator(sample)
+    if separator in " \0" or usual_width(split_lines(sample, separator))[1] < len(sample):
+        return grid
+    if is_number(sample[0]) or f"{separator} " in sample[0]:  # 1,5 and "Silva, Ana" are one value each
+        return grid
+    split = _split("\n".join([""] * (grid.lines[0] - 1) + text.fill_null("").to_pylist()).encode())
+    return replace(split, notes=(*grid.notes, Note("tables.split"), *split.notes), sheets=grid.sheets, sheet=grid.sheet)
+
+
+def _split(data: bytes) -> Grid:
     if DOCUMENT.match(data[:1000]):
         raise InputError("tables.not_a_table")
-    data = _without_empty_end(_plain_line_ends(data))
+    data = _without_empty_end(data)
     sample = [line for line in data[: limits.MEGABYTE].decode(errors="ignore").split("\n", 10_000)[:10_000] if line]
     sample = sample[:SAMPLE_LINES]
     separator = find_separator(sample)
     rows = split_lines(sample, separator)
     if is_prose(sample, rows, separator):
         raise InputError("tables.not_a_table")
+    if any(cell.startswith('="') for row in rows for cell in row):  # ="007" keeps a spreadsheet from dropping zeros
+        data = re.sub(rb'(?m)(^|[\t;|,])=("[^"\n]*")', rb"\1\2", data)
+    data = data.replace(b"\t", b" ") if separator == " " else data
     width = usual_width(rows)[0]
     line_count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) + (not data.endswith(b"\n"))
     _check_size(data, line_count, width)
     grid = _read_rectangle(data, separator, width, line_count) or _read_ragged(data, separator)
     if (data.startswith(b'"') or separator == " ") and _lacks_first_name(rows):
         grid = _with_row_names(grid)
-    notes = [Note("tables.encoding", encoding=encoding)] if "1252" in encoding else []
-    return replace(grid, separator=separator, notes=(*notes, *grid.notes))
-
-
-def _plain_line_ends(data: bytes) -> bytes:
-    if b"\r" not in data:
-        return data
-    codes = np.frombuffer(data, np.uint8)
-    if not ((codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))).any():
-        return data.replace(b"\r", b"")  # Windows line ends throughout, for which this is far quicker
-    return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return replace(grid, separator=separator)
 
 
 def _without_empty_end(data: bytes) -> bytes:

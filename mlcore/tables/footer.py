@@ -20,8 +20,6 @@ REMARK = re.compile(
 
 def without_footer(grid: Grid, top: Top, body: np.ndarray, notes: list[Note]) -> np.ndarray:
     """The rows of the body that are data."""
-    if top.reach < 2:
-        return body
     totals, doubtful = find_totals(grid, top, body[: len(body) - _count_remarks(grid, top, body, set())])
     count = _count_remarks(grid, top, body, set(totals.tolist()))
     remarks = np.setdiff1d(body[len(body) - count :], totals)
@@ -53,12 +51,12 @@ def _count_remarks(grid: Grid, top: Top, body: np.ndarray, totals: set[int]) -> 
         if not thin and not (worded and (cell.endswith(":") or (top.valued and not values and cell[0].isalpha()))):
             break
         words = len(cell.split()) if cell_type(cell) == "text" else 0
-        apart = grid.lines[last[index]] - grid.lines[last[index - 1]] > 1
+        apart = grid.lines[last[index]] - grid.lines[last[index - 1]] > top.spacing
         unseparated = grid.widths is not None and grid.widths[last[index]] == 1
         unlike = words > max((len(peer.split()) for peer in peers), default=0) + 1
         sentence = (unlike and (apart or unseparated or cell.endswith(".")) and words > 3) or (
             words > 1 and (column in top.valued or (": " in cell and not any(": " in peer for peer in peers)))
         )
-        if worded or sentence or (words and last[index - 1] in totals):
+        if worded or sentence or (words and (last[index - 1] in totals or (apart and count and not values))):
             count = len(rows) - index
     return count

@@ -69,6 +69,11 @@ def matches(text: pa.Array, pattern: str) -> np.ndarray:
     return flags(pc.match_substring_regex(text, pattern))
 
 
+def as_floats(digits: pa.Array) -> np.ndarray:
+    """What a pattern's group captured: 0 where the group was empty, and NaN where the pattern did not match."""
+    return pc.utf8_lpad(digits, 1, "0").cast(pa.float64()).to_numpy(zero_copy_only=False)
+
+
 def blank_out(text: pa.Array, mask: np.ndarray) -> pa.Array:
     """Null in place of some cells. Unlike `if_else`, `take` leaves none of their bytes behind."""
     return text.take(pa.array(np.arange(len(text), dtype=np.int32), mask=mask)) if mask.any() else text

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -12,13 +12,14 @@ from mlcore.notes import Note
 from mlcore.tables.dates import COMPACT, is_date, read_dates
 from mlcore.tables.grid import LARGEST_EXACT, Cells, blank_out, flags, matches, raw_bytes
 from mlcore.tables.labels import INFINITIES, VALUE_MARKERS
-from mlcore.tables.numbers import is_number, plain_numbers, written_numbers
+from mlcore.tables.numbers import CLOCK, DEBIT, clock_hours, is_number, plain_numbers, written_numbers
 from mlcore.tables.readings import Readings
 
 SAMPLE_CELLS = 50
 STRAY_SHARE = 0.1
 FEW_VALUES = 10
 DATE_NAME = re.compile(r"(?<![a-z])(date|data|dt|dia|day)(?![a-z])", re.I)
+AMOUNT = r"^[-+<>~$€£R ]*\d[\d.,]*( ?[^\d\s.,]{1,6})?$"
 MARKERS = pa.array(sorted(VALUE_MARKERS))
 
 
@@ -39,6 +40,16 @@ def cell_type(cell: str) -> str | None:
 
 def guess_column(name: str, cells: Cells, lines: np.ndarray, wanted: str | None) -> Guess:
     kind = wanted or _likely_type(name, cells)
+    if wanted in (None, "number") and cells.numbers is None and kind != "date":
+        first = cells.text[: 2 * SAMPLE_CELLS].drop_null().unique()
+        is_varied = kind == "text" and len(first) > FEW_VALUES  # a few times or sizes are labels
+        if (is_varied or wanted) and 2 * matches(first, CLOCK).sum() > len(first):
+            hours = clock_hours(cells.text)
+            cells, kind = Cells(blank_out(cells.text, ~np.isnan(hours)), hours), "number"
+            guess = guess_column(name, cells, lines, wanted)
+            return replace(guess, notes=[Note("tables.clock", columns=[name])] * (guess.type == kind) + guess.notes)
+        if is_varied and matches(first, AMOUNT).all() and matches(first, r"\d[.,]\d").any():
+            return Guess("text", notes=[Note("tables.check.amounts", columns=[name], examples=[first[0].as_py()])])
     if kind == "text":
         return Guess("text")
     text = cells.spelled() if kind == "date" else cells.text
@@ -49,7 +60,7 @@ def guess_column(name: str, cells: Cells, lines: np.ndarray, wanted: str | None)
     if readings is None:
         text, markers = _without_markers(name, text, notes)
     if kind == "date":
-        readings, remarks = read_dates(text)
+        readings, remarks = read_dates(name, text)
         notes += [Note(id, columns=[name]) for id in sorted(remarks)]
     else:
         readings = readings or plain_numbers(text)
@@ -65,7 +76,9 @@ def guess_column(name: str, cells: Cells, lines: np.ndarray, wanted: str | None)
             if not wanted:
                 return Guess("text", notes=notes[-1:])
         if cells.numbers is not None:
-            readings = _with_stored(name, text, readings, cells.numbers, symbols, notes)
+            readings = _with_stored(name, readings, cells.numbers, notes)
+        if "%" in symbols:
+            readings = _on_one_scale(name, readings, matches(text, "%"), notes)
     if len(strays := np.flatnonzero(flags(text.is_valid()) & ~readings.readable)):
         odd = text.take(strays).unique()
         values = {
@@ -114,10 +127,10 @@ def _without_markers(name: str, text: pa.Array, notes: list[Note]) -> tuple[pa.A
 
 
 def _symbol_notes(name: str, text: pa.Array, readings: Readings, symbols: list[str]) -> list[Note]:
-    notes = [Note("tables.percent", columns=[name])] if "%" in symbols else []
+    notes = []
     if others := [symbol for symbol in symbols if symbol != "%"]:
         notes.append(Note("tables.symbols", columns=[name], symbols=others))
-    if (matches(text, r"\(|\d-$") & readings.readable).any():
+    if (matches(text, rf"\(|\d-$|{DEBIT}") & readings.readable).any():
         notes.append(Note("tables.negatives", columns=[name]))
     return notes
 
@@ -131,18 +144,23 @@ def _code(text: pa.Array, readings: Readings) -> str | None:
     return codes[0].as_py() if len(codes) else None
 
 
-def _with_stored(
-    name: str, text: pa.Array, readings: Readings, stored: np.ndarray, symbols: list[str], notes: list[Note]
-) -> Readings:
+def _with_stored(name: str, readings: Readings, stored: np.ndarray, notes: list[Note]) -> Readings:
     """Join the numbers that were typed as text to those that the file stores as numbers."""
     if not (count := int(np.count_nonzero(readings.readable))):
         return Readings(stored, stored)
     notes.append(Note("tables.typed_as_text", columns=[name], count=count))
-    scale = np.ones(len(stored))
-    if "%" in symbols and np.nanmedian(np.abs(stored)) <= 1:  # a spreadsheet stores 12.5% as 0.125
-        scale[matches(text, "%")] = 100
-        notes[notes.index(Note("tables.percent", columns=[name]))] = Note("tables.fractions", columns=[name])
-    return Readings(*(np.where(np.isnan(stored), each / scale, stored) for each in (readings.first, readings.second)))
+    return Readings(*(np.where(np.isnan(stored), each, stored) for each in (readings.first, readings.second)))
+
+
+def _on_one_scale(name: str, readings: Readings, signed: np.ndarray, notes: list[Note]) -> Readings:
+    """12% is 12, unless the cells without the sign are fractions, as a spreadsheet stores its percentages."""
+    sizes = np.abs(readings.values(0))
+    bare, percents = sizes[~signed & (sizes > 0)], sizes[signed & (sizes > 0)]
+    if len(bare) and len(percents) and np.median(bare) <= min(1, np.median(percents) / 10):
+        notes.append(Note("tables.fractions", columns=[name]))
+        return Readings(*(np.where(signed, each / 100, each) for each in (readings.first, readings.second)))
+    notes.append(Note("tables.percent", columns=[name]))
+    return readings
 
 
 def _are_slips(odd: pa.Array, count: int, readings: Readings) -> bool:

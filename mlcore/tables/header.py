@@ -12,7 +12,7 @@ from mlcore.tables.numbers import is_number
 
 TITLE_ROWS = 30
 YEAR = re.compile(r"(19|20)\d\d")
-RULE = re.compile(r"[-=:+_ ]{3,}|-")
+RULE = re.compile(r"[-=:+_ ]{3,}|--?")
 BRACKETED = re.compile(r"[(\[].*[)\]]")
 
 
@@ -32,6 +32,11 @@ class Top:
         """How many cells a full row fills."""
         counts = [count for count in map(count_filled, self.rows) if count > 1]
         return int(np.quantile(counts or [1], 0.8, method="higher"))
+
+    @cached_property
+    def spacing(self) -> int:
+        """2 where every other line is blank, which then sets nothing apart."""
+        return 2 if (np.diff(self.lines) > 1).all() else 1
 
     @cached_property
     def wide(self) -> list[int]:
@@ -59,11 +64,19 @@ class Top:
             # A blank corner, as over an index, does not make a header less complete.
             fullest = max(len(set(each) - {""}) + (not each[0] and bool(row[0]) and all(each[1:])) for each in above)
             size = len(set(row) - {""})
-            after_gap = self.lines[index] - self.lines[index - 1] > 1 and 2 * index < len(self.rows)
+            after_gap = self.lines[index] - self.lines[index - 1] > self.spacing and 2 * index < len(self.rows)
+            after_gap &= len(above) == 1 or self.reach == 2 or self.opens_table(row, above[-1], above[0])
             remarks = all(each[0].endswith(":") or each[0].startswith("# ") for each in above)
             if size > fullest or (size == fullest and (after_gap or remarks)):
                 start = index
         return start
+
+    def opens_table(self, row: list[str], above: list[str], header: list[str]) -> bool:
+        """Whether a row after a gap names the columns of another table. One word among numbers may be a slip."""
+        words = {row[column] for column in self.valued if cell_type(row[column])}
+        if count_filled(row) < 2 or not words or any(cell_type(word) != "text" for word in words):
+            return False
+        return len(words) > 1 or count_filled(above) == 1 or not words.isdisjoint(header)
 
     def is_header(self, index: int) -> bool:
         cells, values = self._valued_cells(index)
@@ -76,14 +89,20 @@ class Top:
 
     def continues_header(self, index: int) -> bool:
         """Whether the row under the names holds units, more names or a ruled line."""
-        row = self.rows[index]
+        row, above = self.rows[index], self.rows[index - 1]
         if all(RULE.fullmatch(cell) for cell in row if cell):
+            return True
+        if not above[0] and not any(row[1:]) and self.kinds[index][0] == "text":  # where pandas names its index
             return True
         cells, values = self._valued_cells(index)
         labels = [cell for column, cell in enumerate(row) if column not in self.valued and cell_type(cell)]
         if values:  # years under the names of their groups
-            return not labels and "" in self.rows[index - 1] and self._numbered_names(index, years_only=True)
-        if not cells or any(cell[0].isdigit() for cell in cells) or self._recurring(index):
+            return not labels and "" in above and self._numbered_names(index, years_only=True)
+        if not cells or any(cell[0].isdigit() for cell in cells):
+            return False
+        if not row[0] and fills_gaps(row, above):  # a survey's choices under their question
+            return True
+        if self._recurring(index):
             return False
         if all(BRACKETED.fullmatch(cell) or is_number(f"1 {cell}") for cell in cells):
             return True
@@ -128,6 +147,10 @@ class Top:
         patterns = [years] if years_only else [years, series]
         found = any(pattern(cells) and 3 * sum(map(pattern, below)) < len(below) for pattern in patterns)
         return found and len(self._recurring(index)) < count_filled(self.rows[index])
+
+
+def fills_gaps(row: list[str], above: list[str]) -> bool:
+    return any(cell_type(lower) and not upper for upper, lower in zip(above[1:], row[1:], strict=True))
 
 
 def count_filled(row: list[str]) -> int:

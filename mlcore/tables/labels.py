@@ -18,7 +18,7 @@ INFINITIES = frozenset(sign + word for sign in ("", "+", "-") for word in ("inf"
 # Among numbers or dates, in any letter case.
 VALUE_MARKERS = INFINITIES | {
     *(marker.lower() for marker in LABEL_MARKERS),
-    *"none nil nat nd n.a. n.d. s/d s/i missing unknown nulo ausente . .. ... … --- – — _ *".split(),  # noqa: SIM905
+    *"none nil nat nd n.a. n.d. s/d s/i missing unknown nulo ausente . .. ... … --- – — _ * ** *** : ns/nr".split(),  # noqa: SIM905
     *("sem dados", "sem informação", "não informado", "not available"),
 }
 ANSWERS = {"yes", "no", "sim", "não", "nao", "true", "false"}

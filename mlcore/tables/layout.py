@@ -9,11 +9,12 @@ import pyarrow.compute as pc
 from mlcore.notes import InputError, Note
 from mlcore.tables.footer import without_footer
 from mlcore.tables.grid import Cells, Grid, caption, flags, tidy
-from mlcore.tables.guess import cell_type
-from mlcore.tables.header import Top, count_filled
+from mlcore.tables.header import Top, count_filled, fills_gaps
 
 NO_HEADER = 0
 TOP_ROWS = 70
+HEADER_ROWS = 3
+MOST_GAPS = 40
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Layout:
     notes: list[Note]
 
 
-def find_layout(grid: Grid, header: int | None) -> Layout:
+def find_layout(grid: Grid, header: int | None, all_rows: bool) -> Layout:
     filled = np.zeros(len(grid.lines), bool)
     for column in grid.columns:
         filled |= column.filled()
@@ -47,6 +48,8 @@ def find_layout(grid: Grid, header: int | None) -> Layout:
     names, first = [""] * len(grid.columns), start
     if titles := grid.lines[used[: skipped + start]].tolist():
         notes.append(Note("tables.titles", count=len(titles), lines=titles, text=caption(grid.rows(used[:1])[0])))
+    if len(earlier := [index for index in top.wide if index < start]) > 2 and any(map(top.has_values, earlier)):
+        notes.append(Note("tables.check.table_above", line=int(top.lines[earlier[0]])))
     if has_header:
         above = grid.rows(used[max(0, skipped + start - 1) : skipped + start])
         names, first = _names(top, start, above, notes)
@@ -56,7 +59,12 @@ def find_layout(grid: Grid, header: int | None) -> Layout:
     body = used[skipped + first :]
     if has_header and top.reach > 1:
         body = _without_repeats(grid, body, top.rows[:first], notes)
-    body = without_footer(grid, top, body, notes)
+    if not all_rows and top.reach > 1:
+        first_table = _without_next_table(grid, top, top.rows[start], body, notes)
+        if len(first_table) < len(body):
+            window = window[window <= first_table[-1]]
+            top = Top(top.rows[: len(window)], top.lines[: len(window)])
+        body = without_footer(grid, top, first_table, notes)
     if not len(body):
         raise InputError("tables.no_rows")
     _check_widths(grid, body, window[start] if has_header else None, notes)
@@ -69,12 +77,15 @@ def _names(top: Top, start: int, above: list[list[str]], notes: list[Note]) -> t
     """The names, and the first row of data. In a header of two rows, a name may stand in either."""
     names, first = top.rows[start], start + 1
     groups = above[0] if above and count_filled(above[0]) > 1 else [""] * len(names)
-    if first < len(top.rows) - 1 and top.continues_header(first):
+    while first < min(len(top.rows) - 1, start + HEADER_ROWS) and top.continues_header(first):
         below = top.rows[first]
         notes.append(Note("tables.check.second_header", line=int(top.lines[first]), text=caption(below)))
         first += 1
-        if any(cell_type(lower) and not upper for upper, lower in zip(names[1:], below[1:], strict=True)):
-            groups, names = names, below
+        if fills_gaps(below, names):  # a name that stands over one column alone needs no second
+            alone = [bool(name and following) for name, following in zip(names, [*names[1:], "end"], strict=True)]
+            groups, names = names, ["" if is_alone else name for name, is_alone in zip(below, alone, strict=True)]
+        elif not any(below[1:]) and below[0][0].isalpha():
+            names = [names[0] or below[0], *names[1:]]
     # A group's name is written once, over its first column. It tells apart the names that come in several groups.
     spread = list(groups)
     for index in range(1, len(spread)):
@@ -96,9 +107,24 @@ def _without_repeats(grid: Grid, body: np.ndarray, heading: list[list[str]], not
         repeated[rows] = True
     if not repeated.any():
         return body
+    # A lone cell between a gap and a copy of the header is that block's title.
+    titles = np.flatnonzero(repeated[2:] & (np.diff(body[:-1]) > 1)) + 1
+    repeated[titles] |= np.sum([cells.take(body[titles]).filled() for cells in grid.columns], axis=0) == 1
     lines = grid.lines[body[repeated]].tolist()
     notes.append(Note("tables.repeated_header", count=len(lines), lines=lines))
     return body[~repeated]
+
+
+def _without_next_table(grid: Grid, top: Top, header: list[str], body: np.ndarray, notes: list[Note]) -> np.ndarray:
+    """The rows before a gap that is followed by other column names, with or without titles of their own."""
+    for gap in np.flatnonzero(np.diff(body[:-1]) > top.spacing)[:MOST_GAPS] + 1:
+        rows = grid.rows(body[gap - 1 : gap + HEADER_ROWS + 1])
+        at = next((index for index in range(1, len(rows) - 1) if count_filled(rows[index]) > 1), None)
+        if at and top.opens_table(rows[at], rows[at - 1], header) and set(rows[at]) & set(rows[at + 1]) <= {""}:
+            line = int(grid.lines[body[gap - 1 + at]])
+            notes.append(Note("tables.check.table_below", first=int(grid.lines[body[gap]]), line=line))
+            return body[:gap]
+    return body
 
 
 def _check_widths(grid: Grid, body: np.ndarray, header: int | None, notes: list[Note]) -> None:

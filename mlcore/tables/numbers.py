@@ -6,22 +6,26 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mlcore.tables.grid import flags, matches, raw_bytes
+from mlcore.tables.grid import as_floats, flags, matches, raw_bytes
 from mlcore.tables.readings import Readings
 
 SPACES = " \u00a0\u2009\u202f"
 GAP = f"[{SPACES}]*"
 MINUS = "-−–"
-CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹]|BRL|USD|EUR|GBP)"
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹]|BRL|USD|EUR|GBP|CHF|CAD|AUD|JPY|MXN|ARS)"
 # A single letter needs a space before it, or 5G and 2L would be quantities.
 UNIT = (
-    rf"(?:{GAP}(?:%|{CURRENCY}|[kKm]g|[kKcm]m|k?m[²³]|km/h|m[lL]|ha|min|[°º][CF]|kWh?)"
-    rf"|[{SPACES}](?:[gtmlLhs]|m[23]|un|anos?|meses|dias?|horas?|years?|months?|days?|hours?))"
+    rf"(?:{GAP}(?:%|{CURRENCY}|[kKm]g|[kKcm]m|k?m[²³]|km/[hl]|m[lL]|ha|min|[°º][CF]|kWh?|lbs?|/(?:mês|ano|mo|yr))"
+    rf"|[{SPACES}](?:[gtmlLhs]|m[23]|un|anos?|meses|dias?|horas?|years?|months?|days?|hours?"
+    r"|reais|oz|ft|sqft|mph|mpg|kmpl|cc|CC|b?hp|cv))"
 )
 BEFORE = rf"\(?(?:[{MINUS}+]?{GAP}(?:{CURRENCY}{GAP})?|{CURRENCY}{GAP}[{MINUS}+(]{GAP})"
 AFTER = rf"(?:\){UNIT}?|{UNIT}?(?:{GAP}\))?|[{MINUS}]{UNIT}?)"
 # Accounting formats show zero as a dash after the currency.
 ACCOUNTING_ZERO = rf"^{CURRENCY}{GAP}[{MINUS}]$"
+# A bank statement marks an amount as a debit or a credit.
+DEBIT, CREDIT = r"([.,]\d\d) ?D[BR]?$", r"([.,]\d\d) ?CR?$"
+CLOCK = r"^(?P<hours>\d+):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?$"
 
 
 def _digits(decimal: str, grouping: str) -> str:
@@ -32,7 +36,10 @@ def _digits(decimal: str, grouping: str) -> str:
 
 
 WITH_POINT, WITH_COMMA = _digits(".", ","), _digits(",", ".")
-NUMBER = re.compile(rf"{BEFORE}(?:{WITH_POINT}|{WITH_COMMA}){AFTER}|{ACCOUNTING_ZERO}|-?\d+\.", re.ASCII)
+NUMBER = re.compile(
+    rf"{BEFORE}(?:{WITH_POINT}|{WITH_COMMA}){AFTER}|{ACCOUNTING_ZERO}|-?\d+\.|{BEFORE}[\d.,]+(?:{DEBIT}|{CREDIT})",
+    re.ASCII,
+)
 
 
 def is_number(cell: str) -> bool:
@@ -67,10 +74,18 @@ def plain_numbers(text: pa.Array) -> Readings | None:
     return Readings(grouped, values) if comma else Readings(values, grouped)
 
 
+def clock_hours(text: pa.Array) -> np.ndarray:
+    """Times of day and durations: 1:30 is 1.5. NaN for any other cell."""
+    hours, minutes, seconds = map(as_floats, pc.extract_regex(text, CLOCK).flatten())
+    return hours + minutes / 60 + seconds / 3600
+
+
 def written_numbers(text: pa.Array) -> tuple[Readings, list[str]]:
     """Each cell by a decimal point and by a decimal comma, and the units and currencies that came with them."""
     encoded = text.dictionary_encode()
     cells = pc.replace_substring_regex(encoded.dictionary, ACCOUNTING_ZERO, "0")
+    if matches(cells, "[CDBR]$").any():
+        cells = pc.replace_substring_regex(pc.replace_substring_regex(cells, DEBIT, r"\1-"), CREDIT, r"\1")
     # What stands around the digits repeats from cell to cell, so each such frame is examined once.
     parts = pc.extract_regex(cells, r"^(?P<before>[^\d.,]*)(?P<digits>[\d.,](?:.*?\d)??)(?P<after>\D*(?:m[23])?)$")
     digits = pc.struct_field(parts, "digits")

@@ -10,7 +10,7 @@ SEPARATORS = "\t;|,"  # the comma comes last, because it also stands inside numb
 
 
 def split_lines(lines: list[str], separator: str) -> list[list[str]]:
-    lines = [line.strip() if separator == " " else line for line in lines]
+    lines = [line.replace("\t", " ").strip() if separator == " " else line for line in lines]
     try:
         return list(csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True))
     except csv.Error:  # a cell of absurd length
@@ -36,6 +36,8 @@ def find_separator(lines: list[str]) -> str:
             cut = [line for line in lines if rival in line]
             if 2 * len(cut) > even[","] and any("," not in line for line in cut):
                 return rival
+    if best == "\t" and lines and all(re.search(r"\d  +[-\d.]+  +[-\d]", line) for line in lines[1:] or [""]):
+        return " "  # numbers lined up with spaces, and a tab here and there
     if lines and best not in lines[0]:
         if all(is_number(line.strip()) or "," not in line for line in lines[1:]) and best == ",":
             return "\0"

@@ -12,7 +12,7 @@ import pandas as pd
 from mlcore.notes import InputError, Note
 from mlcore.tables import limits
 from mlcore.tables.columns import COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, type_columns
-from mlcore.tables.delimited import read_delimited
+from mlcore.tables.delimited import read_delimited, split_lone_column
 from mlcore.tables.layout import Layout, find_layout, name_columns
 from mlcore.tables.parquet import PARQUET, read_parquet
 from mlcore.tables.workbooks import COMPOUND_FILE, ZIP, read_workbook
@@ -30,6 +30,7 @@ class Table:
     sheets: tuple[str, ...]  # empty unless the file is a workbook
     sheet: str | None
     header: int | None  # the line of the names, from 1; NO_HEADER (0) without one; None for Parquet
+    all_rows: bool
     decimal: str
     date_order: str
     types: Mapping[str, str]
@@ -40,6 +41,11 @@ class Table:
         """The notes that ask the user to check something. The other notes only inform."""
         return tuple(note for note in self.notes if note.id.startswith("tables.check."))
 
+    @property
+    def skips_rows(self) -> bool:
+        """Whether `all_rows` would bring any back."""
+        return any(note.id in ("tables.totals", "tables.footer", "tables.check.table_below") for note in self.notes)
+
 
 def read_table(
     source: Source,
@@ -47,6 +53,7 @@ def read_table(
     name: str | None = None,
     sheet: str | None = None,
     header: int | None = None,
+    all_rows: bool = False,
     decimal: str | None = None,
     date_order: str | None = None,
     types: Mapping[str, str] | None = None,
@@ -54,9 +61,9 @@ def read_table(
 ) -> Table:
     """Read delimited text, xlsx, xls, ods or Parquet from a path or a file object. Options left out are inferred.
 
-    `header` is the line of the column names, or 0 for none; `decimal` is "." or ","; `date_order` is "dmy" or
-    "mdy". `types` maps columns to "number", "text" or "date", and `na_is_label` says in which text columns
-    "NA" is a category. Names that the file lacks are ignored.
+    `header` is the line of the column names, or 0 for none. `all_rows` keeps what looks like totals, notes or
+    another table. `decimal` is "." or ","; `date_order` is "dmy" or "mdy". `types` maps columns to "number", "text"
+    or "date", and `na_is_label` says in which text columns "NA" is a category. Names that the file lacks are ignored.
 
     >>> import io
     >>> table = read_table(io.StringIO("loja;vendas\\n007;R$ 1.234,50\\n012;R$ (80,00)"))
@@ -76,7 +83,8 @@ def read_table(
         layout = Layout(names, cells, np.arange(1, len(cells[0].text) + 1), None, notes)
     else:
         grid = read_workbook(data, sheet) if data.startswith((ZIP, COMPOUND_FILE)) else read_delimited(data)
-        layout = find_layout(grid, header)
+        grid = split_lone_column(grid)
+        layout = find_layout(grid, header, all_rows)
     columns, naming = name_columns(layout)
     limits.check_shape(len(layout.lines), len(columns))
     typed = type_columns(
@@ -96,6 +104,7 @@ def read_table(
         sheets=grid.sheets if grid else (),
         sheet=grid.sheet if grid else None,
         header=layout.header,
+        all_rows=all_rows,
         decimal=typed.decimal,
         date_order=typed.date_order,
         types=typed.types,

@@ -2,7 +2,7 @@
 
 import io
 import zlib
-from datetime import date
+from datetime import date, timedelta
 from itertools import islice
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -130,6 +130,9 @@ def _spell(cell: Any) -> str | None:
         return None
     if isinstance(cell, calamine.CellError):
         return cell.value
+    if isinstance(cell, timedelta):
+        minutes, seconds = divmod(round(cell.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return cell.isoformat() if isinstance(cell, date) else str(cell)
 
 
