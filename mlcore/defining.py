@@ -11,6 +11,7 @@ from mlcore.checks import repeats
 from mlcore.checks.columns import Column, columns_of, frame_of
 from mlcore.checks.identifiers import identifiers, is_category_code
 from mlcore.checks.leaks import leaks
+from mlcore.checks.periods import in_time_order
 from mlcore.checks.target import as_labels, choose_positive, rare_classes, usable_rows
 from mlcore.notes import InputError, Note
 from mlcore.problem import TASKS, Problem, Task
@@ -69,7 +70,9 @@ def define(
     if time is None and not group:
         time = propose_time(others, columns[target])
     if time and columns[time].kind == "text":
-        raise InputError("time_is_text", column=time)
+        frame[time] = in_time_order(frame[time])
+        first, last = map(str, frame[time].cat.categories[[0, -1]])
+        notes.append(Note("time_order", column=time, first=first, last=last))
     reasons = identifiers(whole, whole[target])  # on all rows, where a numbering has no gaps
     units, copies, unit_notes = find_units(columns, [*reasons, group or ""], group or None)
     if copies is not None:  # an identifier that was copied with its row is distinct among the originals
@@ -121,7 +124,8 @@ def find_units(
     if count := int(np.count_nonzero(first != alone)):
         # With groups, even a few chance matches would chain unrelated groups together.
         matters = group is not None or count > repeats.MANY_REPEATS * len(first)
-        if matters and repeats.arise_by_chance(compared, first):
+        is_chained = group is not None and repeats.chain_groups(first, columns[group])
+        if is_chained or (matters and repeats.arise_by_chance(compared, first)):
             notes.append(Note("repeats_by_chance", rows=count, distinct=len(first) - count))
         else:
             copies = first

@@ -10,6 +10,7 @@ from mlcore.checks.columns import Column, columns_of, correlation, frame_of
 from mlcore.checks.identifiers import along, is_labelled, mostly_distinct
 from mlcore.notes import InputError
 from mlcore.problem import Task
+from mlcore.schema import MOST_LEVELS
 
 MOST_CLASSES = 100
 FEW_VALUES = 5
@@ -22,20 +23,32 @@ DRIFT = 0.6  # the correlation of the target with its previous value
 
 def propose_target(data: Any) -> str:
     """The column whose name sounds most like an outcome, or else the last one that could be predicted."""
-    columns = [column for column in columns_of(frame_of(data)).values() if column.varies and column.kind != "date"]
+    frame = frame_of(data)
+    columns = [column for column in columns_of(frame).values() if column.varies and column.kind != "date"]
     if not columns:
         raise InputError("no_target")
     columns = [column for column in reversed(columns) if could_be_target(column)] or columns
-    explicit, events, labels, amounts = names.TARGETS
     has_z = any(column.title.words == ["z"] for column in columns)
+
+    is_answer = columns[0].distinct == 2 and any(map(says_yes, frame[columns[0].name].dropna().unique()))
 
     def likelihood(column: Column) -> int:
         title, is_last = column.title, column is columns[0]
         # marital_status is no outcome, and a y before a z is a coordinate.
-        is_label = len(title.words) == 1 and title.has(labels) and (is_last or title.words != ["y"] or not has_z)
-        is_event = title.has(events) and column.distinct <= FEW_VALUES
-        is_explicit = bool(title.words) and title.is_only(explicit, labels) and title.has(explicit)
-        signs = (is_explicit, is_last and is_label, is_event, is_label, title.has(amounts), True)
+        is_label = len(title.words) == 1 and title.has(names.LABELS) and (is_last or title.words != ["y"] or not has_z)
+        is_amount = column.kind == "number" and names.RATES.isdisjoint(title.words)
+        signs = (
+            title.is_only(names.OUTCOMES, names.LABELS) and title.has(names.OUTCOMES),
+            is_last and is_label,
+            title.has(names.EVENTS) and column.distinct <= FEW_VALUES and (is_last or len(title.words) < 5),
+            is_label,
+            is_amount and title.is_only(names.RESULTS, names.GRADES) and title.has(names.RESULTS),
+            is_amount and title.is_only(names.PRICES) and title.has(names.PRICES),
+            is_amount and title.has(names.AMOUNTS),
+            is_last and (column.kind == "number" or title.has(names.CLASSES | names.LABELS) or is_answer),
+            is_amount and title.ends_are(names.GRADES),
+            True,
+        )
         return signs.index(True)
 
     return min(columns, key=likelihood).name
@@ -43,6 +56,8 @@ def propose_target(data: Any) -> str:
 
 def could_be_target(column: Column) -> bool:
     if 2 * column.count < len(column.values) or propose_group([column]):
+        return False
+    if column.title.words and column.title.is_only(names.REMARKS, names.CALENDAR):
         return False
     if column.kind == "text":
         return column.distinct <= min(MOST_CLASSES, column.count / 2)
@@ -59,13 +74,16 @@ def propose_task(target: Column) -> Task:
     return "classification" if target.distinct <= (MOST_CLASSES if is_named_so else FEW_VALUES) else "regression"
 
 
+def says_yes(label: Any) -> bool:
+    words = names.words(str(label))
+    return len(words) == 1 and words[0] in names.YES | names.EVENTS and str(label)[0] != "-"
+
+
 def propose_positive(counts: dict[Any, int]) -> Any:
     """Of two classes, the one that says yes, or that does not say no, or else the rarer."""
 
     def rank(label: Any) -> tuple[bool, bool, int]:
-        words = names.words(str(label))
-        says_yes = len(words) == 1 and words[0] in names.YES and label != -1
-        return not says_yes, bool(words) and words[0] in names.NO, counts[label]
+        return not says_yes(label), not names.NO.isdisjoint(names.words(str(label))[:1]), counts[label]
 
     first, second = counts
     if (first, second) == (1, 2):  # a coding, in which 1 need not mean yes
@@ -74,7 +92,7 @@ def propose_positive(counts: dict[Any, int]) -> Any:
 
 
 def propose_group(columns: Iterable[Column]) -> str | None:
-    """A column of people, or of ids with a few rows each. A shop's or a product's code is a predictor instead."""
+    """A column of people, or of ids with a few rows each. A shop, a product or a few regular customers predict."""
     for column in columns:
         if not (column.kind == "text" or column.is_whole):
             continue
@@ -82,7 +100,8 @@ def propose_group(columns: Iterable[Column]) -> str | None:
         if not (is_subject or column.title.ends_are(names.KEYS)):
             continue
         recurs = FEWEST_GROUPS <= column.distinct <= (1 - REPEATING) * column.count
-        if recurs and (is_subject or column.count < SMALL_GROUP * column.distinct):
+        are_regulars = column.title.has(names.BUYERS) and column.distinct <= MOST_LEVELS
+        if recurs and ((is_subject and not are_regulars) or column.count < SMALL_GROUP * column.distinct):
             return column.name
     return None
 
@@ -91,6 +110,8 @@ def propose_time(columns: Iterable[Column], target: Column) -> str | None:
     """A date along which the target drifts, so that a row's neighbours in time would give its answer away."""
     for column in columns:
         if column.kind != "date" or column.blanks or column.distinct < FEWEST_MOMENTS:
+            continue
+        if column.title.has(names.LIFE_EVENTS):  # it tells how old something is, not when the row was recorded
             continue
         steps = np.diff(column.values)
         if column.title.is_only(names.TIMES) or (steps >= 0).all() or (steps <= 0).all():

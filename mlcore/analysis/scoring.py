@@ -13,11 +13,12 @@ from mlcore.analysis.support import Support, extrapolation
 from mlcore.fitting import Fitted
 from mlcore.notes import InputError, Note
 from mlcore.problem import Problem
-from mlcore.schema import MISSING, as_text, kind_of
+from mlcore.schema import MISSING, as_numbers, as_text, kind_of
 from mlcore.tables import Table, label_key, read_table
 from mlcore.tables.labels import LABEL_MARKERS
 from mlcore.tables.table import Source
 
+OTHER_SCALE = 30  # percentages against fractions give about 100, and a misread thousands mark 1,000
 TRUTH = {"verdadeiro": "true", "falso": "false"}
 
 
@@ -45,7 +46,29 @@ def read_like(problem: Problem, source: Source, **options: Any) -> Table:
 
     table = read(same := {name: name for name in problem.predictors})
     names = match_names(problem.predictors, table.frame.columns)
-    return table if names == same else read(names)
+    table = table if names == same else read(names)
+    # A workbook stores 12.5% as 0.125, and a text file spells it out.
+    percents = [own for note in table.notes if note.id == "tables.percent" for own in note.values["columns"]]
+    fractions = [
+        own for name, own in names.items() if own in percents and scale(table.frame[own], problem.frame[name]) > 10
+    ]
+    if not fractions:
+        return table
+    notes = [note for note in table.notes if note.id != "tables.percent"]
+    for id, columns in (("percent", [own for own in percents if own not in fractions]), ("fractions", fractions)):
+        notes += [Note(f"tables.{id}", columns=columns)] if columns else []
+    return replace(
+        table, frame=table.frame.assign(**{own: table.frame[own] / 100 for own in fractions}), notes=tuple(notes)
+    )
+
+
+def scale(new: pd.Series, old: pd.Series) -> float:
+    """How many times larger a column's typical value has become, or 1 if that was a usual size before."""
+    now, before = (sizes[sizes > 0] for sizes in (np.abs(as_numbers(new)), np.abs(as_numbers(old))))
+    if not len(now) or not len(before):
+        return 1
+    low, usual, high = np.quantile(before, [0.02, 0.5, 0.98])
+    return 1 if low <= np.median(now) <= high else float(np.median(now) / usual)
 
 
 def respelt(column: pd.Series, levels: pd.Index) -> pd.Series:
@@ -111,9 +134,12 @@ def score(model: Fitted, frame: pd.DataFrame) -> Scored:
             notes.append(Note("what_if.new_levels", column=own, levels=levels, count=count, rows=rows))
         elif count:
             ranges.append(support.note(name, count))
+        ratio = scale(columns[name], problem.frame[name]) if kind == "number" else 1
+        if is_rescaled := (times := max(ratio, 1 / ratio)) > OTHER_SCALE:
+            notes.append(Note("scale_larger" if ratio > 1 else "scale_smaller", column=own, times=round(times)))
         if blank.any():
             notes.append(Note("what_if.blank_scored", column=own, count=int(blank.sum())))
-        doubts[beyond | blank] += f", {own}"
+        doubts[beyond | blank | is_rescaled] += f", {own}"
     notes += [*ranges, extrapolation(model.name)] if ranges else []
     doubted = pd.Series(doubts, frame.index, dtype="str").str.removeprefix(", ")
     return Scored(problem, frame, model.sweep.predict_cells(cells)[0], doubted, tuple(notes))

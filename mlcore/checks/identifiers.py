@@ -9,6 +9,7 @@ MOSTLY_DISTINCT = 0.7
 FEW_LEVELS = 20
 SHORTEST_RUN = 10
 LONGEST_STRIDE = 1.25  # a numbering may have lost some rows
+LONG_RISE = 50  # a short table is often sorted by a measurement
 LONG_NUMBER = 10**7
 YEARS = (1500, 2100)
 
@@ -24,7 +25,9 @@ def identifiers(columns: dict[str, Column], target: Column) -> dict[str, str]:
 
 
 def is_labelled(column: Column) -> bool:
-    return column.title.is_code or column.title.is_only(names.NUMBERING, names.SUBJECTS, names.DOCUMENTS)
+    return column.title.is_code or column.title.is_only(
+        names.NUMBERING, names.SUBJECTS, names.DOCUMENTS, names.CODES_AT_THE_END
+    )
 
 
 def mostly_distinct(column: Column) -> bool:
@@ -42,12 +45,17 @@ def identifies(column: Column, target: Column, is_first: bool) -> str | None:
     if title.is_code:
         return "identifier" if mostly_distinct(column) else None
     is_run = column.count <= high - low + 1 <= LONGEST_STRIDE * column.count and column.distinct == column.count
+    rises = column.count >= SHORTEST_RUN and (column.present[1:] > column.present[:-1]).all()
     if is_labelled(column):
         if title.has(names.SUBJECTS) or title.has(names.DOCUMENTS):
-            return "identifier" if mostly_distinct(column) else None
-        if is_run or (is_first and column.count >= SHORTEST_RUN and (column.present[1:] > column.present[:-1]).all()):
+            # A bare "conta" or "ticket" may be an amount, whose values differ in size.
+            is_amount = len(title.words) == 1 and high > 10 * low and title.has(names.BILLS) and not (is_run or rises)
+            return "identifier" if mostly_distinct(column) and not is_amount else None
+        if is_run or (is_first and rises):
             return "row_number"
-    is_long = low >= LONG_NUMBER and len(str(int(low))) == len(str(int(high)))
+    is_long = low >= (1000 if rises and column.count >= LONG_RISE else LONG_NUMBER) and len(str(int(low))) == len(
+        str(int(high))
+    )
     if not (is_run or is_long) or column.count < SHORTEST_RUN:
         return None
     is_from_r = is_first and column.name == "X" and low == 1  # what read.csv calls the row names of write.csv

@@ -1,10 +1,10 @@
-"""Columns that give the target away, by their values or by being blank.
+"""Columns that give the target away, by their values, by their sum or by being blank.
 
 A score runs up to 1: the share of the target's variance, or of the baseline's mistakes, that one column removes.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.stats import rankdata
@@ -14,6 +14,8 @@ from mlcore.checks.columns import Column, correlation
 PAIRS = 400
 FEWEST_ROWS = 10
 WORTH_SCORING = 0.9
+FEW_CODES = 10
+ROUNDING = 0.002  # of the target's spread
 # For a number: worth a note, a leak if the other columns also tell of the target, a leak in any case.
 STRONG, LIKELY, CERTAIN = 0.99, 0.995, 0.999
 # For classes: a copy with a few slips, and a column that separates them.
@@ -42,7 +44,31 @@ def leaks(columns: Sequence[Column], y: np.ndarray, classes: int) -> dict[str, s
             is_leak = score >= (LIKELY if has_causes else CERTAIN) and (is_even(y) or not is_grid(column))
         if is_leak or len(columns) > 1:
             reasons[column.name] = "leak" if is_leak else "strong"
-    return reasons
+    if classes:
+        return reasons
+    rest = [column for column in scores if column.name not in reasons]
+    if parts := formula(rest, y, np.asarray):  # the parts of a total are no more known in advance than it is
+        has_causes = any(scores[column] > max(0.1, 10 / len(lower)) for column in rest if column.name not in parts)
+        return reasons | dict.fromkeys(parts, "leak" if has_causes else "strong")
+    return reasons | dict.fromkeys(formula(rest, y, np.log), "strong")  # one factor may be honest, as an area is
+
+
+def formula(columns: Sequence[Column], y: np.ndarray, scale: Callable[[np.ndarray], np.ndarray]) -> list[str]:
+    """The columns that give the target when added or subtracted. On a log scale, when multiplied or divided."""
+    rows = np.arange(0, len(y), -(-len(y) // PAIRS))
+    numbers = [column for column in columns if column.kind == "number" and not column.blanks]
+    if not 2 <= len(numbers) <= len(rows) / 4:
+        return []
+    with np.errstate(divide="ignore", invalid="ignore"):
+        x, target = scale(np.array([column.values[rows] for column in numbers], float)), scale(y[rows])
+    finite = np.isfinite(x).all(axis=1)
+    if not np.isfinite(target).all() or finite.sum() < 2:
+        return []
+    signs = np.zeros(len(x))
+    signs[finite] = np.linalg.lstsq(x[finite].T, target)[0].round().clip(-1, 1)
+    is_exact = np.abs(signs[finite] @ x[finite] - target).mean() < ROUNDING * target.std()
+    parts = [column.name for column, sign in zip(numbers, signs, strict=True) if sign]
+    return parts if is_exact and len(parts) > 1 else []
 
 
 def unlike_pairs(y: np.ndarray, classes: int) -> tuple[np.ndarray, np.ndarray]:
@@ -63,12 +89,16 @@ def value_score(column: Column, y: np.ndarray, classes: int, tries: int, lower: 
         # A leak orders nearly all pairs one way. That rules out most columns without reading all of their rows.
         low, high = column.values[lower], column.values[upper]
         up, down, tied = np.count_nonzero(high > low), np.count_nonzero(high < low), np.count_nonzero(high == low)
-        if abs(up - down) < WORTH_SCORING * (up + down + tied):
+        is_coded = classes and 20 * tied < len(low) and column.is_whole and column.distinct <= FEW_CODES
+        if abs(up - down) < WORTH_SCORING * (up + down + tied) and not is_coded:
             return float((up - down) / (up + down + tied)) ** 2
     x, y = column.present, y[~np.isnan(column.values)] if column.blanks else y
     if classes:
-        score = separation if column.kind == "number" else agreement
-        return score(x, y) if beyond_chance(len(y), len(y) - np.bincount(y).max(), tries) else 0.0
+        if not beyond_chance(len(y), len(y) - np.bincount(y).max(), tries):
+            return 0.0
+        if column.kind == "number" and column.distinct > FEW_CODES:
+            return separation(x, y)
+        return agreement(np.unique(x, return_inverse=True)[1], y)
     if column.kind == "text":
         return explained(x.astype(int), y)
     by_rank = correlation(rankdata(x), rankdata(y)) ** 2
@@ -91,6 +121,10 @@ def blank_score(column: Column, y: np.ndarray, classes: int, tries: int) -> floa
         is_at_an_end = max(np.mean(outside > middle), np.mean(outside < middle)) >= COPY
         return separation(y, marked.astype(int)) if is_at_an_end else 0.0
     totals, hits = np.bincount(y, minlength=classes), np.bincount(y[marked], minlength=classes)
+    filled = np.bincount(y[~blank], minlength=classes)
+    owners = (filled >= SEPARATES * column.count) & (2 * filled > totals) & (3 * totals < 2 * len(y))
+    if owners.any() and column.count >= 3 * FEWEST_ROWS:  # a reason for leaving, which most who left gave
+        return 1.0
     mistakes = totals + rarer - 2 * hits
     return 1 - np.minimum(mistakes, len(y) - mistakes).min() / rarer
 
@@ -112,7 +146,7 @@ def separation(x: np.ndarray, y: np.ndarray) -> float:
 def agreement(codes: np.ndarray, y: np.ndarray) -> float:
     """The score of guessing each level's commonest class. A level of one row proves nothing, and counts as a miss."""
     width = y.max() + 1
-    pairs, counts = np.unique(codes.astype(int) * width + y, return_counts=True)
+    pairs, counts = np.unique(codes * width + y, return_counts=True)
     best = np.maximum.reduceat(counts, np.flatnonzero(np.diff(pairs // width, prepend=-1)))
     return 1 - (len(y) - best[best > 1].sum()) / (len(y) - np.bincount(y).max())
 

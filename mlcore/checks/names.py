@@ -10,29 +10,32 @@ def vocabulary(text: str) -> frozenset[str]:
 
 
 KEYS = vocabulary("id uuid guid identifier identificador cpf cnpj ssn isbn matricula protocolo")
-CODES = vocabulary("cod codigo cd cep zipcode postcode sku ibge fips ddd cnae ncm")
+CODES = vocabulary("cod codigo cep zipcode postcode sku ibge fips ddd cnae ncm")
 CODES_AT_THE_END = vocabulary("code zip")  # zip_code is a code; code_size is not
 NUMBERING = vocabulary(
     "n no nr nro num number numero row rowname rownames linha index indice idx obs observation observacao "
     "seq sequence sequencia ordem record registro case caso item unnamed column coluna serial key chave"
 )
-SUBJECTS = vocabulary(
-    "patient paciente subject sujeito participant participante person pessoa individual individuo customer client "
-    "cliente user usuario student aluno estudante employee funcionario respondent member household animal"
+BUYERS = vocabulary("customer client cliente")
+SUBJECTS = BUYERS | vocabulary(
+    "patient paciente subject sujeito participant participante person pessoa individual individuo "
+    "user usuario student aluno estudante employee funcionario respondent member household animal"
 )
-DOCUMENTS = vocabulary(
-    "order pedido invoice fatura nf ticket account conta contract contrato transaction transacao policy apolice "
+BILLS = vocabulary("fatura ticket conta")
+DOCUMENTS = BILLS | vocabulary(
+    "order pedido invoice nf account contract contrato transaction transacao policy apolice "
     "phone telefone celular sample amostra processo"
 )
 FILLERS = vocabulary("de do da of")
-TIMES = vocabulary(
-    "t time tempo date data datetime timestamp year ano yr quarter trimestre month mes week semana day dia "
-    "hour hora minute minuto second segundo period periodo"
-)
+CALENDAR = vocabulary("date data datetime timestamp year ano yr quarter trimestre month mes week semana day dia")
+TIMES = CALENDAR | vocabulary("t time tempo hour hora minute minuto second segundo period periodo")
+LIFE_EVENTS = vocabulary("birth birthday birthdate born dob nascimento nasc hire hired admissao contratacao built")
+REMARKS = vocabulary("obs observacao observacoes comment comments comentario notes split fold set")
 MEASURES = TIMES | vocabulary(
     "x age idade dose temp temperature temperatura price preco size tamanho area distance distancia weight peso "
     "height altura depth profundidade speed velocidade experience experiencia income renda revenue receita "
-    "population populacao value valor amount km kg cm mm m2"
+    "population populacao value valor amount km kg cm mm m2 pop volume gdp pib budget orcamento total saldo "
+    "balance sales vendas faturamento cost custo views"
 )
 COUNTS = vocabulary(
     "n num number numero count qty qtd qtde quantity quantidade total units unidades rooms bedrooms quartos "
@@ -41,18 +44,18 @@ COUNTS = vocabulary(
 CLASSES = vocabulary("class classe label rotulo type tipo category categoria group grupo cluster digit digito species")
 
 # Likely targets, the likeliest kind first.
-TARGETS = (
-    vocabulary("target alvo outcome desfecho response resposta"),
-    vocabulary(
-        "churn churned default defaulted survived fraud fraude attrition exited failed approved converted diagnosis "
-        "cancelou inadimplente inadimplencia atrasou sobreviveu aprovado comprou evasao diagnostico"
-    ),
-    vocabulary("y label rotulo class classe status situacao species especie result resultado"),
-    vocabulary(
-        "price saleprice preco salary salario wage sales vendas revenue receita faturamento profit lucro rent aluguel "
-        "cost custo charges frete demand demanda units unidades yield mpg"
-    ),
+OUTCOMES = vocabulary("target alvo outcome desfecho response resposta")
+EVENTS = vocabulary(
+    "churn churned default defaulted survived fraud fraude attrition exited failed approved converted diagnosis "
+    "purchased bought canceled cancelled clicked subscribed left died death disease spam malignant "
+    "cancelou cancelado inadimplente inadimplencia atrasou sobreviveu aprovado comprou evasao diagnostico obito"
 )
+LABELS = vocabulary("y label rotulo class classe status situacao species especie result resultado")
+RESULTS = vocabulary("sales vendas revenue receita faturamento profit lucro demand demanda units unidades yield mpg")
+PRICES = vocabulary("price saleprice preco salary salario wage rent aluguel charges frete")
+AMOUNTS = RESULTS | PRICES | vocabulary("cost custo")
+GRADES = vocabulary("value valor total score nota quality qualidade rating tip gorjeta close fechamento")
+RATES = vocabulary("unit unitario per por m2 sqft competitor concorrente log")  # unit_price explains a total
 YES = vocabulary("1 true verdadeiro yes y sim s positive positivo pos")
 NO = vocabulary("0 false falso no n nao not non sem negative negativo neg")
 
@@ -91,7 +94,8 @@ class Name:
     @property
     def is_code(self) -> bool:
         last_word = bool(self.words) and self.words[-1] in CODES_AT_THE_END and "of" not in self.words
-        return last_word or self.ends_are(KEYS) or self.ends_are(CODES)
+        first_word = len(self.words) > 1 and self.words[0] == "cd"  # cd_loja, but not CD4
+        return first_word or last_word or self.ends_are(KEYS) or self.ends_are(CODES)
 
     @property
     def is_subject(self) -> bool:

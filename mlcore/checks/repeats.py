@@ -12,6 +12,7 @@ from mlcore.checks.columns import Column
 MANY_REPEATS = 0.1  # of the rows; fewer are kept together whatever their cause, which costs nothing
 ABOVE_CHANCE = 5  # columns that depend on each other match somewhat more often than independent ones
 MANY_COPIES = 20
+MANY_GROUPS = 10
 
 
 def first_copies(columns: Sequence[Column]) -> np.ndarray:
@@ -50,3 +51,10 @@ def joined(first: np.ndarray, group: Column) -> np.ndarray:
     leader = np.where(np.isnan(group.values), rows, first_copies([group]))
     links = coo_array((np.ones(2 * len(rows)), (np.tile(rows, 2), np.append(first, leader))), shape=(len(rows),) * 2)
     return connected_components(links, directed=False)[1]
+
+
+def chain_groups(first: np.ndarray, group: Column) -> bool:
+    """Whether rows that look alike would tie many groups, and most rows, into one. Then they are no copies."""
+    units = joined(first, group)
+    largest = group.take(units == np.bincount(units).argmax())
+    return 2 * len(largest.values) > len(first) and largest.distinct > MANY_GROUPS

@@ -1,0 +1,27 @@
+"""The order in time of labels such as "March", "2024-W05" or "wave 2"."""
+
+import re
+
+import pandas as pd
+
+from mlcore.notes import InputError
+from mlcore.schema import as_text
+from mlcore.tables.dates import MONTH_NUMBERS
+
+
+def in_time_order(series: pd.Series) -> pd.Series:
+    """The labels as ordered categories. They must differ only in their numbers and months; a year counts first."""
+    if isinstance(series.dtype, pd.CategoricalDtype) and series.cat.ordered:
+        return series
+    text = as_text(series)
+    keys, shapes = {}, set()
+    for label in text.dropna().unique():
+        parts = [str(MONTH_NUMBERS.get(part, part)) for part in re.findall(r"\d+|[^\W\d]+", label.lower())]
+        numbers = [part for part in parts if part.isdecimal()]
+        keys[label] = tuple(map(float, sorted(numbers, key=lambda number: len(number) != 4)))
+        shapes.add(tuple(part for part in parts if part not in numbers))
+    # 01/02 does not tell which of its numbers counts first.
+    is_plain = all(len(key) == 1 or (len(key) == 2 and key[0] >= 1000) for key in keys.values())
+    if len(shapes) != 1 or len(set(keys.values())) < len(keys) or not is_plain:
+        raise InputError("time_is_text", column=series.name)
+    return text.astype(pd.CategoricalDtype(sorted(keys, key=keys.__getitem__), ordered=True))
