@@ -57,6 +57,10 @@ def send(name: str, content: bytes) -> None:
     memory.forget_sent_files()
 
 
+def word_uploaders() -> None:
+    st.html(UPLOADER_WORDS.format(button=text.of_page("data", "file.button"), hint=text.of_page("data", "file.hint")))
+
+
 def bring(has_table: bool) -> None:
     """The ways in: a file, pasted cells or a sample. And the way out."""
     count = st.session_state.get("files_sent", 0)
@@ -75,7 +79,7 @@ def bring(has_table: bool) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width=420, gap=None):
-            st.html(UPLOADER_WORDS.format(button=t("file.button"), hint=t("file.hint")))
+            word_uploaders()
             st.file_uploader(t("control.file"), key=file_key, on_change=send_file, label_visibility="collapsed")
         paste = st.popover(t("paste"), icon=":material/content_paste:", key=f"paste@{count}")
         with paste, st.form(f"form@{count}", border=False, width=440):
@@ -103,6 +107,8 @@ def switches(table: Table, problem: Problem | None) -> None:
         st.selectbox(**labelled("decimal", DECIMAL_MARKS), width=125, **option("decimal", table.decimal))
         if "date" in table.types.values():
             st.selectbox(**labelled("date_order", DATE_ORDERS), width=140, **option("date_order", table.date_order))
+        if table.skips_rows or table.all_rows:
+            st.toggle(**option("all_rows", table.all_rows))
 
     names = list(table.types)
     doubted = [name for note in table.doubts for name in note.values.get("columns", [note.values.get("column")])]
@@ -142,9 +148,9 @@ def ask_question(table: Table, problem: Problem | None) -> None:
 
         chips = tied("left_out", [name for name in others if name not in used], "question", use_the_rest)
     st.multiselect(options=others, placeholder=t("choose"), **chips)
-    ordered, none = [name for name in others if type_in_use(table, problem, name) != "text"], plain("none")
-    for name, options, value in (("group", others, problem.group), ("time", ordered, problem.time)):
-        st.selectbox(options=["", *options], format_func=lambda each: each or none, **question(name, value or ""))
+    none = plain("none")
+    for name, value in (("group", problem.group), ("time", problem.time)):
+        st.selectbox(options=["", *others], format_func=lambda each: each or none, **question(name, value or ""))
 
 
 def leak_switch(reason: str, columns: list[str], used: bool) -> None:

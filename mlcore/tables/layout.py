@@ -156,7 +156,8 @@ def _blank_lines(grid: Grid, used: np.ndarray, body: np.ndarray) -> list[Note]:
 def name_columns(layout: Layout) -> tuple[dict[str, Cells], list[Note]]:
     """Give each column a name of its own. Only a column with neither a name nor a value is left out."""
     pairs = [(tidy(name), cells) for name, cells in zip(layout.names, layout.columns, strict=True)]
-    pairs = [(name, cells) for name, cells in pairs if name or cells.filled().any()]
+    places = [place for place, (name, cells) in enumerate(pairs) if name or cells.filled().any()]
+    pairs = [pairs[place] for place in places]
     taken = {name for name, _ in pairs}
     columns: dict[str, Cells] = {}
     invented: dict[str, list[str]] = {"tables.unnamed": [], "tables.renamed": []}
@@ -171,6 +172,6 @@ def name_columns(layout: Layout) -> tuple[dict[str, Cells], list[Note]]:
             taken.add(name)
             invented["tables.renamed" if written else "tables.unnamed"].append(name)
         columns[name] = cells
-    if layout.header == NO_HEADER:
-        return columns, []
-    return columns, [Note(id, names=names) for id, names in invented.items() if names]
+    notes = [Note(id, names=names) for id, names in invented.items() if names and layout.header != NO_HEADER]
+    after_gaps = [name for name, step in zip(list(columns)[1:], np.diff(places), strict=True) if step > 1]
+    return columns, notes + [Note("tables.check.side_by_side", names=after_gaps)] * bool(after_gaps)

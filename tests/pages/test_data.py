@@ -243,3 +243,10 @@ def test_a_wide_table_lists_what_is_left_out_and_pages_its_charts():
 def test_checks_link_to_screens_that_exist():
     for name, view in data_checks.LESSONS.values():
         assert not view or view in views_of(name)
+
+
+def test_a_skipped_total_can_be_brought_back():
+    app = with_file("title_total_footer.csv")
+    assert len(app.session_state["upload"].reading.table.frame) == 60
+    frame = pick(app, "all_rows", True).session_state["upload"].reading.table.frame
+    assert "Total" in set(frame["Distrito"])

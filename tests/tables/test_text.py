@@ -267,3 +267,8 @@ def test_both_languages_fill_the_same_values():
         if id.startswith("tables."):
             english, portuguese = (set(re.findall(r"\{(\w+)", sentences[language])) for language in LANGUAGES)
             assert english == portuguese, id
+
+
+def test_tables_side_by_side_are_a_doubt():
+    [doubt] = read("a,b,,c,d\n1,2,,5,6\n3,4,,7,8\n5,7,,9,1\n").doubts
+    assert (doubt.id, doubt.values) == ("tables.check.side_by_side", {"names": ["c"]})
