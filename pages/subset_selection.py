@@ -133,9 +133,9 @@ def stability(problem: Problem, found: Selection, method: str, size: int) -> Non
 page.start("subset_selection")
 view = page.views("search", "size", "methods", "lasso", "stability")
 data = choose_data("hitters", ["regression"], most_rows=5000)
-usual = "best" if len(data.problem.terms) <= subsets.MOST_FOR_BEST else "forward"
-method = "forward" if view == "methods" else controls.choice("method", list(subsets.METHODS), usual)
 noise = controls.slider("noise_columns", NOISE_COLUMNS, 0)
+usual = "best" if len(data.problem.terms) + noise <= subsets.MOST_FOR_BEST else "forward"
+method = "forward" if view == "methods" else controls.choice("method", list(subsets.METHODS), usual)
 problem = cached(columns.with_noise, data.problem, noise, controls.seed()) if noise else data.problem
 found = heavy(selection.select_all_rows, problem, method)
 size = controls.slider("size", found.sizes[1:], 4 if view != "search" else 7, main=True)

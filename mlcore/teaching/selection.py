@@ -19,7 +19,7 @@ from mlcore.teaching.columns import with_columns
 from mlcore.teaching.subsets import METHODS, NOTHING, gram_matrix, independent
 from mlcore.threads import one_blas_thread
 
-RESAMPLES = 20
+RESAMPLES = 15
 LASSO_STEPS = np.geomspace(1.001, 0.0005, 120)  # shares of the penalty at which the first column enters
 
 

@@ -81,7 +81,7 @@ def folds_chart(axes: Axes) -> alt.LayerChart:
     box = alt.binding(input="number", name=f"{plain('fold.go_to')} ")
     asked = follow("asked", 1, POINTING, "event.item.datum.goto", bind=box)
     parameters = [alt.param(name, expr=value) for name, value in (LAYOUT | {"fold": current}).items()]
-    chart = layer(*fit_layers(axes), *picture_layers(), *stepper_layers(), height=400).add_params(asked, *parameters)
+    chart = layer(*fit_layers(axes), *picture_layers(), *stepper_layers(), height=420).add_params(asked, *parameters)
     return chart.resolve_scale(color="independent", shape="independent")
 
 

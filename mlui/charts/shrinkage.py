@@ -110,14 +110,14 @@ def budget_chart(columns: list[str], reach: float) -> alt.LayerChart:
 
 
 def draw_contest(tables: pd.DataFrame, noise: int, title: str) -> None:
-    """Each method's error along the noise columns. The axis ends before a soaring error can flatten the others."""
+    """Each method's error along the noise columns. The axis leaves out the one peak, which would flatten the rest."""
     means, errors = (
         {plain(f"method.{method}"): part[column].to_numpy() for method, part in tables.groupby(level=1, sort=False)}
         for column in ("mean", "std_err")
     )
-    top = min(tables["mean"].max(), max(3 * tables["mean"].drop("plain", level=1).max(), 2 * tables["mean"].iloc[0]))
+    top = tables["mean"].nlargest(2).min()
     counts, titles = tables.index.unique(0).to_numpy(), (plain("control.noise_columns"), title)
-    draw_curves("contest", counts, means, titles, present=noise, errors=errors, y_domain=(0, 1.15 * top or 1))
+    draw_curves("contest", counts, means, titles, present=noise, errors=errors, y_domain=(0, 1.25 * top or 1))
 
 
 def draw_gains(tables: pd.DataFrame, noise: int, title: str) -> None:

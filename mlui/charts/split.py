@@ -48,7 +48,7 @@ def draw_split(canvas: Canvas, cuts: Cuts, measure: str) -> None:
 
 def written(row: dict[Any, Any], best: pd.Series) -> dict[str, Any]:
     total = row["left_rows"] + row["right_rows"]
-    spec = ".3e" if row["before"] >= 1e7 else ""  # a squared price would not fit a phone
+    spec = ".2e" if row["before"] >= 1e7 else ""  # a squared price would not fit a phone
     return {name: number(row[name], spec) for name in ("left", "right", "before", "after", "gain")} | {
         "cut": threshold(row["cut"]),
         "left_share": row["left_rows"] / total,

@@ -35,15 +35,14 @@ def lay_out(problem: Problem, root: Node, room: int, way: Sequence[int]) -> list
     tips, places = len(shown) + 1, iter(range(len(shown) + 1))
     levels = max([2, *(node.depth + 1 for node in root.walk() if node.number in shown)])
     records: list[dict[str, Any]] = []
+    visible = [root, *(child for node in root.walk() if node.number in shown for child in node.children)]
+    colors = dict(zip(visible, colors_of(problem, visible), strict=True))
 
     def visit(node: Node, side: str) -> dict[str, Any]:
         record: dict[str, Any] = {"room": room, "slot": 1 / tips, "y": node.depth / levels, "rows": node.rows}
         record |= {"share": node.rows / root.rows, "side": side if node.depth == 1 else "", "from_x": None}
         record |= {"from_y": None, "lit": node.number in way, "dim": bool(way) and node.number not in way}
-        record |= {
-            "answer": answer(problem, node),
-            "color": "rgb({:.0f},{:.0f},{:.0f})".format(*colors_of(problem, [node])[0]),
-        }
+        record |= {"answer": answer(problem, node), "color": "rgb({:.0f},{:.0f},{:.0f})".format(*colors[node])}
         if node.term and node.number in shown:
             yes, no = (
                 visit(child, plain(f"tree.{word}")) for child, word in zip(node.children, ("yes", "no"), strict=True)

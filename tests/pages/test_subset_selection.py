@@ -18,7 +18,8 @@ def test_the_page_shows_what_leaps_chooses(case):
 @pytest.mark.parametrize(
     ("query", "sentence"),
     [
-        ({"noise_columns": 2}, "stops at 20 columns"),
+        ({"noise_columns": 2, "method": "best"}, "stops at 20 columns"),
+        ({"noise_columns": 2}, "At size **7**"),
         ({"noise_columns": 2, "view": "methods"}, "Best subset sits out"),
         ({"data": "king_county"}, "all that is in ` sqft_basement `"),
         ({"data": "mtcars", "noise_columns": 40, "method": "forward"}, "50 columns and only 32 rows"),
