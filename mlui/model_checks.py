@@ -1,4 +1,4 @@
-"""The comparison page's views of the chosen model on the test rows."""
+"""The comparison page's views of the chosen model on the test rows. Each draws, and gives back its reading."""
 
 import math
 
@@ -25,7 +25,10 @@ HIGHEST_COST = 1e9
 def show(view: str, test: Assessment) -> None:
     if len(test.y) < FEWEST_ROWS:
         page.stop(t("too_few_tested", rows=len(test.y)))
-    {"errors": errors, "calibration": calibration, "drivers": drivers}[view](test)
+    top = st.container()  # on a phone, the charts would push their meaning screens down
+    sentences = {"errors": errors, "calibration": calibration, "drivers": drivers}[view](test)
+    with top:
+        page.reading(*sentences)
 
 
 def choose_class(problem: Problem) -> tuple[int, str]:
@@ -37,15 +40,16 @@ def choose_class(problem: Problem) -> tuple[int, str]:
     return labels.index(label), label
 
 
-def errors(test: Assessment) -> None:
+def errors(test: Assessment) -> list[str]:
     classes = len(test.contest.problem.classes)
-    (residuals if not classes else costs if classes == 2 else confusions)(test)
+    sentences = (residuals if not classes else costs if classes == 2 else confusions)(test)
     metric = t(f"metric.{test.contest.metric}")
     score = number(test.score) + ("" if math.isnan(test.score_margin) else f" ± {number(test.score_margin)}")
     page.figures({t("figure.test", metric=metric): score, t("figure.baseline", metric=metric): test.baseline})
+    return sentences
 
 
-def residuals(test: Assessment) -> None:
+def residuals(test: Assessment) -> list[str]:
     table, target = cached(diagnostics.residuals, test), test.contest.problem.target
     shown, (left, right) = table.head(MOST_POINTS), st.columns(2)
     with left:
@@ -53,13 +57,13 @@ def residuals(test: Assessment) -> None:
     with right:
         draw_residuals(shown["predicted"].to_numpy(), shown["residual"].to_numpy())
     half, most = table["residual"].abs().quantile([0.5, 0.9])
-    page.reading(
+    return [
         t("reading.residuals", rows=len(table), half=half, most=most, bias=table["residual"].mean()),
         t("reading.some_points", shown=len(shown)) if len(shown) < len(table) else "",
-    )
+    ]
 
 
-def costs(test: Assessment) -> None:
+def costs(test: Assessment) -> list[str]:
     problem, main = test.contest.problem, controls.slot(main=True)
     alarm, miss = (controls.number(name, 1.0, 0, HIGHEST_COST, step=1.0, where=main) for name in ("alarm", "miss"))
     if not alarm + miss:
@@ -77,13 +81,13 @@ def costs(test: Assessment) -> None:
         if 0 < on_test.prevalence < 1:
             draw_roc(on_test, threshold)
     rule = "never" if math.isinf(threshold) else "threshold" if threshold else "always"
-    page.reading(
+    return [
         t(f"reading.{rule}", label=label, threshold=threshold),
         t("reading.cost", cost=decision.cost, half=decision.cost_at_half, blanket=decision.cost_without_model),
-    )
+    ]
 
 
-def confusions(test: Assessment) -> None:
+def confusions(test: Assessment) -> list[str]:
     problem = test.contest.problem
     labels, (position, label) = [str(label) for label in problem.classes], choose_class(problem)
     counts = confusion(test.y, test.outputs.argmax(-1), len(labels))
@@ -95,13 +99,13 @@ def confusions(test: Assessment) -> None:
             draw_roc(on_test, None)
             st.caption(t("one_against_rest", label=label))
     hits, observed = counts[position, position], counts[position].sum()
-    page.reading(
+    return [
         t("reading.confusion", right=counts.trace(), rows=counts.sum()),
         t("reading.class", label=label, hits=hits, rows=observed) if observed else t("reading.absent", label=label),
-    )
+    ]
 
 
-def calibration(test: Assessment) -> None:
+def calibration(test: Assessment) -> list[str]:
     problem = test.contest.problem
     if problem.classes:
         position, label = choose_class(problem)
@@ -117,13 +121,13 @@ def calibration(test: Assessment) -> None:
         with right:
             draw_precision_recall(on_test, None)
     top = bins.iloc[-1]
-    page.reading(
+    return [
         t(f"reading.top.{problem.task}", rows=int(top["rows"]), predicted=top["predicted"], observed=top["observed"]),
         t("reading.off" if bins["off"].any() else "reading.calibrated", off=int(bins["off"].sum()), bins=len(bins)),
-    )
+    ]
 
 
-def drivers(test: Assessment) -> None:
+def drivers(test: Assessment) -> list[str]:
     problem, metric = test.contest.problem, test.contest.metric
     table = heavy(diagnostics.importance, test)
     names, gains = table["predictor"].tolist(), table["mean"].to_numpy()
@@ -143,8 +147,8 @@ def drivers(test: Assessment) -> None:
         draw_dependence(dependence, position, title)
     mean, first = dependence.mean if position is None else dependence.mean[:, position], table.iloc[0]
     error = {"gain": first["mean"], "error": first["std_err"], "metric": t(f"metric.{metric}")}
-    page.reading(
+    return [
         t("reading.importance", column=names[0], **error) if gains[0] > 0 else t("reading.no_importance"),
         t("reading.dependence", column=predictor, low=mean.min(), high=mean.max()),
         "" if test.beats_baseline else t("reading.unproven"),
-    )
+    ]

@@ -46,7 +46,6 @@ def choose_model(contest: Contest, ranking: pd.DataFrame) -> tuple[str, Settings
 
 def show_ranking(test: Assessment, ranking: pd.DataFrame, notes: list[str], data: Data) -> None:
     contest, best = test.contest, ranking.iloc[0]
-    draw_ranking(ranking, contest.metric)
     rivals = [t(f"model.{name}") for name in ranking["model"][1:][ranking["tied"][1:]]]
     verdict, evidence = race.worded(test.verdict).split(". ", 1)
     page.reading(
@@ -54,6 +53,7 @@ def show_ranking(test: Assessment, ranking: pd.DataFrame, notes: list[str], data
         f"**{verdict}.** {evidence}",
         "" if (test.model, test.settings) == (best["model"], best["settings"]) else t("reading.own_choice"),
     )
+    draw_ranking(ranking, contest.metric)
     if notes:
         st.caption("\\* " * bool(ranking["screened"].any()) + " ".join(notes))
     same = {"rows": len(data.problem), "noise": data.noise, "seed": contest.seed} if data.simulation else {}

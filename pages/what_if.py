@@ -4,6 +4,7 @@ import streamlit as st
 
 from mlui import page
 from mlui.data_choice import choose_data
+from mlui.data_controls import word_uploaders
 from mlui.what_if import budget, case, goal, inputs, scenario, score, setups
 from mlui.what_if.bench import choose_bench
 from mlui.what_if.desk import desk_for
@@ -11,6 +12,7 @@ from mlui.what_if.desk import desk_for
 SCREENS = {"scenario": scenario, "case": case, "goal": goal, "budget": budget, "score": score}
 
 page.start("what_if")
+word_uploaders()
 view = page.views(*SCREENS)
 data = choose_data(
     budget.EXAMPLE if view == "budget" else inputs.EXAMPLE, rows=5000, most_rows=None, prefer_upload=True

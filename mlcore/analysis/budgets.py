@@ -31,11 +31,6 @@ class Allocation:
     claimed: Means  # the model's own figures for the two splits, which its choosing flatters
     at_edge: list[str]  # columns whose best amount is an end of the range seen
 
-    def unflattered(self, bounds: tuple[float, float]) -> tuple[float, float]:
-        """The claimed gain's interval, moved to the judged gain."""
-        move = self.outcome.difference - self.claimed.difference
-        return bounds[0] + move, bounds[1] + move
-
 
 def setting(columns: Sequence[str], amounts: np.ndarray) -> dict[str, Change]:
     return {name: SetTo(amount) for name, amount in zip(columns, amounts.tolist(), strict=True)}

@@ -138,8 +138,12 @@ def interval(
     measure: Measure,
     found: Means,
     start: Changes | None = None,
+    centre: float | None = None,
 ) -> tuple[float, float]:
-    """As wide as the refits disagree about these same rows, and stretched to take in what the model flattens."""
+    """As wide as the refits disagree about these same rows, and stretched to take in what the model flattens.
+
+    `found` is the model's own answer, and the interval's centre unless a better one is known.
+    """
     problem = model.problem
     cells = problem.cells[some := repeated_rows(model.name, rows)]
     before, after = changed(problem, cells, start or {}), changed(problem, cells, changes)
@@ -149,7 +153,7 @@ def interval(
 
     answers = refits.answers(differences)
     margin = refits.margin(answers.mean(axis=1))
-    ends = [found.difference - margin, found.difference + margin]
+    ends = [(found.difference if centre is None else centre) + side * margin for side in (-1, 1)]
     if leftover := refits.leftover:
         to_all_rows = found.difference - float(differences(model).mean())
         added = leftover.of(after, measure) - leftover.of(before, measure)

@@ -121,7 +121,9 @@ def curve_chart(column: str, kind: Kind, title: str, domain: Domain) -> alt.Laye
     x = {
         "number": alt.X("x:Q", title=column, scale=alt.Scale(zero=False, nice=False, padding=8)),
         "date": alt.X("x:T", title=column, scale=alt.Scale(type="utc", padding=8), axis=alt.Axis(format="%m/%y")),
-        "text": alt.X("x:N", title=column, axis=alt.Axis(labelAngle=-30, labelLimit=60, labelFontSize=11)),
+        "text": alt.X(
+            "x:N", title=column, axis=alt.Axis(labelAngle=-45, labelLimit=60, labelFontSize=11, labelOverlap=False)
+        ),
     }[kind]
     tips = [alt.Tooltip("x:N", title=column) if kind != "number" else style.tip("x", column), style.tip("y", title)]
     base = source("curve").encode(x=x, y=style.y_axis(None, domain), tooltip=tips)

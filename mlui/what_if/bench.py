@@ -10,8 +10,6 @@ import streamlit as st
 from mlcore import InputError, Note, fit
 from mlcore.analysis import budgets, effects
 from mlcore.analysis.changes import Changes
-from mlcore.analysis.effects import Means
-from mlcore.analysis.measures import Measure
 from mlcore.analysis.quality import HeldOut, Quality, affordable, held_out, quality
 from mlcore.analysis.quick_models import quick_models, quick_settings
 from mlcore.analysis.refits import Refits, halves, refit
@@ -89,12 +87,10 @@ class Bench:
     def outside(self, changes: Changes, rows: np.ndarray) -> tuple[float, tuple[Note, ...]]:
         return cached(outside, self, changes, rows)
 
-    def interval(
-        self, changes: Changes, rows: np.ndarray, measure: Measure, found: Means, start: Changes | None = None
-    ) -> tuple[float, float] | None:
-        """None where there are too few rows to refit on."""
+    def interval(self, *arguments: Any) -> tuple[float, float] | None:
+        """`effects.interval`, or None where there are too few rows to refit on."""
         try:
-            return cached(interval, self, changes, rows, measure, found, start)
+            return cached(interval, self, *arguments)
         except InputError:
             return None
 

@@ -6,12 +6,12 @@ import streamlit as st
 from mlcore.analysis.budgets import MOST_SPLIT_COLUMNS, setting
 from mlcore.analysis.seeking import present_means
 from mlcore.analysis.segments import Scenario, matching
-from mlui import controls, page
+from mlui import controls, page, report
 from mlui.cache import cached
 from mlui.charts.what_if import pairs_figure
 from mlui.data_choice import Data
 from mlui.text import plain, t
-from mlui.what_if import answers, inputs, named, words
+from mlui.what_if import answers, inputs, named, summary, words
 from mlui.what_if.bench import Bench
 from mlui.what_if.desk import Desk
 from mlui.what_if.words import Outcome
@@ -41,20 +41,19 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
         for name, part in zip(columns, split.best, strict=True)
     )
     levels = {"before": outcome.level(found.before), "after": outcome.level(found.after), "outcome": outcome.name()}
-    page.reading(
-        t(
-            "budget.answer",
-            total=total,
-            shares=words.joined(shares, ", "),
-            segment=words.segment(problem, scenario, len(rows)),
-        ),
-        t("budget.gain", change=outcome.change(found.difference), **levels) if gains else t("budget.no_gain"),
-        t("budget.edge", columns=split.at_edge, count=len(split.at_edge)) if split.at_edge else "",
-        t("budget.linear") if bench.name == "linear" else "",
+    asked = {"total": total, "segment": words.segment(problem, scenario, len(rows))}
+    answer = words.joined(
+        [
+            t("budget.answer", shares=words.joined(shares, ", "), **asked),
+            t("budget.gain", change=outcome.change(found.difference), **levels) if gains else t("budget.no_gain"),
+            t("budget.edge", columns=split.at_edge, count=len(split.at_edge)) if split.at_edge else "",
+            t("budget.linear") if bench.name == "linear" else "",
+        ]
     )
+    page.reading(answer)
     outside = answers.warn_if_outside(bench, changes, rows)
-    bounds = bench.interval(changes, rows, measure, split.claimed, usual)
-    doubt = answers.doubt(bench, found, bounds and split.unflattered(bounds), changes, rows, measure, usual)
+    bounds = bench.interval(changes, rows, measure, split.claimed, usual, found.difference)
+    doubt = answers.doubt(bench, found, bounds, changes, rows, measure, usual)
     st.markdown(doubt.sentences)
     quality, amounts = answers.warn_if_weak(bench), np.transpose([split.usual, split.best])
     labels = [
@@ -66,5 +65,9 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
     for place, figure in zip(st.columns(2), (pairs, doubt.figure), strict=True):
         with place:
             figure.draw()
-    answers.caveats(t("budget.judged", change=outcome.change(split.claimed.difference)), outside, quality)
-    named.keeper(desk, scenario)
+    judged = t("budget.judged", change=outcome.change(split.claimed.difference))
+    answers.caveats(judged, outside, quality)
+    evidence: list[report.Block] = [doubt.sentences, report.Charts([pairs.spec(), doubt.figure.spec()]), judged]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        named.keeper(desk, scenario)
+        summary.offer(data, bench, changes, rows, t("budget.question", columns=columns, **asked), answer, evidence)

@@ -7,12 +7,12 @@ from mlcore.analysis.changes import WAYS
 from mlcore.analysis.effects import quick_means
 from mlcore.analysis.seeking import response, seek
 from mlcore.analysis.segments import Scenario, matching
-from mlui import controls, page
+from mlui import controls, page, report
 from mlui.cache import cached
 from mlui.charts.curves import draw_curves
 from mlui.data_choice import Data
 from mlui.text import plain, t
-from mlui.what_if import answers, inputs, named, words
+from mlui.what_if import answers, inputs, named, summary, words
 from mlui.what_if.bench import Bench
 from mlui.what_if.desk import Desk
 from mlui.what_if.words import Outcome
@@ -37,10 +37,14 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
     found = bench.ask(quick_means, scenario.changes, rows, measure)
     values = {"changes": words.changes_of(problem, scenario), "segment": words.segment(problem, scenario, len(rows))}
     levels = {key: outcome.level(level) for key, level in {"goal": goal, "before": now, "after": found.after}.items()}
-    page.reading(
-        t("goal.reached" if reached else "goal.missed", outcome=outcome.name(), column=column, **values, **levels),
-        t("goal.mean", column=column, before=curve.present, after=value),
+    parts = {"outcome": outcome.name(), "column": column, "change": outcome.change(found.difference)}
+    answer = words.joined(
+        [
+            t("goal.reached" if reached else "goal.missed", **parts, **values, **levels),
+            t("goal.mean", column=column, before=curve.present, after=value),
+        ]
     )
+    page.reading(answer)
     outside = answers.warn_if_outside(bench, scenario.changes, rows)
     bounds = bench.interval(scenario.changes, rows, measure, found)
     doubt = answers.doubt(bench, found, bounds, scenario.changes, rows, measure)
@@ -54,4 +58,8 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
         marks={plain("now"): (curve.present, now * factor), plain("goal.mark"): (value, found.after * factor)},
     )
     answers.caveats(outside, quality)
-    named.keeper(desk, scenario)
+    question = t("goal.question", **parts, **values, **levels)
+    evidence: list[report.Block] = [doubt.sentences, report.Charts([doubt.figure.spec()])]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        named.keeper(desk, scenario)
+        summary.offer(data, bench, scenario.changes, rows, question, answer, evidence)

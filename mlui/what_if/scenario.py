@@ -1,7 +1,6 @@
-"""A segment before and after some changes, and its report."""
+"""A segment before and after some changes."""
 
 from collections.abc import Mapping
-from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -10,12 +9,12 @@ from mlcore.analysis.effects import Means, quick_means
 from mlcore.analysis.measures import Measure
 from mlcore.analysis.saved import Saved
 from mlcore.analysis.segments import Scenario, matching
-from mlui import page, report, text, upload
+from mlui import page, report, text
 from mlui.cache import cached
 from mlui.charts.what_if import pairs_figure
 from mlui.data_choice import Data
 from mlui.text import plain, t
-from mlui.what_if import answers, inputs, named, setups, words
+from mlui.what_if import answers, inputs, named, setups, summary, words
 from mlui.what_if.bench import Bench
 from mlui.what_if.desk import Desk
 from mlui.what_if.words import Outcome
@@ -59,26 +58,10 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
     with actions:
         named.keeper(desk, scenario)
     compared = named.side_by_side(bench, desk, measure, money)
-    sections = {
-        "": [
-            t("report.question", **question),
-            report.Lead(words.joined([answer, "" if quality and outside else t("report.alert")])),
-        ],
-        t("report.range"): [sure, report.Charts([pair.spec(), doubt.figure.spec()]), frame],
-        t("named"): [] if compared is None else [compared],
-        t("report.quality"): [words.quality_words(bench)],
-        t("report.caveats"): [words.outside_words(*bench.outside(changes, rows)), t("range.limits"), t("association")],
-    }
-    loaded = upload.current()
-    origin = t(f"sample.{data.name}", file=loaded.name if loaded else "")
-    source = t(
-        "report.source", table=origin, model=t(f"model.{bench.name}"), rows=len(problem), predictors=problem.predictors
-    )
-    document = report.Report(text.language(), t("title"), source, sections)
+    evidence: list[report.Block] = [sure, report.Charts([pair.spec(), doubt.figure.spec()]), frame]
     saved = Saved.of(problem, bench.name, bench.settings, scenario, desk.scenarios, measure.label, money)
     with actions:
-        make = partial(report.html, document)
-        st.download_button(t("report"), make, plain("report.name"), "text/html", **setups.DOWNLOAD, key="report")
+        summary.offer(data, bench, changes, rows, t("report.question", **question), answer, evidence, compared)
         setups.saver(saved)
 
 

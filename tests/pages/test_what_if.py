@@ -14,6 +14,13 @@ from tests.analysis.test_what_if import CHURN, FRAME, MODEL, shop
 from tests.pages.driver import AWKWARD, awkward_problem, control, dataset, open_page, text_of
 
 
+@pytest.fixture
+def reports(monkeypatch):
+    made, build = [], report.Report
+    monkeypatch.setattr(report, "Report", lambda *parts: made.append(build(*parts)) or made[-1])
+    return made
+
+
 def drop(app, purpose, name, content):
     next(zone for zone in app.file_uploader if zone.key.startswith(purpose)).set_value(
         (name, content, "text/plain")
@@ -160,14 +167,21 @@ def test_a_set_up_is_applied_to_next_month_s_upload():
     assert not app.query_params
 
 
+@pytest.mark.parametrize(("view", "question"), [("goal", "What change in"), ("budget", "How should")])
+def test_a_goal_and_a_budget_have_reports_that_lead_with_the_answer(reports, view, question):
+    app = open_page("what_if", view=view, rows=600)
+    html = report.html(reports[-1])
+    assert question in html
+    assert f'<p class="lead">{report.inline(app.info[0].value)}' in html
+    assert "<svg" in html
+
+
 @pytest.mark.parametrize("language", ["en", "pt"])
-def test_the_report_is_offline_and_keeps_user_text_as_text(monkeypatch, language):
-    made, build = [], report.Report
-    monkeypatch.setattr(report, "Report", lambda *parts: made.append(build(*parts)) or made[-1])
+def test_the_report_is_offline_and_keeps_user_text_as_text(reports, language):
     app = open_page("what_if", awkward_problem(classes=2), lang=language)
     control(app, "change").set_value(list(AWKWARD[:3])).run()
     keep(app, "</td><script>x</script>")
-    html = report.html(made[-1])
+    html = report.html(reports[-1])
     assert html.count("<svg") == 2
     assert not re.search(r"<(script|img|link|a|b|i)\b|\s(href|src)=|url\((?!#)", html)
     assert "&lt;b&gt;now&lt;/b&gt;" in html
