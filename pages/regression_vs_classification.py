@@ -13,9 +13,10 @@ from mlui.text import plain, t
 
 MOST_ROWS = 400
 FARTHEST = 1e12
+BEYOND = 0.25  # of the data's range: room to see f extrapolate
 
 
-def choose_both() -> tuple[FirstFit, FirstFit]:
+def choose_both(margin: float = 0.05) -> tuple[FirstFit, FirstFit]:
     """The two tables, and an f fitted to each."""
     numbers = choose_data("cars", ["regression"], rows=60, most_rows=MOST_ROWS)
     classes = choose_data("late_payments", ["classification"], rows=100, most_rows=MOST_ROWS, key="class_data")
@@ -27,7 +28,9 @@ def choose_both() -> tuple[FirstFit, FirstFit]:
     number, label = choose_columns(numbers, 1), choose_columns(classes, 1, keys=["class_x"])
     if len(label.classes) > 2:
         label = cached(columns.one_against_rest, label, controls.choice("class", label.classes, names=str))
-    left, right = (heavy(first_fit.first_fit, *pair, flexibility) for pair in zip((number, label), kinds, strict=True))
+    left, right = (
+        heavy(first_fit.first_fit, *pair, flexibility, margin) for pair in zip((number, label), kinds, strict=True)
+    )
 
     challenge.check("impossible", kinds[1] == "line" and right.impossible_share > 0)
     challenge.check("bend", numbers.name == "cars" and left.score < 13)
@@ -65,9 +68,9 @@ def residuals() -> None:
 
 
 def choose_place(key: str, fit: FirstFit, is_typed: bool) -> float:
-    """A value of the fit's predictor: from a slider over its range, or any that is typed."""
+    """A value of the fit's predictor: from a slider over its picture, or any that is typed."""
     problem = fit.canvas.problem
-    ruler, label = cached(lines.ruler, problem), t("control.at", column=problem.predictors[0])
+    ruler, label = cached(lines.ruler, problem, BEYOND), t("control.at", column=problem.predictors[0])
     if is_typed:
         step, where = float(ruler.notches[1] - ruler.notches[0]), controls.slot(main=True)
         return controls.number(key, ruler.middle, -FARTHEST, FARTHEST, step=step, label=label, where=where)
@@ -75,7 +78,7 @@ def choose_place(key: str, fit: FirstFit, is_typed: bool) -> float:
 
 
 def predictions() -> None:
-    is_typed, fits, sentences = controls.toggle("typed"), choose_both(), []
+    is_typed, fits, sentences = controls.toggle("typed"), choose_both(BEYOND), []
     for column, name, key, fit in zip(st.columns(2), ("number", "class"), ("at", "class_at"), fits, strict=True):
         problem, known, x = fit.canvas.problem, fit.table["x"], choose_place(key, fit, is_typed)
         predicted = float(first_fit.height(fit.model, np.array([x]))[0])

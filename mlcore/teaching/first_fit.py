@@ -59,8 +59,10 @@ class FirstFit:
         return float((~self.table["predicted"].between(0, 1)).mean())
 
 
-def first_fit(problem: Problem, kind: str, flexibility: int) -> FirstFit:
-    setup, canvas, x = setup_for(problem, kind, flexibility), Canvas.of(problem), problem.cells.numbers[:, 0]
+def first_fit(problem: Problem, kind: str, flexibility: int, margin: float = 0.05) -> FirstFit:
+    """The picture reaches a `margin` beyond the data."""
+    setup, canvas = setup_for(problem, kind, flexibility), Canvas.of(problem, margin=margin)
+    x = problem.cells.numbers[:, 0]
     model = fit(setup.problem, setup.model, **setup.settings)
     table = pd.DataFrame({"x": x, "observed": outcomes(problem), "predicted": height(model, x)})
     table["residual"] = table["observed"] - table["predicted"]

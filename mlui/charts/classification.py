@@ -25,10 +25,9 @@ def draw_confusion(counts: np.ndarray, labels: Sequence[str], name: str = "confu
 def confusion_chart(labels: Sequence[str], height: int) -> alt.LayerChart:
     scale, few = alt.Scale(domain=list(labels), paddingInner=0.04), len(labels) <= 4
     observed, predicted = plain("axis.observed"), plain("axis.predicted")
+    across = alt.Axis(labelAngle=0 if few else -45, labelLimit=90, labelOverlap=len(labels) > MOST_NUMBERED)
     base = source("cells").encode(
-        x=alt.X(
-            "predicted:N", title=predicted, scale=scale, axis=alt.Axis(labelAngle=0 if few else -45, labelLimit=90)
-        ),
+        x=alt.X("predicted:N", title=predicted, scale=scale, axis=across),
         y=alt.Y("observed:N", title=observed, scale=scale, axis=alt.Axis(labelLimit=90)),
         tooltip=[
             alt.Tooltip("observed:N", title=observed),

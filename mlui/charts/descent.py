@@ -109,9 +109,9 @@ def chain_rule(now: alt.Chart, factor: float) -> list[alt.Chart]:
     layers = [read_out(now, heading, 3, fontWeight=700, dy=alt.expr(f"{NARROW} ? -42 : -6"))]
     for line, name in ((2, "a"), (1, "b")):
         value, pull, gradient = f"datum.{name}", f"datum.pull_{name}", f"({factor} * datum.pull_{name})"
-        slope = sentence(f"chain.{name}", factor=written(str(factor)), pull=bracketed(pull), gradient=written(gradient))
-        update = f"'{name} ← ' + {written(value)} + ' − ' + {written('datum.rate')} + ' × ' + {bracketed(gradient)}"
-        update += f" + ' = ' + {written(f'{value} - datum.rate * {gradient}')}"
+        slope = sentence(f"chain.{name}", factor=short(str(factor)), pull=bracketed(pull), gradient=short(gradient))
+        update = f"'{name} ← ' + {short(value)} + ' − ' + {short('datum.rate')} + ' × ' + {bracketed(gradient)}"
+        update += f" + ' = ' + {short(f'{value} - datum.rate * {gradient}')}"
         size, shift = alt.expr(f"{NARROW} ? 11 : 13"), f"{NARROW} ? {12 - 18 * line} : -6"
         layers += [
             read_out(now, slope, line, fontSize=size, dy=alt.expr(f"({shift}) - ({NARROW} ? 18 : 0)")),
@@ -120,5 +120,10 @@ def chain_rule(now: alt.Chart, factor: float) -> list[alt.Chart]:
     return layers
 
 
+def short(value: str) -> str:
+    """Four of these must fit across a phone."""
+    return written(value, digits=9)
+
+
 def bracketed(value: str) -> str:
-    return f"({value} < 0 ? '(' + {written(value)} + ')' : {written(value)})"
+    return f"({value} < 0 ? '(' + {short(value)} + ')' : {short(value)})"

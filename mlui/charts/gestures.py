@@ -32,9 +32,9 @@ def pointer(axis: str) -> str:
     return f"clamp(invert('{axis}', {axis}()), domain('{axis}')[0], domain('{axis}')[1])"
 
 
-def written(value: str) -> str:
-    """An expression that writes the expression `value` as the language does: whole, or with five digits."""
-    return f"format({value}, abs({value}) >= 1e15 ? '.4~e' : abs({value}) >= 1e4 ? ',.0f' : ',.5~g')"
+def written(value: str, digits: int = 15) -> str:
+    """An expression that writes the expression `value`: with five digits, or whole if it has at most `digits`."""
+    return f"format({value}, abs({value}) >= 1e{digits} ? '.4~e' : abs({value}) >= 1e4 ? ',.0f' : ',.5~g')"
 
 
 def signed(value: str) -> str:

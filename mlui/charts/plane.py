@@ -9,12 +9,13 @@ import pandas as pd
 from mlcore.problem import Problem
 from mlcore.teaching.canvas import span
 from mlui.charts import draw, layer, source, style
+from mlui.charts.curves import haloed
 from mlui.charts.gestures import PRESS, PULL, follow, read_out, sentence
 from mlui.text import number, plain
 
 # Inside, every axis runs from -1 to 1: u and v for the predictors, and w for the target.
 EDGE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
-REACH = 1.75
+ACROSS, UP = 1.8, 1.75  # how far the picture reaches from its middle
 DEGREES_A_PIXEL = 0.5
 
 
@@ -50,7 +51,7 @@ def projected(name: str) -> alt.Chart:
         y=f"datum.w * cos(lean) + {depth}",
         y2=f"datum.w2 * cos(lean) + {depth}",
     )
-    return seen.encode(x=style.x_axis(None, (-1.8, 1.8)).axis(None), y=style.y_axis(None, (-REACH, REACH)).axis(None))
+    return seen.encode(x=style.x_axis(None, (-ACROSS, ACROSS)).axis(None), y=style.y_axis(None, (-UP, UP)).axis(None))
 
 
 def plane_chart(titles: tuple[str, str, str]) -> alt.LayerChart:
@@ -59,8 +60,10 @@ def plane_chart(titles: tuple[str, str, str]) -> alt.LayerChart:
     side = alt.expr("datum.w >= datum.w2 ? 'triangle-up' : 'triangle-down'")
     color = alt.expr(f"datum.w >= datum.w2 ? '{style.BLUE}' : '{style.ORANGE}'")
     sheet: dict[str, Any] = {"interpolate": "linear-closed", "strokeWidth": 1.5, "fillOpacity": 0.15}
-    align, outwards = alt.expr("datum.x < 0 ? 'right' : 'left'"), alt.expr("datum.x < 0 ? -9 : 9")
-    heights = plane.mark_text(color=style.VERMILION, fontWeight=700, clip=True, align=align, dx=outwards, dy=-10)
+    # A corner's label points outwards, if it has room.
+    to_left = f"(datum.x < 0) == (width / 2 * (1 - abs(datum.x) / {ACROSS}) > 9 + 7 * length(datum.label))"
+    align, outwards = alt.expr(f"{to_left} ? 'right' : 'left'"), alt.expr(f"{to_left} ? -9 : 9")
+    heights = haloed(plane.encode(text="label:N"), color=style.VERMILION, clip=True, align=align, dx=outwards, dy=-10)
     angles = sentence("plane.angles", turn="round((turn % 360 + 360) % 360)", tilt="round(tilt)")
     return layer(
         projected("floor").mark_line(stroke=style.GREY, fill=style.GREY, **sheet).encode(order="order:Q"),
@@ -68,7 +71,7 @@ def plane_chart(titles: tuple[str, str, str]) -> alt.LayerChart:
         plane.mark_line(stroke=style.VERMILION, fill=style.VERMILION, **sheet).encode(order="order:Q"),
         rows.mark_rule(color=style.GREY).encode(y2="y2:Q"),
         rows.mark_point(shape=side, fill=color, strokeWidth=0, size=70, opacity=0.9).encode(tooltip=tips),
-        heights.encode(text="label:N"),
+        *heights,
         projected("names").mark_text(fontWeight=600, limit=240, clip=True).encode(text="label:N"),
         read_out(source("floor").transform_filter("datum.order == 0"), angles, 1),
         height=420,

@@ -15,7 +15,7 @@ from mlui.text import plain
 
 NARROW = "width < 560"
 GUTTER, UNDER = 70, 52  # pixels for a vertical and for a horizontal axis
-HEIGHT = 430
+HEIGHT = "windowSize()[0] < 600 ? 580 : 430"  # a phone stacks the panels
 Box = tuple[float, float, float, float]  # left, right, top and bottom, as shares of the chart
 
 
@@ -51,6 +51,9 @@ class Panel:
 def stepping(steps: int, first: int, *layers: Any) -> alt.LayerChart:
     """A chart with the parameter `step`, from 0 to `steps`."""
     slider = alt.binding_range(min=0, max=steps, step=1, name=f"{plain('step')} ")
-    chart = layer(*layers, height=HEIGHT, resolve={"scale": {"x": "independent", "y": "independent"}})
-    chart.params = [alt.VariableParameter("step", value=first, bind=slider)]
+    chart = layer(*layers, resolve={"scale": {"x": "independent", "y": "independent"}})
+    chart.params = [
+        alt.VariableParameter("step", value=first, bind=slider),
+        alt.VariableParameter("height", expr=HEIGHT),
+    ]
     return chart

@@ -69,7 +69,7 @@ def fitting(labels: Sequence[str], symbol_width: int, title: str | None = None) 
     """As many legend columns as the chart's width has room for, at about 7 pixels a letter."""
     widths = sorted((symbol_width + 7 * min(len(label), 30) for label in labels), reverse=True)
     needed = [7 * len(title or "") + total for total in accumulate(widths)]
-    return alt.expr(" + ".join(["1", *(f"(width + 60 > {room})" for room in needed[1:12])]))
+    return alt.expr(" + ".join(["1", *(f"(width + 30 > {room})" for room in needed[1:12])]))
 
 
 def by_series(

@@ -3,7 +3,7 @@ import pytest
 from benchmarks.browser import CHART, MAIN_SLIDER
 from mlcore.teaching import landscape
 from mlui import samples
-from tests.browser.hands import dragging, numbers, pixel, with_mouse_and_finger
+from tests.browser.hands import PHONE, dragging, numbers, pixel, with_mouse_and_finger
 
 pytestmark = pytest.mark.browser
 STEP_SLIDER = f"{CHART} input[type=range]"
@@ -32,6 +32,15 @@ def test_the_chain_rule_follows_a_new_rate(visit):
     tab.locator(CHART).get_by_text(" − 2 × ").first.wait_for()
     run = landscape.run(landscape.ground(samples.load("cars"), True), (0, 0), 2, 30)
     assert numbers(tab, "a ←")[-1] == pytest.approx(run.walk.points[2, 0], 1e-4)
+
+
+def test_a_phone_gets_a_taller_chart_which_keeps_its_height(visit):
+    tab = visit("gradient_descent", **PHONE)
+    chart = tab.locator(f"{CHART} svg.marks")
+    height = chart.bounding_box()["height"]
+    tab.locator(STEP_SLIDER).press("End")
+    tab.locator(CHART).get_by_text("Step 30:").wait_for()
+    assert chart.bounding_box()["height"] == height > 550
 
 
 def test_a_key_steps_through_annealing(visit):

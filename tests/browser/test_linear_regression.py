@@ -42,7 +42,7 @@ def test_the_visitors_line_outlasts_the_slider_and_a_resize(visit):
 def test_drags_add_up_to_turn_the_plane(visit, device):
     tab = visit("linear_regression?view=plane", **device)
     heights = lines.corners(samples.load("mtcars").using(["wt", "disp"]))["height"]
-    corners = [tab.locator(CHART).locator(f"text:text-is('{height:.4g}')") for height in heights]
+    corners = [tab.locator(CHART).locator(f"text:text-is('{height:.4g}')").last for height in heights]
     start = pixel(plot(tab), 0.5, 0.5)
     for right, down, angles in ((20, 60, [340, 50]), (40, -100, [0, 0])):
         with dragging(tab, device, start, {"x": start["x"] + right, "y": start["y"] + down}):
