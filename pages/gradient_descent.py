@@ -50,7 +50,7 @@ def tell_ending(ground: landscape.Ground, run: landscape.Run, steps: int) -> Non
         t(f"reading.{run.ending}", steps=steps, arrival=run.arrival),
         t("reading.stopped", step=len(run.costs) - 1) if run.walk.ran_away else "",
         "" if has_diverged else t(end, a=a, b=b, cost=run.costs[-1], gap=run.gap),
-        t(exact, a=best_a, b=best_b, cost=ground.least, mean=ground.least_mean),
+        t(exact, a=best_a, b=best_b, cost=ground.least, rmse=ground.least_rmse),
     )
     if math.isfinite(ground.rate_limit):
         st.caption(t("reading.limit", limit=ground.rate_limit))
@@ -88,7 +88,9 @@ def walk(view: str) -> None:
     has_arrived = run.ending == "arrived" and (a, b) == opening.start
     challenge.check("leap", has_arrived and view == "steps" and run.arrival == 1)
     challenge.check("finish", has_arrived and is_course_run and data.name == "grades")
-    exact = Setup(problem, "linear", {}, metrics=["log_loss" if problem.classes else "mse"])
+    exact = Setup(
+        problem, "linear", {}, metrics=["log_loss" if problem.classes else "rmse" if is_course_run else "mse"]
+    )
     page.code(descent.descend, ground.cost.of_rows, exact)
 
 

@@ -39,8 +39,8 @@ class Ground:
         return float(self.heights(self.best))
 
     @property
-    def least_mean(self) -> float:
-        return self.least / self.weight
+    def least_rmse(self) -> float:
+        return float(np.sqrt(np.mean((self.y - self.cost.predict(self.x @ self.best)) ** 2)))
 
     @property
     def rate_limit(self) -> float:
