@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mlcore.analysis.changes import locate
-from mlcore.analysis.quality import Errors
+from mlcore.analysis.held_out import Errors
 from mlcore.analysis.support import Support, extrapolation
 from mlcore.fitting import Fitted
 from mlcore.notes import InputError, Note

@@ -10,7 +10,8 @@ import streamlit as st
 from mlcore import InputError, Note, fit
 from mlcore.analysis import budgets, effects
 from mlcore.analysis.changes import Changes
-from mlcore.analysis.quality import HeldOut, Quality, affordable, held_out, quality
+from mlcore.analysis.held_out import HeldOut, held_out
+from mlcore.analysis.quality import Quality, affordable, quality
 from mlcore.analysis.quick_models import quick_models, quick_settings
 from mlcore.analysis.refits import Refits, halves, refit
 from mlcore.analysis.support import Support

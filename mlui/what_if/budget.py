@@ -11,7 +11,7 @@ from mlui.cache import cached
 from mlui.charts.what_if import pairs_figure
 from mlui.data_choice import Data
 from mlui.text import plain, t
-from mlui.what_if import answers, inputs, named, summary, words
+from mlui.what_if import answers, fields, inputs, named, summary, words
 from mlui.what_if.bench import Bench
 from mlui.what_if.desk import Desk
 from mlui.what_if.words import Outcome
@@ -31,7 +31,7 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
     rows, outcome = cached(matching, problem, filters), Outcome.of(problem, measure)
     spent = float(cached(present_means, problem, columns, rows).sum())
     key = f"total.{controls.encode(sorted(columns))}"
-    total = inputs.number(key, float(f"{spent:.4g}"), t("control.total"), abs(spent), main=True)
+    total = fields.number(key, float(f"{spent:.4g}"), t("control.total"), abs(spent), main=True)
 
     split = bench.allocate(columns, total, rows, measure, highest)
     usual, changes, found = setting(columns, split.usual), setting(columns, split.best), split.outcome

@@ -15,7 +15,7 @@ from mlui.cache import cached
 from mlui.charts.what_if import draw_curve, draw_steps
 from mlui.data_choice import Data
 from mlui.text import literal, plain, say, t
-from mlui.what_if import answers, inputs, words
+from mlui.what_if import answers, fields, inputs, words
 from mlui.what_if.bench import Bench
 from mlui.what_if.desk import Desk
 from mlui.what_if.words import Outcome
@@ -34,7 +34,7 @@ def choose_case(data: Data) -> tuple[Case, Case, list[str]]:
         usual = list(dict.fromkeys([*inputs.number_columns(data)[:4], *names]))[:USUAL_INPUTS]
         names = controls.several("inputs", names, usual, most=MOST_INPUTS)
     edits = {
-        name: inputs.value(f"{row or 'case'}.{name}", cached(profile, problem, name), start[name], literal(name))
+        name: fields.value(f"{row or 'case'}.{name}", cached(profile, problem, name), start[name], literal(name))
         for name in names
     }
     return start, {**start, **edits}, names

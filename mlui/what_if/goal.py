@@ -12,7 +12,7 @@ from mlui.cache import cached
 from mlui.charts.curves import draw_curves
 from mlui.data_choice import Data
 from mlui.text import plain, t
-from mlui.what_if import answers, inputs, named, summary, words
+from mlui.what_if import answers, fields, inputs, named, summary, words
 from mlui.what_if.bench import Bench
 from mlui.what_if.desk import Desk
 from mlui.what_if.words import Outcome
@@ -30,7 +30,7 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
     factor, label = outcome.factor, outcome.name("control.goal")
     proposed = float(f"{curve.proposed_goal(now, higher=not problem.classes) * factor:.10g}")
     size = float(np.ptp(curve.outcomes)) * factor
-    goal = inputs.number(f"goal.{problem.target}", proposed, label, size, main=True) / factor
+    goal = fields.number(f"goal.{problem.target}", proposed, label, size, main=True) / factor
 
     value, reached = bench.ask(seek, curve, goal, rows, measure)
     scenario = Scenario({column: curve.change(value)}, filters)

@@ -1,14 +1,12 @@
-"""The sidebar: a control of the right type for each column, and from those a scenario."""
+"""The sidebar: a scenario from its controls, and the controls from a scenario."""
 
-import math
-from datetime import date
 from typing import Any
 
 from mlcore import InputError
 from mlcore.analysis.changes import CHANGES, LARGEST_VALUE, WAYS, Change, Scale, way_of
 from mlcore.analysis.measures import Measure
 from mlcore.analysis.saved import MOST_CHANGES, MOST_FILTERS
-from mlcore.analysis.segments import Between, Filters, OneOf, Profile, Scenario, profile
+from mlcore.analysis.segments import Between, Filters, OneOf, Scenario, profile
 from mlcore.problem import Problem
 from mlcore.teaching.columns import drawable
 from mlui import controls
@@ -16,54 +14,10 @@ from mlui.cache import cached
 from mlui.data_choice import Data
 from mlui.samples import SAMPLES
 from mlui.text import literal, plain, t
+from mlui.what_if.fields import extent, number, value
 
 EXAMPLE = "churn"  # the monthly plan's price falls 10%, and revenue comes from those who stay
-FIRST_DAY, LAST_DAY = date(1700, 1, 1), date(2260, 1, 1)
 ROWS_TO_RANK = 3000
-
-
-def number(key: str, default: float, label: str, size: float, main: bool = False) -> float:
-    """A typed number, whose buttons step by a round part of `size`."""
-    step = 10.0 ** math.floor(math.log10(size / 10)) if size > 1e-9 else 1.0
-    where = controls.slot(main)
-    return controls.number(key, float(default), -LARGEST_VALUE, LARGEST_VALUE, step=step, label=label, where=where)
-
-
-def extent(about: Profile) -> float:
-    width = 0 if about.typical is None else about.high - about.low
-    return max(width, 10) if about.whole else width
-
-
-def value(key: str, about: Profile, default: Any, label: str) -> Any:
-    """A value of the column. A default of None shows as a blank, until something is typed."""
-    if about.kind == "text":
-        options = list(dict.fromkeys([default or "", *about.levels] if default not in about.levels else about.levels))
-        return controls.choice(key, options, default, names=lambda level: level or plain("blank"), label=label) or None
-    if about.kind == "date":
-        return day(key, default, label)
-    if default is not None:
-        return number(key, default, label, extent(about))
-
-    def parse(written: str) -> float | None:
-        return typed if abs(typed := controls.to_float(written)) <= LARGEST_VALUE else None
-
-    typed, binding = controls.bind(key, (-LARGEST_VALUE, LARGEST_VALUE), None, parse)
-    controls.slot().number_input(label, -LARGEST_VALUE, LARGEST_VALUE, typed, format="%.10g", **binding)
-    return typed
-
-
-def day(key: str, default: str | None, label: str) -> str | None:
-    def parse(written: str) -> str | None:
-        try:
-            return typed.isoformat() if first <= (typed := date.fromisoformat(written)) <= last else None
-        except ValueError:
-            return None
-
-    start = date.fromisoformat(default) if default else FIRST_DAY
-    first, last = min(FIRST_DAY, start), max(LAST_DAY, start)
-    chosen, binding = controls.bind(key, (str(first), str(last)), default, parse)
-    controls.slot().date_input(label, chosen, first, last, format=plain("date_format"), **binding)
-    return chosen
 
 
 def number_columns(data: Data) -> list[str]:

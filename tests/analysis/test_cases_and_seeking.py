@@ -8,8 +8,9 @@ from scipy.optimize import minimize
 import mlcore
 from mlcore import InputError, Measure, what_if
 from mlcore.analysis import budgets, cases, refits, seeking
+from mlcore.analysis.held_out import held_out
 from mlcore.analysis.measures import PREDICTION
-from mlcore.analysis.quality import held_out, quality
+from mlcore.analysis.quality import quality
 from mlcore.analysis.quick_models import quick_models
 from mlcore.analysis.support import Support
 from mlcore.teaching.simulate import SIMULATIONS, true_sales
