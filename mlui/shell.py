@@ -14,7 +14,7 @@ from mlui.text import of_page, say, t
 
 def run() -> None:
     tune_process()
-    st.session_state["run"] = state.Run(choose_language())
+    state.begin(choose_language())
     st.set_page_config(layout="wide", page_icon=PACKAGE / "icon.svg", initial_sidebar_state="auto")
     sections = {
         str(t(f"section.{section}")): [course.entry(name, of_page(name, "title")) for name in names]

@@ -1,5 +1,6 @@
 """What is known about the present visit, and about the present run of its page."""
 
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,5 +23,19 @@ class Run:
     newly_met: bool = False  # a goal of the challenge was reached
 
 
+CURRENT: ContextVar[Run] = ContextVar("run")  # far quicker to read than the session, and read for every sentence
+
+
+def begin(language: str) -> None:
+    CURRENT.set(Run(language))
+    st.session_state["run"] = CURRENT.get()
+
+
 def run() -> Run:
-    return st.session_state["run"]
+    """In a widget's callback, which comes before its run has begun, this is the previous run."""
+    return CURRENT.get(None) or st.session_state["run"]
+
+
+def stop_if_superseded() -> None:
+    """Reading the session is where Streamlit ends a run that a newer one has replaced."""
+    st.session_state.get("run")

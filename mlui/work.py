@@ -27,10 +27,10 @@ def status(key: str) -> Iterator[Callable[[float], None]]:
 
     def report(share: float) -> None:
         nonlocal last_shown
-        run = state.run()  # reading the session is where Streamlit ends a run that a newer one has replaced
+        state.stop_if_superseded()
         if time.monotonic() - last_shown > QUIET_SECONDS:
             last_shown = time.monotonic()
-            run.slots["status"].progress(min(share, 1.0), t(key))
+            state.run().slots["status"].progress(min(share, 1.0), t(key))
 
     yield report
     if last_shown > started:

@@ -28,6 +28,7 @@ def visit(monkeypatch):
     """A visitor without Streamlit, on an empty shared store."""
     run = state.Run("en", "boosting", slots={"status": Mock()})
     monkeypatch.setattr(state, "run", lambda: run)
+    monkeypatch.setattr(state, "stop_if_superseded", lambda: None)
     monkeypatch.setattr(upload, "current", lambda: None)
     monkeypatch.setattr(cache, "SHARED", cache.Store(2**20))
     CALLS.clear()
@@ -97,14 +98,13 @@ def test_superseded_work_stops_and_gives_up_its_turn(visit, monkeypatch):
     class Superseded(BaseException):
         pass
 
-    def run():
+    def stop_after_two():
         if len(CALLS) == 2:
             raise Superseded
-        return visit
 
     lane = threading.Semaphore(1)
     monkeypatch.setattr(work, "lane", lambda: lane)
-    monkeypatch.setattr(state, "run", run)
+    monkeypatch.setattr(state, "stop_if_superseded", stop_after_two)
     with pytest.raises(Superseded):
         cache.heavy(each, slow_square, range(10))
     assert CALLS == [0, 1]

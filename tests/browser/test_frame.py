@@ -77,7 +77,7 @@ def test_the_code_downloads_with_its_data_and_a_chart_as_an_image(visit):
 
 
 def test_tables_have_no_download_that_would_leave_formulas_live(visit):
-    tab = visit("regression_vs_classification?view=predict")
+    tab = visit("linear_regression?view=predict")
     tab.locator("[data-testid=stDataFrame]").first.hover()
     expect(tab.get_by_role("button", name="Search").first).to_be_visible()
     expect(tab.get_by_role("button", name="CSV")).to_have_count(0)
