@@ -17,19 +17,20 @@ from mlcore.splits import units
 
 DRAWS = 100
 BENDS = (0.05, 0.2, 0.5, 0.8, 0.95)  # quantiles; flattening is worst near the ends of a range
-ROWS_PER_TERM = 10  # with fewer, the lines stay straight
-RIDGE = 0.1  # against a standardised column's sum of squares: it only keeps repeated columns from dividing by zero
+ROWS_PER_TERM = 10
+RIDGE = 0.01  # against a standardised column's sum of squares: it only keeps repeated columns from dividing by zero
 
 
-def design(x: np.ndarray, knots: np.ndarray) -> np.ndarray:
-    return np.column_stack([np.ones(len(x)), x, *(np.maximum(x[:, : len(knot)] - knot, 0) for knot in knots)])
+def design(x: np.ndarray, bent: np.ndarray, knots: np.ndarray) -> np.ndarray:
+    return np.column_stack([np.ones(len(x)), x, *(np.maximum(x[:, bent] - knot, 0) for knot in knots)])
 
 
 @dataclass(frozen=True, eq=False)
 class Leftover:
     problem: Problem
     encoder: Encoder
-    knots: np.ndarray  # (bends, number columns)
+    bent: np.ndarray  # the columns whose lines bend
+    knots: np.ndarray  # (bends, bent columns)
     slopes: np.ndarray  # (1 + DRAWS, terms, outputs): the line, and then as chance might have drawn it
 
     @classmethod
@@ -38,9 +39,10 @@ class Leftover:
         y = problem.y[rows, None]
         errors = (y == np.arange(len(problem.classes)) if problem.classes else y) - predicted
         encoder, x = Encoder.learn(problem.schema, problem.cells[rows], "standardize")
-        numbers = x[:, : problem.cells.numbers.shape[1]]
-        ample = len(x) >= ROWS_PER_TERM * (x.shape[1] + len(BENDS) * numbers.shape[1])
-        x = design(x, knots := np.quantile(numbers, BENDS, axis=0)[: len(BENDS) * ample])
+        # Where the rows cannot afford bends in every number column, those that the model leans on most get them.
+        pull = np.abs(x[:, : problem.cells.numbers.shape[1]].T @ predicted).max(axis=1)
+        bent = np.argsort(-pull)[: max(0, (len(x) // ROWS_PER_TERM - x.shape[1]) // len(BENDS))]
+        x = design(x, bent, knots := np.quantile(x[:, bent], BENDS, axis=0))
         is_tall = len(x) >= x.shape[1]  # a wide matrix gives the same slopes through the smaller inverse
         inverse = np.linalg.inv((x.T @ x if is_tall else x @ x.T) + RIDGE * np.eye(min(x.shape)))
 
@@ -51,10 +53,10 @@ class Leftover:
         unit_of, random = np.unique(units(problem)[rows], return_inverse=True)[1], np.random.default_rng(0)
         signs = (random.choice([-1.0, 1.0], unit_of.max() + 1)[unit_of, None] for _ in range(DRAWS))
         chance = [0 * (line := slopes(errors)), *(slopes(errors * sign) for sign in signs)]
-        return cls(problem, encoder, knots, line + np.array(chance))
+        return cls(problem, encoder, bent, knots, line + np.array(chance))
 
     def of(self, cells: Cells, measure: Measure) -> np.ndarray:
         """What the line, and then each of its draws, adds to the mean measure of these rows."""
-        x = design(self.encoder.transform(cells), self.knots)
+        x = design(self.encoder.transform(cells), self.bent, self.knots)
         output = measure.position(self.problem) if self.problem.classes else 0
         return self.slopes[:, :, output] @ (x.T * measure.weights(self.problem, cells)).mean(axis=1)
