@@ -91,7 +91,8 @@ class Problem:
         """At most `size` rows drawn at random, in the table's order. A rare class keeps a few rows."""
         if len(self) <= size:
             return self
-        priority = pd.Series(np.random.default_rng(seed).random(len(self)))
+        # A stream of its own: with the bare seed, a table simulated from that seed would be sampled by its values.
+        priority = pd.Series(np.random.default_rng([seed, 2]).random(len(self)))
         if self.classes:
             priority -= priority.groupby(self.y).rank() <= min(10, size // len(self.classes))
         return self.take(np.sort(np.argsort(priority.to_numpy())[:size]))

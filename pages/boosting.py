@@ -89,7 +89,7 @@ def stop() -> None:
         ),
     )
     challenge.check(
-        "stop", data.name == "credit" and trees <= 10 and validation[trees - 1] <= 0.46 and not controls.seed()
+        "stop", data.name == "credit" and trees <= 10 and validation[trees - 1] <= 0.48 and not controls.seed()
     )
     offer_code(problem, settings, rounds.early_stop)
 

@@ -21,7 +21,6 @@ from mlui.text import plain, say, t
 from mlui.upload import Reading
 
 MOST_ROWS, MOST_TERMS, MOST_NOTES, CHARTS = 3000, 150, 6, 6
-SAMPLE_SEED = 918_273  # a table simulated from the same seed would be sampled by the values of its first column
 
 
 def once(name: str, make: Callable[[], Any]) -> Any:
@@ -150,7 +149,7 @@ if problem is None:
 
 with right.container(gap="xsmall"):
     data_checks.draw(problem.notes, loaded.question.get("keep", []))
-sample = once("sample", partial(problem.sample, MOST_ROWS, SAMPLE_SEED))
+sample = once("sample", partial(problem.sample, MOST_ROWS))
 with scoring:
     show_score(problem, sample)
     with st.container(horizontal=True):

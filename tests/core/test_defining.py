@@ -273,3 +273,9 @@ def test_any_frame_gives_a_problem_that_fits_or_a_clear_refusal(data, rows, task
         assert problem.digest == mlcore.define(frame, "y", task=task).digest
     assert all(note.text("en") and note.text("pt") for note in notes)
     pd.testing.assert_frame_equal(frame, before)
+
+
+def test_a_sample_is_fair_to_a_table_simulated_from_the_same_seed():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": random.random(5000), "y": random.normal(size=5000)})
+    assert mlcore.define(frame, "y").sample(500).frame["x"].mean() == pytest.approx(0.5, abs=0.05)

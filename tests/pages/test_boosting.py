@@ -42,6 +42,6 @@ def test_a_pin_on_an_upload_works_and_stays_out_of_the_link():
 
 
 def test_goals_can_be_met():
-    assert goals_met(open_page("boosting", view="stop", trees=8, learn_rate=0.3)) == {"stop"}
+    assert goals_met(open_page("boosting", view="stop", trees=10, learn_rate=0.2)) == {"stop"}
     stumps = open_page("boosting", view="compare", pin="200_4_0.1_1_auto_0_1", tree_depth=1, learn_rate=0.2)
     assert goals_met(stumps) == {"stumps"}
