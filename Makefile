@@ -9,7 +9,7 @@ run: $(INSTALLED)
 	$(BIN)/streamlit run app.py --server.address localhost $(FLAGS)
 
 test: $(INSTALLED_DEV)
-	$(BIN)/pytest -n auto --maxprocesses 4 $(FLAGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(FLAGS)
 
 lint: $(INSTALLED_DEV)
 	$(BIN)/ruff check .
