@@ -3,7 +3,17 @@
 import importlib
 import sys
 
-PARTS = ("repainting", "other_controls", "classroom", "tuning", "reading", "defining", "comparing", "what_if")
+PARTS = (
+    "repainting",
+    "other_controls",
+    "classroom",
+    "tuning",
+    "reading",
+    "defining",
+    "comparing",
+    "what_if",
+    "analyst",
+)
 
 print("| What | Baseline | Ours, ms | Baseline, ms | Times faster | Goal |\n| --- | --- | ---: | ---: | ---: | --- |")
 for part in sys.argv[1:] or PARTS:

@@ -72,13 +72,12 @@ async def send_file(server: Server, visitor: Visitor, content: bytes) -> None:
     await visitor.rerun(change)
 
 
-def analysts_file(seed: int) -> bytes:
+def analysts_file(seed: int, rows: int = ANALYSTS_ROWS) -> bytes:
     """Thirty columns, of which a few matter."""
     others = {
-        f"x{index}": column
-        for index, column in enumerate(np.random.default_rng(seed).normal(size=(24, ANALYSTS_ROWS)).round(3))
+        f"x{index}": column for index, column in enumerate(np.random.default_rng(seed).normal(size=(24, rows)).round(3))
     }
-    return SIMULATIONS["churn"].draw(ANALYSTS_ROWS, seed=seed).assign(**others).to_csv(index=False).encode()
+    return SIMULATIONS["churn"].draw(rows, seed=seed).assign(**others).to_csv(index=False).encode()
 
 
 async def analyst(server: Server, content: bytes, end: float, waits: list[float]) -> None:
