@@ -1,6 +1,7 @@
 """A page's settings as text, kept in step with the address bar."""
 
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 import streamlit as st
 
@@ -44,6 +45,11 @@ def query() -> dict[str, str]:
     """What a link to the present state needs."""
     chosen = st.session_state.get("language")
     return state.run().link | ({LANGUAGE_KEY: chosen} if chosen else {})
+
+
+def is_local() -> bool:
+    """The visitor reached the app on their own computer."""
+    return urlsplit(st.context.url or "").hostname in ("localhost", "127.0.0.1", "::1")
 
 
 def write_address() -> None:

@@ -1,7 +1,7 @@
 """Beside each title: the language switch, the share control and the reset."""
 
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import segno
 import streamlit as st
@@ -49,5 +49,5 @@ def share(popover: Any) -> None:
             st.caption(t("share.too_long"))
         if state.run().private:
             st.caption(t("share.private"))
-        if urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1"):
+        if link.is_local():
             st.caption(t("share.local"))

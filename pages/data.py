@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from typing import Any
-from urllib.parse import urlsplit
 
 import streamlit as st
 
@@ -13,7 +12,7 @@ from mlcore.problem import Problem
 from mlcore.profiles import most_related
 from mlcore.tables import COLUMN_TYPES, limits
 from mlcore.teaching.columns import cut_down
-from mlui import course, data_checks, data_controls, intake, page, state, text, upload
+from mlui import course, data_checks, data_controls, intake, link, page, state, text, upload
 from mlui.cache import cached, heavy
 from mlui.charts import profiles
 from mlui.charts.bars import draw_estimates
@@ -123,8 +122,7 @@ with state.run().slots["status"], st.spinner(t("status.reading")):
     failures = intake.carry_out()
 loaded = upload.current()
 data_controls.bring(loaded is not None)
-is_local = urlsplit(st.context.url or "").hostname in ("localhost", "127.0.0.1", "::1")
-st.caption(t("where.local") if is_local else t("where.server"))
+st.caption(t("where.local") if link.is_local() else t("where.server"))
 show_failure("file")
 
 if loaded is None or loaded.reading is None:
