@@ -1,5 +1,5 @@
 """ML Explorer. Start it with `streamlit run app.py`."""
 
-from mlui import shell
+from mlui.frame import shell
 
 shell.run()

@@ -10,7 +10,7 @@ import psutil
 from benchmarks.browser import Server, serving, serving_baseline
 from benchmarks.timing import Row
 from benchmarks.visitor import slide, visiting
-from mlui.course import LESSONS
+from mlui.frame.course import LESSONS
 
 VISITORS = 40
 MOST_MEGABYTES = 600

@@ -16,9 +16,9 @@ from xgboost import XGBRegressor
 
 import mlcore
 from benchmarks.timing import Row, best_time
-from mlcore.analysis.comparison import QUICKEST_FIRST, enter, rank
-from mlcore.analysis.contest import FOLDS, plan
-from mlui import samples
+from mlcore.comparison.ranking import QUICKEST_FIRST, enter, rank
+from mlcore.comparison.validation import FOLDS, make_plan
+from mlui.frame import samples
 
 UNTUNED = (
     DummyRegressor(),
@@ -33,14 +33,14 @@ UNTUNED = (
 def run() -> Iterator[Row]:
     problem = samples.load("king_county")
     started = perf_counter()
-    contest = plan(problem)
-    rank(contest, [enter(contest, model) for model in QUICKEST_FIRST[:2]])
+    plan = make_plan(problem)
+    rank(plan, [enter(plan, model) for model in QUICKEST_FIRST[:2]])
     yield Row("Compare King County, first results", "2 seconds", perf_counter() - started, 2, 1)
 
     started = perf_counter()
     comparison = mlcore.compare(problem)
     seconds = perf_counter() - started
-    x, y, split = problem.frame[problem.predictors].to_numpy(), problem.y, contest.holdout
+    x, y, split = problem.frame[problem.predictors].to_numpy(), problem.y, plan.holdout
 
     def loop() -> None:
         for model in UNTUNED:

@@ -9,7 +9,7 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from benchmarks.browser import Server, serving, serving_baseline
 from benchmarks.timing import Row
 from benchmarks.visitor import Visitor, slide, visiting
-from mlui.course import LESSONS
+from mlui.frame.course import LESSONS
 from tests.pages.driver import screens
 
 ENSEMBLE_BUDGET_S = 2.0

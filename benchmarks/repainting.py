@@ -8,7 +8,7 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from benchmarks.browser import CHART, IDLE, MAIN_SLIDER, launch, open_tab, serving, serving_baseline
 from benchmarks.timing import Row
-from mlui.course import LESSONS
+from mlui.frame.course import LESSONS
 from tests.pages.driver import screens
 
 STEPS = 5

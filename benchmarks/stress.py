@@ -18,7 +18,7 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from benchmarks.browser import Server, serving
 from benchmarks.visitor import Visitor, slide, visiting
 from mlcore.teaching.simulate import SIMULATIONS
-from mlui.course import LESSONS
+from mlui.frame.course import LESSONS
 from tests.pages.driver import screens
 
 STUDENTS, ANALYSTS, ANALYSTS_ROWS = 40, 2, 50_000

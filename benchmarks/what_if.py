@@ -12,7 +12,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import mlcore
 from benchmarks.timing import Row, best_time
-from mlcore.analysis.refits import refit
+from mlcore.scenarios.bootstrap import refit
 from mlcore.teaching.simulate import SIMULATIONS
 
 CUT = {"price": mlcore.Scale(0.9)}

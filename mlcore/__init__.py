@@ -1,12 +1,12 @@
 """The numbers behind ML Explorer. docs/api.md shows each name in use."""
 
-from mlcore.analysis.changes import Scale, SetTo, Shift
-from mlcore.analysis.comparison import compare
-from mlcore.analysis.effects import what_if
-from mlcore.analysis.measures import Measure
-from mlcore.defining import define
+from mlcore.checks.defining import define
+from mlcore.comparison.ranking import compare
 from mlcore.fitting import fit, sweep
 from mlcore.notes import InputError, Note
+from mlcore.scenarios.changes import Scale, SetTo, Shift
+from mlcore.scenarios.effects import what_if
+from mlcore.scenarios.measures import Measure
 from mlcore.splits import holdout, make_folds
 from mlcore.tables import read_table
 from mlcore.tuning import tune

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.checks import names
-from mlcore.checks.columns import Column, columns_of, correlation, frame_of
-from mlcore.checks.identifiers import along, is_labelled, mostly_distinct
+from mlcore import names
+from mlcore.columns import Column, along, columns_of, correlation, frame_of, is_labelled, mostly_distinct
 from mlcore.notes import InputError
 from mlcore.problem import Task
 from mlcore.schema import MOST_LEVELS

@@ -1,4 +1,4 @@
-"""What the pages share: controls, cache, charts, text, the report and the launcher."""
+"""All that draws: a folder for each page, and `frame`, `server`, `charts` and `text`, which they share."""
 
 from pathlib import Path
 

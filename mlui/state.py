@@ -15,6 +15,7 @@ class Run:
     page: str = ""
     view: str = ""
     seed: int | None = None
+    is_analysis: bool = False  # the page is one of the analyst's, and not a lesson
     private: bool = False  # the page shows an upload, so its controls stay out of the URL
     link: dict[str, str] = field(default_factory=dict)  # this run's controls that differ from their defaults
     controls: dict[str, Any] = field(default_factory=dict)  # each control's valid values, for docs and tests

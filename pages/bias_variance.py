@@ -3,11 +3,11 @@
 import streamlit as st
 
 from mlcore.parameters import evenly
-from mlcore.teaching import bias_variance
-from mlcore.teaching.bias_variance import GRID, LEVELS, SAMPLES, TRUTHS
-from mlui import challenge, controls, page
-from mlui.cache import heavy
-from mlui.charts.bias_variance import draw_darts, draw_fan, draw_stack
+from mlui.frame import challenge, controls, page
+from mlui.lessons.bias_variance import numbers
+from mlui.lessons.bias_variance.charts import draw_darts, draw_fan, draw_stack
+from mlui.lessons.bias_variance.numbers import GRID, LEVELS, SAMPLES, TRUTHS
+from mlui.server.cache import heavy
 from mlui.text import plain, t
 
 # Each model's control: its URL key, its label and where it starts.
@@ -28,7 +28,7 @@ truth = controls.choice("truth", list(TRUTHS))
 rows = controls.slider("rows", (20, 30, 40, 60, 100, 200, 400), 40)
 noise = controls.slider("noise", evenly(0, 3, 0.1), 1.0)
 
-result = heavy(bias_variance.decompose, model, truth, rows, noise, controls.seed())
+result = heavy(numbers.decompose, model, truth, rows, noise, controls.seed())
 index = LEVELS[model].index(level)
 where = slice(None) if place is None else GRID.tolist().index(place)
 bias_squared, variance, floor, simulated = (
@@ -61,4 +61,4 @@ page.reading(
 )
 
 challenge.check("floor", not at_one_place and truth == "wave" and noise >= 1 and total <= 1.1 * floor)
-page.code(bias_variance.decompose, bias_variance.fits_of)
+page.code(numbers.decompose, numbers.fits_of)

@@ -14,13 +14,13 @@ from mlcore.paths import Settings
 from mlcore.problem import Problem
 from mlcore.setup import Setup
 from mlcore.splits import holdout
-from mlcore.teaching import rounds, stagewise
-from mlcore.teaching.canvas import Canvas, span
-from mlui import challenge, controls, page, pinning
-from mlui.cache import cached, heavy
-from mlui.charts.boosting import draw_adaboost, draw_gaps, draw_stages
+from mlui.charts.canvas import Canvas, span
 from mlui.charts.curves import draw_curves
-from mlui.data_choice import choose_columns, choose_data, has_two_numbers
+from mlui.frame import challenge, controls, page
+from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
+from mlui.lessons.boosting import numbers, pinning, stagewise
+from mlui.lessons.boosting.charts import draw_adaboost, draw_gaps, draw_stages
+from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
 STEPS = 40
@@ -60,7 +60,7 @@ def choose_settings(problem: Problem) -> Settings:
 def losses_of(problem: Problem, settings: Settings) -> dict[str, np.ndarray]:
     """Every round's losses. They do not depend on `trees`, which only picks one of them."""
     others, seed = {name: value for name, value in settings.items() if name != "trees"}, controls.seed()
-    return heavy(rounds.losses, problem, others, ROUNDS[-1], cached(holdout, problem, seed=seed), seed)
+    return heavy(numbers.losses, problem, others, ROUNDS[-1], cached(holdout, problem, seed=seed), seed)
 
 
 def offer_code(problem: Problem, settings: Settings, *functions: object) -> None:
@@ -75,7 +75,7 @@ def stop() -> None:
     problem, settings = data.problem, choose_settings(data.problem)
     patience, trees = controls.slider("patience", (1, 2, 5, 10, 20, 30, 50), 20), settings["trees"]
     losses, metric = losses_of(problem, settings), t(f"metric.{choose_metric(problem).name}")
-    validation, (kept, ended) = losses["validation"], rounds.early_stop(losses["validation"], patience)
+    validation, (kept, ended) = losses["validation"], numbers.early_stop(losses["validation"], patience)
     marks = {plain(f"mark.{name}"): (at, validation[at - 1]) for name, at in (("kept", kept), ("ended", ended)) if at}
     draw_curves("losses", ROUNDS, losses, (plain("round"), metric), present=trees, marks=marks)
     page.reading(
@@ -91,7 +91,7 @@ def stop() -> None:
     challenge.check(
         "stop", data.name == "credit" and trees <= 10 and validation[trees - 1] <= 0.48 and not controls.seed()
     )
-    offer_code(problem, settings, rounds.early_stop)
+    offer_code(problem, settings, numbers.early_stop)
 
 
 def offer_pins(problem: Problem, present: Settings) -> None:
@@ -139,11 +139,11 @@ def gaps() -> None:
     data = choose_data("auto", two_classes=True, most_rows=400)
     share, mechanism = (
         controls.slider("erased", SHARES, 0.2, main=True, spec=".0%"),
-        controls.choice("missing", rounds.MECHANISMS),
+        controls.choice("missing", numbers.MECHANISMS),
     )
     problem, seed = choose_columns(data, 1), controls.seed()
     split, metric = cached(holdout, problem, seed=seed), choose_metric(problem).name
-    found = heavy(rounds.with_gaps, problem, SHARES, mechanism, split, seed)[SHARES.index(share)]
+    found = heavy(numbers.with_gaps, problem, SHARES, mechanism, split, seed)[SHARES.index(share)]
     draw_gaps(Canvas.of(problem), found, split)
     values = {
         "gap": found.for_a_gap,
@@ -154,7 +154,7 @@ def gaps() -> None:
     page.reading(
         t("reading.gaps", column=problem.predictors[0], metric=t(f"metric.{metric}"), score=found.validation, **values)
     )
-    page.code(Setup(found.problem, "boosting", rounds.GAP_SETTINGS, [split], [metric], seed=seed))
+    page.code(Setup(found.problem, "boosting", numbers.GAP_SETTINGS, [split], [metric], seed=seed))
 
 
 page.start("boosting")

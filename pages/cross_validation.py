@@ -7,14 +7,15 @@ from mlcore.models import MODELS
 from mlcore.problem import Problem
 from mlcore.setup import Setup
 from mlcore.splits import choose_scheme
-from mlcore.teaching import folds, leakage
-from mlcore.teaching.folds import SETTINGS
-from mlui import challenge, controls, page
-from mlui.cache import cached, heavy
+from mlcore.teaching import leakage
 from mlui.charts.bars import draw_estimates
 from mlui.charts.curves import draw_curves
-from mlui.charts.folds import draw_folds, draw_spread
-from mlui.data_choice import choose_columns, choose_data
+from mlui.frame import challenge, controls, page
+from mlui.frame.data_choice import choose_columns, choose_data
+from mlui.lessons.cross_validation import numbers
+from mlui.lessons.cross_validation.charts import draw_folds, draw_spread
+from mlui.lessons.cross_validation.numbers import SETTINGS
+from mlui.server.cache import cached, heavy
 from mlui.text import plain, say, t
 
 METRICS = {"regression": ("rmse", "mae", "mse"), "classification": ("accuracy", "auc", "log_loss")}
@@ -26,7 +27,7 @@ def choose_column(problem: Problem, way: str) -> str | None:
     """The column that gives the groups or the order in time."""
     if way not in ("grouped", "time"):
         return None
-    if not (options := cached(folds.columns_for, problem, way)):
+    if not (options := cached(numbers.columns_for, problem, way)):
         page.stop(t(f"no_column.{way}"))
     likely = [problem.time, "date", "year"] if way == "time" else [problem.group, "zipcode", "year"]
     start = next((name for name in likely if name in options), None)
@@ -35,21 +36,21 @@ def choose_column(problem: Problem, way: str) -> str | None:
 
 def step_through() -> None:
     data = choose_data("cars", rows=60, most_rows=400)
-    way = controls.choice("scheme", folds.WAYS, choose_scheme(data.problem, None))
+    way = controls.choice("scheme", numbers.WAYS, choose_scheme(data.problem, None))
     count = controls.slider("folds", range(2, 21), 5, main=True) if way != "one_out" else 0
     column = choose_column(data.problem, way)
     repeats = controls.slider("repeats", range(1, 6), 1) if way not in ("one_out", "time") else 1
     model, metric = controls.model(list(SETTINGS)), controls.metric(METRICS[data.problem.task])
     problem = choose_columns(data, 2 if data.problem.classes else 1)
     seed = controls.seed() if way not in ("one_out", "time") else 0
-    splits = cached(folds.draw_folds, problem, way, count, repeats, column, seed)
-    walk = heavy(folds.cross_validate, problem, model, splits, metric)
+    splits = cached(numbers.draw_folds, problem, way, count, repeats, column, seed)
+    walk = heavy(numbers.cross_validate, problem, model, splits, metric)
     baseline = heavy(mlcore.tune, problem, "baseline", {}, splits, metric).best.mean
 
     along = problem.target if way == "stratified" else column
     sorted_by = plain("fold.rows_by", column=along) if along else plain("fold.rows")
-    draw_folds(walk, splits, folds.order_by(problem, along), plain(f"metric.{metric}"), sorted_by)
-    lonely, (low, high) = folds.one_class_folds(problem, splits), walk.extremes
+    draw_folds(walk, splits, numbers.order_by(problem, along), plain(f"metric.{metric}"), sorted_by)
+    lonely, (low, high) = numbers.one_class_folds(problem, splits), walk.extremes
     scores = {"mean": walk.mean, "error": walk.std_err, "baseline": baseline, "metric": t(f"metric.{metric}")}
     page.reading(
         t("reading.folds", count=len(splits), **scores),
@@ -60,7 +61,7 @@ def step_through() -> None:
         t("reading.one_class", count=lonely) if lonely and way != "one_out" else "",
         *map(say, walk.notes),
     )
-    page.code(folds.cross_validate, Setup(problem, model, SETTINGS[model], splits, [metric]))
+    page.code(numbers.cross_validate, Setup(problem, model, SETTINGS[model], splits, [metric]))
 
 
 def one_split_or_many() -> None:
@@ -68,19 +69,19 @@ def one_split_or_many() -> None:
     shown = controls.slider("shuffles", range(2, SHUFFLES + 1), 30, main=True)
     count, model = controls.slider("folds", range(2, 11), 5), controls.model(list(SETTINGS))
     metric, way = METRICS[problem.task][0], "stratified" if problem.classes else "random"
-    splits = cached(folds.draw_folds, problem, way, count, SHUFFLES, None, controls.seed())
-    estimates = heavy(folds.reshuffled, problem, model, splits, count, metric)
+    splits = cached(numbers.draw_folds, problem, way, count, SHUFFLES, None, controls.seed())
+    estimates = heavy(numbers.reshuffled, problem, model, splits, count, metric)
     draw_spread(estimates, shown, plain(f"metric.{metric}"))
     (low, cv_low), (high, cv_high) = estimates[:shown].min(), estimates[:shown].max()
     ranges = {"low": low, "high": high, "cv_low": cv_low, "cv_high": cv_high, "mean": estimates["cv"][:shown].mean()}
     page.reading(t("reading.spread", shuffles=shown, share=1 / count, metric=t(f"metric.{metric}"), **ranges))
-    page.code(folds.reshuffled, Setup(problem, model, SETTINGS[model], splits[: shown * count], [metric]))
+    page.code(numbers.reshuffled, Setup(problem, model, SETTINGS[model], splits[: shown * count], [metric]))
 
 
 def tune_then_test() -> None:
     data = choose_data("hitters", most_rows=600)
     model, count = controls.model(list(SETTINGS), "knn"), controls.slider("folds", range(2, 11), 5)
-    verdict = heavy(folds.tune_then_test, data.problem, model, count, controls.seed())
+    verdict = heavy(numbers.tune_then_test, data.problem, model, count, controls.seed())
     tuning, dial, estimates = verdict.tuning, MODELS[model].parameters[0], verdict.estimates
     values, (means, errors), metric = tuning.results[dial.name].tolist(), tuning.summary, tuning.metric.name
     value = controls.parameter(data.problem, model, dial.name, values[0], main=True, notches=values)
@@ -103,7 +104,7 @@ def tune_then_test() -> None:
     )
     challenge.check("simplest", data.name == "hitters" and model == "tree" and value == tuning.one_se[dial.name])
     setup = Setup(verdict.training, model, {dial.name: value}, tuning.splits, [metric], {dial.name: values})
-    page.code(folds.tune_then_test, mlcore.tuning.nested_scores, setup)
+    page.code(numbers.tune_then_test, mlcore.tuning.nested_scores, setup)
 
 
 def leak() -> None:

@@ -7,17 +7,19 @@ from typing import Any
 import streamlit as st
 
 from mlcore import InputError
-from mlcore.first_score import MODELS, first_score
+from mlcore.checks.profiles import most_related
+from mlcore.comparison.first_score import MODELS, first_score
 from mlcore.problem import Problem
-from mlcore.profiles import most_related
 from mlcore.tables import COLUMN_TYPES, limits
-from mlcore.teaching.columns import cut_down
-from mlui import course, data_checks, data_controls, intake, link, page, state, text, upload
-from mlui.cache import cached, heavy
-from mlui.charts import profiles
+from mlui import state, text
 from mlui.charts.bars import draw_estimates
+from mlui.data import charts, checks, intake, widgets
+from mlui.frame import course, link, page
+from mlui.frame.columns import cut_down
+from mlui.server import upload
+from mlui.server.cache import cached, heavy
+from mlui.server.upload import Reading
 from mlui.text import plain, say, t
-from mlui.upload import Reading
 
 MOST_ROWS, MOST_TERMS, MOST_NOTES, CHARTS = 3000, 150, 6, 6
 
@@ -46,10 +48,10 @@ def show_reading(name: str, reading: Reading, problem: Problem | None) -> None:
     numbers = {
         name: st.column_config.Column(alignment="right") for name, kind in table.types.items() if kind == "number"
     }
-    shown = once("preview", lambda: profiles.preview(table.frame))
+    shown = once("preview", lambda: charts.preview(table.frame))
     st.dataframe(shown, height=min(213, 38 + 35 * len(shown)), placeholder="–", column_config=numbers)
     show_failure("reading")
-    data_controls.switches(table, problem)
+    widgets.switches(table, problem)
     decisions = [f"- {say(note)}" for note in table.notes if not note.id.startswith("tables.check.")]
     with st.container(height=260 if len(decisions) > 2 * MOST_NOTES else "content", border=False):
         st.markdown("\n".join(decisions) if table.notes else t("read.plain"))
@@ -69,7 +71,7 @@ def show_score(problem: Problem, sample: Problem) -> None:
         sentences.append(t("verdict.accuracy", model=score.accuracies[score.best], baseline=score.accuracies[0]))
     if len(part.predictors) < len(problem.predictors):
         sentences.append(t("score.narrowed", columns=len(part.predictors), total=len(problem.predictors)))
-    if flattered := any(note.id in data_checks.FLATTERING for note in problem.notes):
+    if flattered := any(note.id in checks.FLATTERING for note in problem.notes):
         sentences.append(t("verdict.flattered"))
     (st.info if score.verdict == "clear" and not flattered else st.warning)(" ".join(sentences))
     names, low, high = (
@@ -90,13 +92,13 @@ def show_columns(reading: Reading, problem: Problem | None) -> None:
         if problem:
             roles = {problem.group: "group"} | problem.left_out | dict.fromkeys(problem.predictors, "predictor")
             roles[problem.target] = "target"
-        kinds = [data_controls.type_in_use(reading.table, problem, name) for name in reading.table.types]
+        kinds = [widgets.type_in_use(reading.table, problem, name) for name in reading.table.types]
         types = [plain(f"control.type.{COLUMN_TYPES.index(kind)}") for kind in kinds]
         uses = [plain(f"use.{roles.get(name, 'unused')}") for name in reading.table.types]
-        return profiles.column_table(reading.profiles, types, uses)
+        return charts.column_table(reading.profiles, types, uses)
 
     st.subheader(t("columns"), anchor=False)
-    profiles.draw_column_table(once("columns", describe))
+    charts.draw_column_table(once("columns", describe))
 
 
 def show_relations(problem: Problem, sample: Problem) -> None:
@@ -112,7 +114,7 @@ def show_relations(problem: Problem, sample: Problem) -> None:
     for start in range(0, len(names), 3):
         for place, name in zip(st.columns(3), names[start : start + 3], strict=False):
             with place:
-                profiles.draw_against(sample, name)
+                charts.draw_against(sample, name)
 
 
 page.start("data")
@@ -121,7 +123,7 @@ if st.session_state.get("reset"):
 with state.run().slots["status"], st.spinner(t("status.reading")):
     failures = intake.carry_out()
 loaded = upload.current()
-data_controls.bring(loaded is not None)
+widgets.bring(loaded is not None)
 st.caption(t("where.local") if link.is_local() else t("where.server"))
 show_failure("file")
 
@@ -134,7 +136,7 @@ if loaded is None or loaded.reading is None:
 state.run().private, problem = True, loaded.problem
 with st.sidebar:
     show_failure("question")
-    data_controls.ask_question(loaded.reading.table, problem)
+    widgets.ask_question(loaded.reading.table, problem)
 left, right = st.columns(2, gap="medium")
 with left:
     show_reading(loaded.name, loaded.reading, problem)
@@ -146,7 +148,7 @@ if problem is None:
     raise page.Done
 
 with right.container(gap="xsmall"):
-    data_checks.draw(problem.notes, loaded.question.get("keep", []))
+    checks.draw(problem.notes, loaded.question.get("keep", []))
 sample = once("sample", partial(problem.sample, MOST_ROWS))
 with scoring:
     show_score(problem, sample)

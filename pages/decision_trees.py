@@ -10,18 +10,20 @@ from mlcore.models import MODELS
 from mlcore.problem import Problem
 from mlcore.setup import Setup
 from mlcore.splits import holdout
-from mlcore.teaching import reach, split_gain, trees
-from mlcore.teaching.canvas import Canvas
-from mlui import challenge, controls, page
-from mlui.cache import cached, heavy
+from mlcore.teaching import split_gain
 from mlui.charts.bars import draw_bars
+from mlui.charts.canvas import Canvas
 from mlui.charts.curves import draw_curves
-from mlui.charts.reach import draw_reach
-from mlui.charts.split import draw_split
-from mlui.charts.tree import draw_regions, draw_tree
-from mlui.data_choice import choose_columns, choose_data
+from mlui.frame import challenge, controls, page
+from mlui.frame.data_choice import choose_columns, choose_data
+from mlui.lessons.decision_trees import extrapolation
+from mlui.lessons.decision_trees.charts import draw_regions, draw_tree
+from mlui.lessons.decision_trees.extrapolation_chart import draw_reach
+from mlui.lessons.decision_trees.split_chart import draw_split
+from mlui.lessons.decision_trees.words import answer, condition, rule, threshold
+from mlui.lessons.shared import tree_nodes
+from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
-from mlui.tree_words import answer, condition, rule, threshold
 
 WITH_CATEGORIES = ("auto", "hitters", "king_county", "default", "credit", "late_payments", "churn", "upload")
 MOST_RULES = 30
@@ -51,9 +53,9 @@ def grow() -> None:
     settings = {"tree_depth": depth} | choose_settings(problem, min_n=2, min_leaf=None, max_leaves=None)
     settings["cost_complexity"] = controls.parameter(problem, "tree", "cost_complexity", 0.0, notches=costs)
     settings |= choose_settings(problem, mtry=None, impurity=None)
-    seed, metric = controls.seed(), trees.plain_metric(problem)
+    seed, metric = controls.seed(), tree_nodes.plain_metric(problem)
     parts = cached(holdout, problem, seed=seed)
-    tree = cached(trees.grow, problem, settings, parts, seed)
+    tree = cached(tree_nodes.grow, problem, settings, parts, seed)
     left, right = st.columns(2)
     with left:
         draw_regions(Canvas.of(problem, pixels=1), tree, parts)
@@ -64,7 +66,7 @@ def grow() -> None:
         t(
             "reading.grow",
             leaves=len(tree.root.leaves),
-            baseline=cached(trees.baseline_score, problem, parts),
+            baseline=cached(tree_nodes.baseline_score, problem, parts),
             **scores,
         ),
         t("reading.stopped", depth=tree.root.height) if tree.root.height < depth else "",
@@ -77,10 +79,10 @@ def follow() -> None:
     problem = choose_data("credit").problem
     row = controls.slider("row", range(1, len(problem) + 1), 1, main=True) - 1
     settings = choose_settings(problem, cost_complexity=0.013, tree_depth=5, min_n=None, impurity=None)
-    seed, metric = controls.seed(), trees.plain_metric(problem)
+    seed, metric = controls.seed(), tree_nodes.plain_metric(problem)
     parts = cached(holdout, problem, seed=seed)
-    tree = cached(trees.grow, problem, settings, parts, seed)
-    *steps, (leaf, _) = way = trees.way_of(tree.fitted, tree.root, row)
+    tree = cached(tree_nodes.grow, problem, settings, parts, seed)
+    *steps, (leaf, _) = way = tree_nodes.way_of(tree.fitted, tree.root, row)
     draw_tree(problem, tree.root, [node.number for node, _ in way], plain("tree.row", row=row + 1))
     reasons = [
         " ".join(condition(node.term, *after.bounds[node.term])) + ("" if node.term.level else f" ({threshold(value)})")
@@ -102,15 +104,15 @@ def follow() -> None:
 
 def prune() -> None:
     data = choose_data("credit")
-    problem, metric = data.problem, trees.plain_metric(data.problem)
+    problem, metric = data.problem, tree_nodes.plain_metric(data.problem)
     cost = controls.parameter(problem, "tree", "cost_complexity", 0.001, main=True)
     settings = choose_settings(problem, min_n=10, impurity=None)
     folds, seed = controls.slider("folds", range(2, 21), 10), controls.seed()
     costs = list(MODELS["tree"].parameter("cost_complexity").notches(problem))
     grid: dict[str, Any] = {"cost_complexity": costs, **{name: [value] for name, value in settings.items()}}
     tuning = heavy(mlcore.tune, problem, "tree", grid, folds, metric, seed=seed)
-    fitted, train = cached(trees.prunings, problem, costs, settings, seed)
-    (means, errors), index, root = tuning.summary, costs.index(cost), trees.nodes_of(fitted, costs.index(cost))
+    fitted, train = cached(tree_nodes.prunings, problem, costs, settings, seed)
+    (means, errors), index, root = tuning.summary, costs.index(cost), tree_nodes.nodes_of(fitted, costs.index(cost))
     picks = {"best": tuning.best, "one_se": tuning.one_se}
     left, right = st.columns(2)
     with left:
@@ -130,11 +132,12 @@ def prune() -> None:
 
 def beyond() -> None:
     data = choose_data("cars", ["regression"], most_rows=400)
-    problem, scale = choose_columns(data, 1), controls.choice("scale", reach.SCALES)
-    column, splits = problem.predictors[0], cached(reach.lowest, problem)
+    problem, scale = choose_columns(data, 1), controls.choice("scale", extrapolation.SCALES)
+    column, splits = problem.predictors[0], cached(extrapolation.lowest, problem)
     parts = splits[controls.slider("train_share", list(splits), 0.6, main=True, spec=".0%")]
     own, other = (
-        cached(reach.tree_and_line, each, parts) for each in (problem, cached(reach.on_scale, problem, scale))
+        cached(extrapolation.tree_and_line, each, parts)
+        for each in (problem, cached(extrapolation.on_scale, problem, scale))
     )
     left, right = st.columns(2)
     with left:
@@ -146,7 +149,7 @@ def beyond() -> None:
         t("reading.beyond", edge=own.edge, flat=own.curves["tree"][-1], **own.errors),
         t("reading.scale", own=own.leaf_sizes, other=other.leaf_sizes, linear=other.errors["linear"]),
     )
-    page.code(Setup(problem, "tree", reach.TREE, [parts], ["rmse"]))
+    page.code(Setup(problem, "tree", extrapolation.TREE, [parts], ["rmse"]))
 
 
 def levels() -> None:

@@ -5,7 +5,7 @@ import unicodedata
 import streamlit as st
 
 from mlcore.wording import LANGUAGES
-from mlui import page
+from mlui.frame import page
 from mlui.text import catalogue, language, t
 
 

@@ -8,12 +8,13 @@ import streamlit as st
 from mlcore.parameters import evenly, geometric
 from mlcore.problem import Task
 from mlcore.setup import Setup
-from mlcore.teaching import descent, landscape
-from mlui import challenge, controls, page
-from mlui.cache import cached
-from mlui.charts.annealing import draw_escape
-from mlui.charts.descent import draw_descent, shaded
-from mlui.data_choice import choose_columns, choose_data
+from mlcore.teaching import descent
+from mlui.frame import challenge, controls, page
+from mlui.frame.data_choice import choose_columns, choose_data
+from mlui.lessons.gradient_descent import numbers
+from mlui.lessons.gradient_descent.annealing_chart import draw_escape
+from mlui.lessons.gradient_descent.charts import draw_descent, shaded
+from mlui.server.cache import cached
 from mlui.text import plain, t
 
 STEPS = (1, 2, 5, 10, 20, 30, 50, 100, 200, 500, 1000)
@@ -42,7 +43,7 @@ OPENINGS = {
 }
 
 
-def tell_ending(ground: landscape.Ground, run: landscape.Run, steps: int) -> None:
+def tell_ending(ground: numbers.Ground, run: numbers.Run, steps: int) -> None:
     (a, b), (best_a, best_b), has_diverged = run.walk.points[-1], ground.best, run.ending == "diverged"
     end = "reading.gap" if run.ending != "arrived" and run.gap < 100 else "reading.end"
     exact = "reading.exact_sum" if ground.weight > 1 else "reading.exact"
@@ -73,9 +74,9 @@ def walk(view: str) -> None:
         controls.number(f"start_{name}", value, -FARTHEST_START, FARTHEST_START, step=1.0)
         for name, value in zip("ab", opening.start, strict=True)
     )
-    ground = cached(landscape.ground, problem, standardize, is_course_run)
-    run = cached(landscape.run, ground, (a, b), rate, steps, batch, seed)
-    across, up, bands = cached(landscape.contours, ground, (a, b))
+    ground = cached(numbers.ground, problem, standardize, is_course_run)
+    run = cached(numbers.run, ground, (a, b), rate, steps, batch, seed)
+    across, up, bands = cached(numbers.contours, ground, (a, b))
 
     column, cost = problem.predictors[0], "sum" if is_course_run else "log" if problem.classes else "mean"
     titles = (
@@ -97,12 +98,12 @@ def walk(view: str) -> None:
 def bumps() -> None:
     temperature = controls.slider("temperature", evenly(0, 4, 0.1), 1.0, main=True)
     start = controls.slider("start_x", evenly(-6, 6, 0.25), 4.75)
-    escape = cached(landscape.escape, start, temperature, controls.seed())
+    escape = cached(numbers.escape, start, temperature, controls.seed())
     draw_escape(escape)
     page.reading(
         t("reading.descent.deepest" if escape.descent_is_deepest else "reading.descent.stuck"),
         t("reading.annealing.deepest" if escape.annealing_is_deepest else "reading.annealing.stuck"),
-        t("reading.walkers", share=escape.share_deepest, walkers=landscape.WALKERS),
+        t("reading.walkers", share=escape.share_deepest, walkers=numbers.WALKERS),
     )
     page.code(descent.bumpy, descent.slide, descent.anneal)
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mlui import challenge, course, page
+from mlui.frame import challenge, course, page
 from mlui.text import of_page, t
 
 

@@ -4,14 +4,15 @@ import streamlit as st
 
 from mlcore.parameters import evenly
 from mlcore.setup import Setup
-from mlcore.teaching import correlation, inference, lines, solvers
-from mlcore.teaching.canvas import span
-from mlui import challenge, controls, page, regression
-from mlui.cache import cached, heavy
+from mlcore.teaching import correlation, inference, solvers
 from mlui.charts.bars import draw_estimates
-from mlui.charts.lines import draw_bands, draw_cloud, draw_residuals
-from mlui.charts.plane import draw_plane
-from mlui.data_choice import choose_columns, choose_data, has_two_numbers
+from mlui.charts.canvas import span
+from mlui.frame import challenge, controls, page
+from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
+from mlui.lessons.linear_regression.charts import draw_bands, draw_cloud, draw_residuals
+from mlui.lessons.linear_regression.plane_chart import draw_plane
+from mlui.lessons.shared import lines, regression
+from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
 LEVELS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99)

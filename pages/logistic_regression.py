@@ -7,12 +7,21 @@ import mlcore
 from mlcore.parameters import evenly
 from mlcore.problem import Problem
 from mlcore.setup import Setup
-from mlcore.teaching import costs, inference, odds, solvers
-from mlcore.teaching.canvas import Canvas
-from mlui import challenge, controls, page, regression
-from mlui.cache import cached, heavy
-from mlui.charts.odds import draw_boundary, draw_levels, draw_losses, draw_ratios, draw_row, draw_scale
-from mlui.data_choice import Data, choose_columns, choose_data, has_two_numbers
+from mlcore.teaching import costs, inference, solvers
+from mlui.charts.canvas import Canvas
+from mlui.frame import challenge, controls, page
+from mlui.frame.data_choice import Data, choose_columns, choose_data, has_two_numbers
+from mlui.lessons.logistic_regression import numbers
+from mlui.lessons.logistic_regression.charts import (
+    draw_boundary,
+    draw_levels,
+    draw_losses,
+    draw_ratios,
+    draw_row,
+    draw_scale,
+)
+from mlui.lessons.shared import regression
+from mlui.server.cache import cached, heavy
 from mlui.text import t
 
 
@@ -32,7 +41,7 @@ def estimated(problem: Problem) -> inference.Estimates:
 def overall(problem: Problem, *functions: object) -> None:
     """Offer the code of the fit, and show the number that it reproduces."""
     page.code(Setup(problem, "linear", {}, metrics=["log_loss"]), *functions)
-    st.caption(t("reading.overall", loss=cached(odds.training_loss, problem), rows=len(problem)))
+    st.caption(t("reading.overall", loss=cached(numbers.training_loss, problem), rows=len(problem)))
 
 
 def by_hand() -> None:
@@ -49,10 +58,10 @@ def by_hand() -> None:
 def each_row() -> None:
     problem = choose_columns(two_classes(regression.DRAWN_ROWS), 1)
     rank = controls.slider("rank", range(1, len(problem) + 1), len(problem), main=True)
-    losses, canvas = cached(odds.row_losses, problem), Canvas.of(problem)
+    losses, canvas = cached(numbers.row_losses, problem), Canvas.of(problem)
     left, right = st.columns([3, 2])
     with left:
-        draw_row(canvas, cached(odds.painted, problem), losses.iloc[[rank - 1]])
+        draw_row(canvas, cached(numbers.painted, problem), losses.iloc[[rank - 1]])
     with right:
         draw_losses(losses, losses.iloc[[rank - 1]])
     row = losses.iloc[rank - 1]
@@ -65,7 +74,7 @@ def each_row() -> None:
 def scales() -> None:
     problem = choose_columns(two_classes(regression.FITTED_ROWS), 1)
     column, (ruler, at) = problem.predictors[0], regression.choose_value(problem)
-    ratio, table = odds.odds_ratios(estimated(problem)).iloc[0], cached(odds.three_scales, problem, ruler.notches)
+    ratio, table = numbers.odds_ratios(estimated(problem)).iloc[0], cached(numbers.three_scales, problem, ruler.notches)
     for place, name in zip(st.columns(3), table.columns, strict=True):
         with place:
             draw_scale(name, column, table[name], at)
@@ -73,7 +82,7 @@ def scales() -> None:
         t("reading.scales", column=column, at=at, target=problem.target, label=str(problem.positive), **table.loc[at]),
         t("reading.ratio", column=column, step=ratio["step"], ratio=ratio["estimate"]),
     )
-    overall(problem, odds.three_scales)
+    overall(problem, numbers.three_scales)
     challenge.check("four", 3.5 <= table.loc[at, "odds"] <= 4.5)
 
 
@@ -88,21 +97,21 @@ def categories() -> None:
     rest = [name for name in whole.predictors if name not in shown]
     others = controls.several("others", rest, []) if rest else []
     problem = cached(Problem.using, alone, [*shown, *others])
-    curves = heavy(odds.curves_by_level, problem, column, category, ruler.notches)
+    curves = heavy(numbers.curves_by_level, problem, column, category, ruler.notches)
     left, right = st.columns([3, 2])
     with left:  # drawn first, so that separated classes are seen before they are named
         draw_levels(cached(Problem.sample, alone, regression.DRAWN_ROWS), column, category, curves, at)
     estimates = estimated(problem)
     with right:
-        draw_ratios(odds.odds_ratios(estimates))
+        draw_ratios(numbers.odds_ratios(estimates))
     chances = [t("reading.chance", level=level, chance=chance) for level, chance in curves.loc[at].items()]
-    contrast = odds.contrast(estimates, category)
+    contrast = numbers.contrast(estimates, category)
     page.reading(
         t("reading.levels", column=column, at=at, chances=chances) if category else t("reading.no_category"),
         t("reading.contrast", **contrast) if contrast else "",
         t("reading.others") if others else "",
     )
-    overall(problem, solvers.maximum_likelihood, odds.odds_ratios)
+    overall(problem, solvers.maximum_likelihood, numbers.odds_ratios)
     regression.show_table(estimates)
 
 
@@ -110,20 +119,20 @@ def two_predictors() -> None:
     data = choose_data("moons", ["classification"], only=has_two_numbers, two_classes=True, most_rows=600)
     threshold = controls.slider("threshold", evenly(0.05, 0.95, 0.05), 0.5, main=True)
     problem = choose_columns(data, 2)
-    canvas, outputs = Canvas.of(problem), cached(odds.painted, problem)
+    canvas, outputs = Canvas.of(problem), cached(numbers.painted, problem)
     try:
         estimates = estimated(problem)
     except mlcore.InputError:
         draw_boundary(canvas, outputs, np.empty((0, 2)))
         raise
-    line = odds.boundary(problem, estimates, threshold)
+    line = numbers.boundary(problem, estimates, threshold)
     draw_boundary(canvas, outputs, line.ends)
     counts = {"flagged": line.flagged, "rows": len(problem), "accuracy": line.accuracy}
     page.reading(
         t("reading.boundary" if len(line.ends) else "reading.no_boundary", threshold=threshold),
         t("reading.flagged", label=str(problem.positive), **counts),
     )
-    overall(problem, odds.boundary, solvers.separating_columns)
+    overall(problem, numbers.boundary, solvers.separating_columns)
     page.notes(estimates.notes)
 
 

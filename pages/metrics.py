@@ -4,20 +4,21 @@ import numpy as np
 import streamlit as st
 
 from mlcore import metrics
-from mlcore.analysis.thresholds import Thresholds
+from mlcore.comparison.thresholds import Thresholds
 from mlcore.parameters import evenly
 from mlcore.problem import Problem
 from mlcore.setup import Setup
-from mlcore.teaching import scoring
-from mlcore.teaching.canvas import span
-from mlcore.teaching.scoring import Trial
-from mlui import challenge, controls, page, upload
-from mlui.cache import cached, heavy
+from mlui.charts.canvas import span
 from mlui.charts.classification import draw_confusion, draw_precision_recall, draw_roc
 from mlui.charts.curves import draw_curves
-from mlui.charts.scoring import HEIGHT, draw_rates, draw_residuals, draw_scores, draw_squares
-from mlui.data_choice import choose_data
-from mlui.samples import SAMPLES
+from mlui.frame import challenge, controls, page
+from mlui.frame.data_choice import choose_data
+from mlui.frame.samples import SAMPLES
+from mlui.lessons.metrics import numbers
+from mlui.lessons.metrics.charts import HEIGHT, draw_rates, draw_residuals, draw_scores, draw_squares
+from mlui.lessons.metrics.numbers import Trial
+from mlui.server import upload
+from mlui.server.cache import cached, heavy
 from mlui.text import number, plain, t
 
 MODELS = ("linear", "knn", "tree")
@@ -36,7 +37,7 @@ def undefined(scores: dict[str, float]) -> list[str]:
     return [t(f"undefined.{name}") for name, value in scores.items() if np.isnan(value)]
 
 
-def numbers() -> None:
+def number_metrics() -> None:
     problem = choose_data("advertising", ["regression"], rows=100, most_rows=400).problem
     bias = controls.slider("bias", evenly(-1.5, 1.5, 0.1), 0.3, main=True)
     jitter, outlier = (
@@ -44,14 +45,14 @@ def numbers() -> None:
         controls.slider("outlier", evenly(0, 6, 0.5), 0),
     )
     has_zero, seed = controls.toggle("zero"), controls.seed()
-    held = cached(scoring.trial, problem, "linear", seed)
-    y, predicted = scoring.with_a_zero(held.y) if has_zero else held.y, scoring.spoil(held, bias, jitter, outlier, seed)
-    scores, before = scoring.regression_scores(y, predicted), scoring.regression_scores(held.y, held.outputs)
+    held = cached(numbers.trial, problem, "linear", seed)
+    y, predicted = numbers.with_a_zero(held.y) if has_zero else held.y, numbers.spoil(held, bias, jitter, outlier, seed)
+    scores, before = numbers.regression_scores(y, predicted), numbers.regression_scores(held.y, held.outputs)
     left, right = st.columns([3, 2])
     with left:
         draw_residuals(y, predicted, problem.target, span(y), span(y, margin=0.35))
     with right:
-        draw_squares(*scoring.sums_of_squares(y, predicted))
+        draw_squares(*numbers.sums_of_squares(y, predicted))
     show_figures(scores)
     spoilt = [name for name, amount in {"bias": bias, "jitter": jitter, "outlier": outlier}.items() if amount]
     unspoilt = t("reading.numbers", rows=len(y), **before)
@@ -78,20 +79,20 @@ def two_classes() -> tuple[Problem, str, Trial, Thresholds, list[str]]:
         controls.slider("positive_share", (0.05, 0.1, 0.25, 0.5, 1.0), 1.0, spec=".0%"),
         controls.model(MODELS),
     )
-    problem, positive = cached(scoring.with_fewer_positives, whole, share, controls.seed()), whole.positive_index
-    held = heavy(scoring.trial, problem, model, controls.seed())
+    problem, positive = cached(numbers.with_fewer_positives, whole, share, controls.seed()), whole.positive_index
+    held = heavy(numbers.trial, problem, model, controls.seed())
     labels = [str(problem.classes[index]) for index in (1 - positive, positive)]
-    return problem, model, held, cached(scoring.thresholds, held, positive), labels
+    return problem, model, held, cached(numbers.thresholds, held, positive), labels
 
 
 def threshold() -> None:
     problem, model, held, table, labels = two_classes()
     value, curve = controls.slider("threshold", STEPS, 0.5, main=True), controls.choice("curve", ("roc", "pr"))
-    counts, ranking = table.at(value), cached(scoring.ranking_scores, held)
-    scores, title = scoring.count_scores(counts), plain("axis.probability_of", target=problem.target, label=labels[1])
+    counts, ranking = table.at(value), cached(numbers.ranking_scores, held)
+    scores, title = numbers.count_scores(counts), plain("axis.probability_of", target=problem.target, label=labels[1])
     left, middle, right = st.columns([4, 3, 3])
     with left:
-        draw_scores(scoring.score_shares(table, STEPS), STEPS, value, labels, title)
+        draw_scores(numbers.score_shares(table, STEPS), STEPS, value, labels, title)
     with middle:
         draw_confusion(counts, labels, height=HEIGHT)
     with right:
@@ -106,7 +107,7 @@ def threshold() -> None:
             missed=counts[1, 0],
             alarms=counts[0, 1],
         ),
-        t("reading.majority", majority=scoring.majority_accuracy(counts)),
+        t("reading.majority", majority=numbers.majority_accuracy(counts)),
     )
     st.caption(" ".join([t("reading.ranking", **ranking), *undefined(scores)]))
     page.code(Thresholds, Setup(problem, model, {}, [held.split], list(ranking)))
@@ -116,7 +117,7 @@ def costs() -> None:
     problem, model, held, table, labels = two_classes()
     miss, alarm = controls.slider("miss", COSTS, 5, main=True), controls.slider("alarm", COSTS, 1, main=True)
     value = controls.slider("threshold", FINE_STEPS, 0.5, main=True)
-    bill = scoring.bill(table, FINE_STEPS, alarm, miss)
+    bill = numbers.bill(table, FINE_STEPS, alarm, miss)
     cost, pays = bill.costs[FINE_STEPS.index(value)], bill.least < bill.without_model
     left, right = st.columns([3, 2])
     with left:
@@ -137,7 +138,7 @@ def costs() -> None:
         if pays
         else t("reading.no_gain"),
     )
-    st.caption(t("reading.ranking", **(ranking := cached(scoring.ranking_scores, held))))
+    st.caption(t("reading.ranking", **(ranking := cached(numbers.ranking_scores, held))))
     challenge.check("thrifty", miss >= 5 * alarm and pays and cost <= 1.05 * bill.least)
     page.code(Thresholds.costs, Thresholds.cheapest, Setup(problem, model, {}, [held.split], list(ranking)))
 
@@ -151,15 +152,15 @@ def many_classes() -> None:
     problem = choose_data("trousers", ["classification"], only=has_many_classes, rows=400).problem
     weight, labels = controls.slider("weight", WEIGHTS, 1.0, main=True), list(map(str, problem.classes))
     favoured, model = labels.index(controls.choice("class", labels, labels[1], names=str)), controls.model(MODELS)
-    held = heavy(scoring.trial, problem, model, controls.seed())
-    counts, ranking = scoring.favouring(held, favoured, weight), cached(scoring.ranking_scores, held)
+    held = heavy(numbers.trial, problem, model, controls.seed())
+    counts, ranking = numbers.favouring(held, favoured, weight), cached(numbers.ranking_scores, held)
     precision, recall = metrics.precision(counts), metrics.recall(counts)
     left, right = st.columns(2)
     with left:
         draw_confusion(counts, labels, height=HEIGHT)
     with right:
         draw_rates("classes", {plain("metric.precision"): precision, plain("metric.recall"): recall}, labels)
-    show_figures(scoring.count_scores(counts), ".3f")
+    show_figures(numbers.count_scores(counts), ".3f")
     page.reading(
         t(
             "reading.class",
@@ -168,11 +169,11 @@ def many_classes() -> None:
             rows=counts[favoured].sum(),
             calls=counts[:, favoured].sum(),
         ),
-        t("reading.majority", majority=scoring.majority_accuracy(counts)),
+        t("reading.majority", majority=numbers.majority_accuracy(counts)),
     )
     gaps = t("undefined.some_class") if np.isnan([precision, recall]).any() else ""
     st.caption(f"{t('reading.ranking', **ranking)} {gaps}")
-    page.code(scoring.favouring, Setup(problem, model, {}, [held.split], list(ranking)))
+    page.code(numbers.favouring, Setup(problem, model, {}, [held.split], list(ranking)))
 
 
 def typed_matrix() -> None:
@@ -180,7 +181,7 @@ def typed_matrix() -> None:
     counts = np.array([[typed["tn"], typed["fp"]], [typed["fn"], typed["tp"]]])
     if not counts.any():
         page.stop(t("undefined.all"))
-    scores, majority = scoring.count_scores(counts), scoring.majority_accuracy(counts)
+    scores, majority = numbers.count_scores(counts), numbers.majority_accuracy(counts)
     names = [plain("majority"), *(plain(f"metric.{name}") for name in scores)]
     left, right = st.columns(2)
     with left:
@@ -196,5 +197,11 @@ def typed_matrix() -> None:
 
 
 page.start("metrics")
-views = {"numbers": numbers, "threshold": threshold, "costs": costs, "classes": many_classes, "matrix": typed_matrix}
+views = {
+    "numbers": number_metrics,
+    "threshold": threshold,
+    "costs": costs,
+    "classes": many_classes,
+    "matrix": typed_matrix,
+}
 views[page.views(*views)]()

@@ -6,14 +6,14 @@ import mlcore
 from mlcore.hyperparameters import neighbor_counts
 from mlcore.problem import Problem
 from mlcore.setup import Setup
-from mlcore.teaching import columns, neighbors
-from mlcore.teaching.canvas import Canvas, pictures, span
-from mlui import challenge, controls, page
-from mlui.cache import cached, heavy
+from mlui.charts.canvas import Canvas, pictures, span
 from mlui.charts.curves import draw_curves
 from mlui.charts.fit import draw_fit
-from mlui.charts.neighbors import draw_neighbors
-from mlui.data_choice import choose_columns, choose_data, has_two_numbers
+from mlui.frame import challenge, columns, controls, page
+from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
+from mlui.lessons.nearest_neighbors import numbers
+from mlui.lessons.nearest_neighbors.charts import draw_neighbors
+from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
 FACTORS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)  # beyond these, the map no longer changes
@@ -54,14 +54,14 @@ def point_and_ask(is_class: bool) -> None:
             y_domain=(0, span(1 - means + errors if is_class else means + errors, margin=0.3)[1]),
             marks={plain("mark.best"): (best["neighbors"], 1 - best.mean if is_class else best.mean)},
         )
-    score, ties = means[counts.index(k)], neighbors.tied_share(outputs[k - 1]) if is_class else 0
+    score, ties = means[counts.index(k)], numbers.tied_share(outputs[k - 1]) if is_class else 0
     page.reading(
         t(f"reading.{metric}", k=k, score=score, best=best.mean, best_k=best["neighbors"]),
         t("reading.ties", share=ties) if ties >= 0.001 else "",
     )
     challenge.check("best_k", not is_class and score <= 1.01 * best.mean)
     setup = Setup(problem, "knn", {"neighbors": k} | settings, tuning.splits, [metric], {"neighbors": counts}, seed)
-    page.code(neighbors.distances, neighbors.ask_neighbors, setup)
+    page.code(numbers.distances, numbers.ask_neighbors, setup)
 
 
 def other_units() -> None:
@@ -72,20 +72,20 @@ def other_units() -> None:
     raw_rule = {"neighbors": k, "dist_power": power, "standardize": False}
     fair = cached(mlcore.tune, problem, "knn", raw_rule | {"standardize": True}, FOLDS, "accuracy", seed=seed)
     index, changed = FACTORS.index(factor), columns.rescaled(problem, column, factor)
-    raw = heavy(neighbors.accuracy_in_other_units, problem, FACTORS, fair.splits, **raw_rule)[index]
+    raw = heavy(numbers.accuracy_in_other_units, problem, FACTORS, fair.splits, **raw_rule)[index]
     left, right = st.columns(2)
     with left:
-        draw_fit("raw", canvas, heavy(neighbors.maps_in_other_units, canvas, FACTORS, **raw_rule), notch=index)
+        draw_fit("raw", canvas, heavy(numbers.maps_in_other_units, canvas, FACTORS, **raw_rule), notch=index)
     with right:
         draw_fit("fair", canvas, cached(pictures, canvas, "knn", [k], dist_power=power), notch=0)
-    across, up = neighbors.units_of(changed.frame[problem.predictors].to_numpy(float), True)
+    across, up = numbers.units_of(changed.frame[problem.predictors].to_numpy(float), True)
     page.reading(
         t("reading.spreads", x=problem.predictors[0], y=column, across=across, up=up),
         t("reading.units", raw=raw, fair=fair.best.mean),
     )
     challenge.check("blind", data.name == "trousers" and raw < 0.6 < fair.best.mean)
     setup = Setup(changed, "knn", raw_rule, fair.splits, ["accuracy"], seed=seed)
-    page.code(neighbors.distances, neighbors.units_of, setup)
+    page.code(numbers.distances, numbers.units_of, setup)
 
 
 page.start("nearest_neighbors")

@@ -10,14 +10,15 @@ from mlcore.parameters import evenly
 from mlcore.problem import Problem
 from mlcore.setup import Setup
 from mlcore.splits import Split
-from mlcore.teaching import complexity, polynomial
-from mlcore.teaching.complexity import DIALS, Ladder
+from mlcore.teaching import polynomial
 from mlcore.teaching.simulate import true_curve
-from mlui import challenge, controls, page
-from mlui.cache import cached, heavy
 from mlui.charts.curves import draw_curves
 from mlui.charts.fit import draw_fit
-from mlui.data_choice import Data, choose_columns, choose_data
+from mlui.frame import challenge, controls, page
+from mlui.frame.data_choice import Data, choose_columns, choose_data
+from mlui.lessons.overfitting import numbers
+from mlui.lessons.overfitting.numbers import DIALS, Ladder
+from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
 SHARES = evenly(0.2, 0.9, 0.05)
@@ -28,7 +29,7 @@ def choose_level(
     problem: Problem, model: str, rows: int, defaults: tuple[int, ...], main: bool = True
 ) -> tuple[range, int]:
     """The model's dial, and the level that it stands at. `defaults` are for a polynomial, a tree and k-NN."""
-    dial, default = complexity.levels(problem, model, rows), defaults[list(DIALS).index(model)]
+    dial, default = numbers.levels(problem, model, rows), defaults[list(DIALS).index(model)]
     if model == "polynomial":
         return dial, controls.slider("degree", dial, default, main=main)
     return dial, controls.parameter(problem, model, DIALS[model], default, main=main, notches=dial)
@@ -64,7 +65,7 @@ def code_of(problem: Problem, model: str, level: int, split: Split, dial: Sequen
     if model == "polynomial":
         return polynomial.polynomial_probabilities if problem.classes else polynomial.polynomial_fits
     metric, grid = "accuracy" if problem.classes else "rmse", {DIALS[model]: dial} if dial else {}
-    return Setup(problem, model, complexity.settings(model, level), [split], [metric], grid)
+    return Setup(problem, model, numbers.settings(model, level), [split], [metric], grid)
 
 
 def rising_complexity(is_boundary: bool) -> None:
@@ -78,7 +79,7 @@ def rising_complexity(is_boundary: bool) -> None:
     share, seed = controls.slider("train_share", SHARES, 0.5, spec=".0%"), controls.seed()
     split = cached(mlcore.holdout, problem, 1 - share, seed=seed)
     dial, level = choose_level(problem, model, len(split.train), (13, 8, 1))
-    ladder, index = heavy(complexity.over_complexity, problem, model, dial, split), dial.index(level)
+    ladder, index = heavy(numbers.over_complexity, problem, model, dial, split), dial.index(level)
 
     left, right = st.columns(2)
     with left:
@@ -105,10 +106,10 @@ def in_time() -> None:
     share = controls.slider("train_share", SHARES, 0.7, main=True, spec=".0%")
     model, problem = controls.model(list(DIALS), "knn"), choose_columns(data, 1, default=["year", "yr_built"])
     seed, index = controls.seed(), SHARES.index(share)
-    pairs = cached(complexity.splits_two_ways, problem, SHARES, seed)
+    pairs = cached(numbers.splits_two_ways, problem, SHARES, seed)
     fewest = min(len(split.train) for pair in pairs for split in pair)
     _, level = choose_level(problem, model, fewest, (5, 4, 5), main=False)
-    splits, ladders = pairs[index], heavy(complexity.over_shares, problem, model, level, SHARES, seed)[index]
+    splits, ladders = pairs[index], heavy(numbers.over_shares, problem, model, level, SHARES, seed)[index]
     for column, name, ladder, split in zip(st.columns(2), ("random", "time"), ladders, splits, strict=True):
         with column:
             show_fit(name, data, ladder, 0, split)
@@ -123,11 +124,11 @@ def in_time() -> None:
 def more_rows() -> None:
     data = choose_data("curve", ["regression"], rows=400)
     model, problem, seed = controls.model(list(DIALS)), choose_columns(data, 1), controls.seed()
-    split = cached(complexity.shuffled_holdout, problem, 0.75, seed)
+    split = cached(numbers.shuffled_holdout, problem, 0.75, seed)
     _, level = choose_level(problem, model, len(split.train), (9, 5, 3), main=False)
-    sizes = complexity.training_sizes(len(split.train), 5 if model == "tree" else level + 3)
+    sizes = numbers.training_sizes(len(split.train), 5 if model == "tree" else level + 3)
     size = controls.slider("train_rows", sizes, sizes[min(2, len(sizes) - 1)], main=True)
-    ladder, index = heavy(complexity.over_rows, problem, model, level, split, sizes, seed), sizes.index(size)
+    ladder, index = heavy(numbers.over_rows, problem, model, level, split, sizes, seed), sizes.index(size)
     left, right = st.columns(2)
     with left:
         draw_fit("few_rows", ladder.canvas, ladder.pictures, rows=split.train[:size], notch=index)
@@ -135,18 +136,18 @@ def more_rows() -> None:
         show_errors("learning", problem, ladder, sizes, plain("control.train_rows"), size)
     errors = {"train": ladder.train[index], "validation": ladder.validation[index], "last": ladder.validation[-1]}
     page.reading(t("reading.rows", rows=size, most=sizes[-1], **errors))
-    page.code(complexity.over_rows, code_of(problem, model, level, Split(np.sort(split.train), split.test)))
+    page.code(numbers.over_rows, code_of(problem, model, level, Split(np.sort(split.train), split.test)))
 
 
 def choosing() -> None:
     data = choose_data("curve", ["regression"], rows=40)
     model, problem = controls.model(list(DIALS), "knn"), choose_columns(data, 1)
-    luck = heavy(complexity.winners_luck, problem, model, controls.seed())
+    luck = heavy(numbers.winners_luck, problem, model, controls.seed())
     tried = controls.slider("tried", range(1, len(luck) + 1), 10, main=True)
     series = {role: luck[role].to_numpy() for role in ("validation", "test")}
     draw_curves("luck", luck.index, series, (plain("control.tried"), error_name(problem)), present=tried)
     page.reading(t("reading.luck" if tried > 1 else "reading.no_choice", tried=tried, **luck.loc[tried]))
-    page.code(complexity.winners_luck)
+    page.code(numbers.winners_luck)
 
 
 page.start("overfitting")

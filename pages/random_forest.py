@@ -9,16 +9,16 @@ import streamlit as st
 from mlcore.problem import Problem
 from mlcore.setup import Setup
 from mlcore.splits import Split, holdout
-from mlcore.teaching import bagging, columns
-from mlcore.teaching.canvas import span
-from mlcore.teaching.trees import plain_metric
-from mlui import challenge, controls, page
-from mlui.cache import cached, heavy
 from mlui.charts.bars import draw_bars
+from mlui.charts.canvas import span
 from mlui.charts.curves import draw_curves
 from mlui.charts.fit import draw_fit
-from mlui.charts.forest import FAINT_TREES, draw_average, draw_bag
-from mlui.data_choice import choose_columns, choose_data
+from mlui.frame import challenge, columns, controls, page
+from mlui.frame.data_choice import choose_columns, choose_data
+from mlui.lessons.random_forest import numbers
+from mlui.lessons.random_forest.charts import FAINT_TREES, draw_average, draw_bag
+from mlui.lessons.shared.tree_nodes import plain_metric
+from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
 FEW_TREES, MANY_TREES = 100, 200
@@ -36,14 +36,14 @@ def metric_of(problem: Problem) -> str:
     return t(f"metric.{plain_metric(problem)}")
 
 
-def portray(key: str, default: int) -> tuple[int, bagging.Portrait, Split, Setup]:
+def portray(key: str, default: int) -> tuple[int, numbers.Portrait, Split, Setup]:
     """A forest small enough to draw, and the place among its trees at which the slider `key` stands."""
     data = choose_data("curve", rows=100, most_rows=400)
     problem = choose_columns(data, 2 if data.problem.classes else 1)
     count = controls.slider(key, range(1, FEW_TREES + 1), default, main=True)
     settings, split, seed = prepare(problem, FEW_TREES)
     setup = Setup(problem, "forest", settings, [split], [plain_metric(problem)], seed=seed)
-    return count, heavy(bagging.portrait, problem, settings, split, seed), split, setup
+    return count, heavy(numbers.portrait, problem, settings, split, seed), split, setup
 
 
 def average() -> None:
@@ -77,7 +77,7 @@ def bag() -> None:
         t("reading.bag", tree=tree, rows=rows, out=counts[0], trees=FEW_TREES, **shares),
         t("reading.whole", metric=metric_of(setup.problem), **scores),
     )
-    page.code(bagging.running_mean, bagging.out_of_bag_scores, setup)
+    page.code(numbers.running_mean, numbers.out_of_bag_scores, setup)
 
 
 def size() -> None:
@@ -85,7 +85,7 @@ def size() -> None:
     trees = controls.parameter(problem, "forest", "trees", 20, main=True)
     mtry = controls.parameter(problem, "forest", "mtry")
     settings, split, seed = prepare(problem, MANY_TREES)
-    growth, metric = heavy(bagging.growth, problem, settings | {"mtry": mtry}, split, seed), plain_metric(problem)
+    growth, metric = heavy(numbers.growth, problem, settings | {"mtry": mtry}, split, seed), plain_metric(problem)
     series = {"train": growth.train, "validation": growth.validation, "oob": growth.oob}
     draw_curves(
         "size", range(1, MANY_TREES + 1), series, (plain("parameter.trees"), plain(f"metric.{metric}")), present=trees
@@ -101,12 +101,12 @@ def size() -> None:
 
 def variety() -> None:
     data = choose_data("auto", most_rows=1000)
-    problem, metric, notches = data.problem, plain_metric(data.problem), bagging.mtry_notches(data.problem)
+    problem, metric, notches = data.problem, plain_metric(data.problem), numbers.mtry_notches(data.problem)
     if len(notches) < 2:
         page.stop(t("one_column"))
     mtry = controls.parameter(problem, "forest", "mtry", 1, main=True, notches=notches)
     settings, split, seed = prepare(problem, MANY_TREES)
-    table, title = heavy(bagging.by_mtry, problem, notches, settings, split, seed), plain("parameter.forest.mtry")
+    table, title = heavy(numbers.by_mtry, problem, notches, settings, split, seed), plain("parameter.forest.mtry")
     here, everything = table.loc[mtry], table.iloc[-1]
     left, right = st.columns(2)
     with left:
@@ -139,7 +139,7 @@ def importance() -> None:
     noise_columns = int(controls.toggle("noise_columns", True))
     settings, split, seed = prepare(data.problem, FEW_TREES)
     problem = cached(columns.with_noise, data.problem, noise_columns, seed)
-    found = heavy(bagging.importance_with_copies, problem, column, MOST_COPIES, settings, split, seed)
+    found = heavy(numbers.importance_with_copies, problem, column, MOST_COPIES, settings, split, seed)
     before, now, own = found[0].table, found[copies], len(data.problem.predictors)
     noise, twins = problem.predictors[own:], now.problem.predictors[own + noise_columns :]
     metric = t(f"metric.{now.metric}")

@@ -3,12 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from mlcore.teaching import columns, first_fit, lines
-from mlcore.teaching.first_fit import FLEXIBILITY, FLEXIBLE, FirstFit
-from mlui import challenge, controls, page
-from mlui.cache import cached, heavy
-from mlui.charts.first_fit import draw_residuals, draw_sizes
-from mlui.data_choice import choose_columns, choose_data
+from mlui.frame import challenge, columns, controls, page
+from mlui.frame.data_choice import choose_columns, choose_data
+from mlui.lessons.regression_vs_classification import numbers
+from mlui.lessons.regression_vs_classification.charts import draw_residuals, draw_sizes
+from mlui.lessons.regression_vs_classification.numbers import FLEXIBILITY, FLEXIBLE, FirstFit
+from mlui.lessons.shared import lines
+from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
 MOST_ROWS = 400
@@ -18,22 +19,22 @@ BEYOND = 0.25  # of the data's range: room to see f extrapolate
 
 def choose_both(margin: float = 0.05) -> tuple[FirstFit, FirstFit]:
     """The two tables, and an f fitted to each."""
-    numbers = choose_data("cars", ["regression"], rows=60, most_rows=MOST_ROWS)
+    amounts = choose_data("cars", ["regression"], rows=60, most_rows=MOST_ROWS)
     classes = choose_data("late_payments", ["classification"], rows=100, most_rows=MOST_ROWS, key="class_data")
     kinds = [
         controls.choice(key, options, names=lambda kind: plain(f"model.{kind}"))
         for key, options in (("model", ["line", *FLEXIBLE]), ("class_model", ["logistic", "line", *FLEXIBLE]))
     ]
     flexibility = controls.slider("flexibility", FLEXIBILITY, 2) if set(kinds) & set(FLEXIBLE) else 1
-    number, label = choose_columns(numbers, 1), choose_columns(classes, 1, keys=["class_x"])
+    number, label = choose_columns(amounts, 1), choose_columns(classes, 1, keys=["class_x"])
     if len(label.classes) > 2:
         label = cached(columns.one_against_rest, label, controls.choice("class", label.classes, names=str))
     left, right = (
-        heavy(first_fit.first_fit, *pair, flexibility, margin) for pair in zip((number, label), kinds, strict=True)
+        heavy(numbers.first_fit, *pair, flexibility, margin) for pair in zip((number, label), kinds, strict=True)
     )
 
     challenge.check("impossible", kinds[1] == "line" and right.impossible_share > 0)
-    challenge.check("bend", numbers.name == "cars" and left.score < 13)
+    challenge.check("bend", amounts.name == "cars" and left.score < 13)
     page.code(left.setup, right.setup)
     return left, right
 
@@ -81,7 +82,7 @@ def predictions() -> None:
     is_typed, fits, sentences = controls.toggle("typed"), choose_both(BEYOND), []
     for column, name, key, fit in zip(st.columns(2), ("number", "class"), ("at", "class_at"), fits, strict=True):
         problem, known, x = fit.canvas.problem, fit.table["x"], choose_place(key, fit, is_typed)
-        predicted = float(first_fit.height(fit.model, np.array([x]))[0])
+        predicted = float(numbers.height(fit.model, np.array([x]))[0])
         with column:
             draw_residuals(name, fit, x, predicted)
         values = {"column": problem.predictors[0], "x": x, "target": problem.target, "predicted": predicted}
@@ -95,9 +96,9 @@ def predictions() -> None:
 def readable_or_flexible() -> None:
     problem = choose_columns(choose_data("curve", ["regression"], most_rows=MOST_ROWS), 1)
     flexibility = controls.slider("flexibility", FLEXIBILITY, 4, main=True)
-    table = heavy(first_fit.size_and_error, problem, seed := controls.seed())
+    table = heavy(numbers.size_and_error, problem, seed := controls.seed())
     draw_sizes(table, flexibility, plain("held_out_error"))
-    now, line = table.loc[flexibility], cached(first_fit.first_fit, problem, "line", 1).model.coefficients
+    now, line = table.loc[flexibility], cached(numbers.first_fit, problem, "line", 1).model.coefficients
     best = now["error"].idxmin()
     page.reading(
         t(
@@ -109,8 +110,8 @@ def readable_or_flexible() -> None:
         ),
         t("reading.line_wins") if best == "line" else t("reading.rival", model=t(f"model.{best}"), **now.loc[best]),
     )
-    setups = (cached(first_fit.on_folds, problem, kind, flexibility, seed) for kind in dict.fromkeys([best, "line"]))
-    page.code(first_fit.numbers_needed, *setups)
+    setups = (cached(numbers.on_folds, problem, kind, flexibility, seed) for kind in dict.fromkeys([best, "line"]))
+    page.code(numbers.numbers_needed, *setups)
 
 
 page.start("regression_vs_classification")

@@ -11,14 +11,14 @@ from mlcore.metrics import metrics_for
 from mlcore.parameters import evenly
 from mlcore.problem import Problem
 from mlcore.setup import Setup
-from mlcore.teaching import columns, shrinkage
-from mlcore.teaching.canvas import span
-from mlui import challenge, controls, page
-from mlui.cache import cached, heavy
 from mlui.charts.bars import draw_bars
+from mlui.charts.canvas import span
 from mlui.charts.curves import draw_curves
-from mlui.charts.shrinkage import draw_budget, draw_contest, draw_gains, draw_paths
-from mlui.data_choice import choose_columns, choose_data, has_two_numbers
+from mlui.frame import challenge, columns, controls, page
+from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
+from mlui.lessons.regularization import numbers
+from mlui.lessons.regularization.charts import draw_budget, draw_contest, draw_gains, draw_paths
+from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
 NOISE_COLUMNS = (0, 5, 10, 20, 40, 60, 100)
@@ -56,7 +56,7 @@ def path_or_choice(view: str) -> None:
     folds, seed = controls.slider("folds", range(2, 21), 10), controls.seed()
     problem, metric = cached(columns.with_noise, data.problem, noise, seed), metrics_for(data.problem.task)[0]
     grid: dict[str, Any] = {"penalty": penalties(problem), "mixture": [mixture]}
-    paths = heavy(shrinkage.coefficient_paths, problem, mixture, output=output)
+    paths = heavy(numbers.coefficient_paths, problem, mixture, output=output)
     tuning = heavy(mlcore.tune, problem, "linear", grid, folds, metric, seed=seed)
     (means, errors), best, one_se = tuning.summary, tuning.best, tuning.one_se
     score, kept = means[grid["penalty"].index(penalty)], int((paths.loc[penalty] != 0).sum())
@@ -98,7 +98,7 @@ def geometry() -> None:
     data = choose_data("hitters", ["regression"], only=has_two_numbers)
     share = controls.slider("budget", evenly(0.05, 1, 0.05), 0.5, main=True, spec=".0%")
     problem = choose_columns(data, 2, default=("CRBI", "HmRun"))
-    lasso, ridge = (cached(shrinkage.within_budget, problem, share, power) for power in (1, 2))
+    lasso, ridge = (cached(numbers.within_budget, problem, share, power) for power in (1, 2))
     for column, name, budget in zip(st.columns(2), ("diamond", "circle"), (lasso, ridge), strict=True):
         with column:
             draw_budget(name, budget, problem.predictors)
@@ -107,7 +107,7 @@ def geometry() -> None:
         t("reading.corner", dropped=dropped) if dropped else t("reading.side"),
         t("reading.budget", lasso=lasso.answer.tolist(), ridge=ridge.answer.tolist()),
     )
-    page.code(shrinkage.within_budget)
+    page.code(numbers.within_budget)
 
 
 def scaling() -> None:
@@ -116,7 +116,7 @@ def scaling() -> None:
     column = choose_columns(data, 1, default=["Hits"]).predictors[0]
     factor = controls.slider("factor", (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0), 0.001)
     problem = cached(columns.rescaled, data.problem, column, factor)
-    fair, raw = (heavy(shrinkage.coefficient_paths, problem, mixture, flag, output) for flag in (True, False))
+    fair, raw = (heavy(numbers.coefficient_paths, problem, mixture, flag, output) for flag in (True, False))
     for place, name, paths in zip(st.columns(2), ("standardised", "raw"), (fair, raw), strict=True):
         with place:
             show_bars(name, problem, paths, penalty, like=fair, marked=column)
@@ -129,15 +129,15 @@ def scaling() -> None:
         t("reading.scaling", column=column, factor=factor, **effects),
         t("reading.scaled_scores", metric=t(f"metric.{metric}"), fair=scores[0], raw=scores[1]),
     )
-    page.code(shrinkage.coefficient_paths, Setup(problem, "linear", settings, tuning.splits, [metric]))
+    page.code(numbers.coefficient_paths, Setup(problem, "linear", settings, tuning.splits, [metric]))
 
 
 def contest() -> None:
     data = choose_data("hitters", most_rows=300)
     folds, seed = controls.slider("folds", range(2, 11), 5), controls.seed()
-    counts, metric = shrinkage.crowds(data.problem, folds), metrics_for(data.problem.task)[0]
+    counts, metric = numbers.crowds(data.problem, folds), metrics_for(data.problem.task)[0]
     noise = controls.slider("noise_columns", counts, 0, main=True)
-    tables = heavy(shrinkage.contests, data.problem, counts, metric, folds, seed)
+    tables = heavy(numbers.contests, data.problem, counts, metric, folds, seed)
     left, right = st.columns([3, 2])
     with left:
         draw_contest(tables, noise, plain(f"metric.{metric}"))
@@ -158,7 +158,7 @@ def contest() -> None:
     )
     # Separated classes have no best fit, so a script would stop at other coefficients.
     scripts = [] if problem.classes else [Setup(problem, "linear", {}, splits, [metric], seed=seed)]
-    page.code(shrinkage.contest, mlcore.tuning.nested_scores, *scripts)
+    page.code(numbers.contest, mlcore.tuning.nested_scores, *scripts)
 
 
 page.start("regularization")

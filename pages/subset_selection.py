@@ -7,14 +7,15 @@ from mlcore.metrics import mean_and_error
 from mlcore.problem import Problem
 from mlcore.setup import Setup
 from mlcore.splits import Split
-from mlcore.teaching import columns, selection, subsets
-from mlcore.teaching.selection import Selection
-from mlui import challenge, controls, page
-from mlui.cache import cached, heavy
+from mlcore.teaching import subsets
 from mlui.charts.bars import draw_bars
 from mlui.charts.curves import draw_curves
-from mlui.charts.subsets import MOST_NAMES, draw_by_size, draw_effort, draw_membership, draw_slopes
-from mlui.data_choice import choose_data
+from mlui.frame import challenge, columns, controls, page
+from mlui.frame.data_choice import choose_data
+from mlui.lessons.subset_selection import numbers
+from mlui.lessons.subset_selection.charts import MOST_NAMES, draw_by_size, draw_effort, draw_membership, draw_slopes
+from mlui.lessons.subset_selection.numbers import Selection
+from mlui.server.cache import cached, heavy
 from mlui.text import plain, say, t
 
 NOISE_COLUMNS = (0, 1, 2, 5, 10, 20, 40, 60)
@@ -26,7 +27,7 @@ def choose_folds(problem: Problem) -> list[Split]:
 
 
 def least_squares(problem: Problem, found: Selection, size: int) -> Setup:
-    return Setup(selection.on_terms(problem, found, size), "linear", {}, metrics=["rmse"])
+    return Setup(numbers.on_terms(problem, found, size), "linear", {}, metrics=["rmse"])
 
 
 def search(problem: Problem, found: Selection, method: str, size: int) -> None:
@@ -49,7 +50,7 @@ def search(problem: Problem, found: Selection, method: str, size: int) -> None:
 def how_many(problem: Problem, found: Selection, method: str, size: int, is_hitters: bool) -> None:
     criterion = controls.choice("criterion", [name for name in CRITERIA if not (name == "cp" and found.is_wide)])
     means, errors = mean_and_error(
-        heavy(selection.cross_validate, problem, method, choose_folds(problem), found.sizes[-1])
+        heavy(numbers.cross_validate, problem, method, choose_folds(problem), found.sizes[-1])
     )
     name, best = plain(f"control.criterion.{criterion}"), int(means.argmin())
     left, right = st.columns(2)
@@ -72,11 +73,11 @@ def how_many(problem: Problem, found: Selection, method: str, size: int, is_hitt
         *map(say, found.notes),
     )
     challenge.check("lean", is_hitters and size <= 8 and means[size] <= 1.02 * means[best])
-    page.code(selection.cross_validate, selection.select, least_squares(problem, found, size))
+    page.code(numbers.cross_validate, numbers.select, least_squares(problem, found, size))
 
 
 def methods(problem: Problem, found: Selection, size: int, is_hitters: bool) -> None:
-    tried, excess = heavy(selection.race, problem)
+    tried, excess = heavy(numbers.race, problem)
     names = {method: plain(f"control.method.{method}") for method in tried}
     left, right = st.columns([2, 3])
     with left:
@@ -105,8 +106,8 @@ def methods(problem: Problem, found: Selection, size: int, is_hitters: bool) -> 
 
 def against_lasso(problem: Problem, found: Selection, method: str, size: int) -> None:
     splits = choose_folds(problem)
-    scores = heavy(selection.cross_validate, problem, method, splits, found.sizes[-1])
-    duel, names = heavy(selection.against_lasso, problem, splits, scores), [plain(f"control.method.{method}"), "LASSO"]
+    scores = heavy(numbers.cross_validate, problem, method, splits, found.sizes[-1])
+    duel, names = heavy(numbers.against_lasso, problem, splits, scores), [plain(f"control.method.{method}"), "LASSO"]
     left, right = st.columns(2)
     with left:
         draw_slopes(found, duel.lasso_slopes, size, names, plain("effect", target=problem.target))
@@ -117,17 +118,17 @@ def against_lasso(problem: Problem, found: Selection, method: str, size: int) ->
         t("reading.duel", size=size, subset=duel.subset[size], lasso=duel.lasso[size], error=error),
         t("reading.duel.clear" if abs(gap) > 2 * error else "reading.duel.unclear"),
     )
-    page.code(selection.against_lasso, selection.lasso_by_size)
+    page.code(numbers.against_lasso, numbers.lasso_by_size)
 
 
 def stability(problem: Problem, found: Selection, method: str, size: int) -> None:
-    choices = heavy(selection.resampled_choices, problem, method, controls.seed())
-    shown, title = selection.by_entry(found.chosen)[:MOST_NAMES], plain("times_chosen", samples=len(choices))
+    choices = heavy(numbers.resampled_choices, problem, method, controls.seed())
+    shown, title = numbers.by_entry(found.chosen)[:MOST_NAMES], plain("times_chosen", samples=len(choices))
     times, outside = choices[:, size, shown].sum(axis=0), ~found.chosen[size, shown]
     draw_bars("stability", found.names[shown].tolist(), times, title, domain=(0, len(choices)), marked=outside)
-    different, same = selection.agreement(choices, found, size)
+    different, same = numbers.agreement(choices, found, size)
     page.reading(t("reading.stability", samples=len(choices), size=size, different=different, same=same))
-    page.code(selection.resampled_choices)
+    page.code(numbers.resampled_choices)
 
 
 page.start("subset_selection")
@@ -137,7 +138,7 @@ noise = controls.slider("noise_columns", NOISE_COLUMNS, 0)
 usual = "best" if len(data.problem.terms) + noise <= subsets.MOST_FOR_BEST else "forward"
 method = "forward" if view == "methods" else controls.choice("method", list(subsets.METHODS), usual)
 problem = cached(columns.with_noise, data.problem, noise, controls.seed()) if noise else data.problem
-found = heavy(selection.select_all_rows, problem, method)
+found = heavy(numbers.select_all_rows, problem, method)
 size = controls.slider("size", found.sizes[1:], 4 if view != "search" else 7, main=True)
 if view == "search":
     search(problem, found, method, size)

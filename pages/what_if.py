@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from mlui import page
-from mlui.data_choice import choose_data
-from mlui.data_controls import word_uploaders
+from mlui.data.widgets import word_uploaders
+from mlui.frame import page
+from mlui.frame.data_choice import choose_data
 from mlui.what_if import budget, case, goal, inputs, scenario, score, setups
-from mlui.what_if.bench import choose_bench
-from mlui.what_if.desk import desk_for
+from mlui.what_if.model import choose_bench
+from mlui.what_if.workspace import desk_for
 
 SCREENS = {"scenario": scenario, "case": case, "goal": goal, "budget": budget, "score": score}
 

@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from mlcore.checks import names
-from mlcore.checks.columns import Column, correlation
+from mlcore import names
+from mlcore.columns import Column, along, correlation, is_labelled, mostly_distinct
 
-MOSTLY_DISTINCT = 0.7
-FEW_LEVELS = 20
 SHORTEST_RUN = 10
 LONGEST_STRIDE = 1.25  # a numbering may have lost some rows
 LONG_RISE = 50  # a short table is often sorted by a measurement
@@ -22,18 +20,6 @@ def identifiers(columns: dict[str, Column], target: Column) -> dict[str, str]:
     if all(reasons.values()):  # with nothing else to predict from, a run of numbers is the x of a curve
         reasons |= {column.name: None for column in others if column.kind == "number" and not is_labelled(column)}
     return {name: reason for name, reason in reasons.items() if reason}
-
-
-def is_labelled(column: Column) -> bool:
-    return column.title.is_code or column.title.is_only(
-        names.NUMBERING, names.SUBJECTS, names.DOCUMENTS, names.CODES_AT_THE_END
-    )
-
-
-def mostly_distinct(column: Column) -> bool:
-    if column.distinct == len(column.values):
-        return True
-    return column.distinct > max(FEW_LEVELS, MOSTLY_DISTINCT * column.count)
 
 
 def identifies(column: Column, target: Column, is_first: bool) -> str | None:
@@ -66,12 +52,6 @@ def identifies(column: Column, target: Column, is_first: bool) -> str | None:
     if is_run and (low <= 1 or low >= 1000 or (is_first and low % 100 == 1)):
         return None if shapes(column, target) else "row_number"
     return "identifier" if is_long and mostly_distinct(column) and not shapes(column, target) else None
-
-
-def along(column: Column, target: Column) -> np.ndarray:
-    """The target's values in the order of a column, where both are known."""
-    ordered = target.values[np.argsort(column.values, kind="stable")[: column.count]].astype(float)
-    return ordered[~np.isnan(ordered)]
 
 
 def shapes(column: Column, target: Column) -> bool:

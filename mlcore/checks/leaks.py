@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.stats import rankdata
 
-from mlcore.checks.columns import Column, correlation
+from mlcore.columns import Column, correlation
 
 PAIRS = 400
 FEWEST_ROWS = 10

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from mlcore.checks.columns import Column
+from mlcore.columns import Column
 
 MANY_REPEATS = 0.1  # of the rows; fewer are kept together whatever their cause, which costs nothing
 ABOVE_CHANCE = 5  # columns that depend on each other match somewhat more often than independent ones

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlcore.checks.columns import Column
+from mlcore.columns import Column
 from mlcore.notes import InputError, Note
 from mlcore.problem import Task
 from mlcore.proposals import MOST_CLASSES, propose_positive

@@ -15,7 +15,7 @@ import streamlit as st
 from altair.utils.schemapi import disable_debug_mode
 
 from mlui import state
-from mlui.cache import cached
+from mlui.server.cache import cached
 from mlui.text import has, plain
 
 disable_debug_mode()  # Altair would check every part of a spec as it is made; the tests check whole specs instead

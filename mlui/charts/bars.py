@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import altair as alt
 import numpy as np
 
-from mlcore.teaching.canvas import Domain, span
 from mlui.charts import HEIGHT, draw, layer, source, style
+from mlui.charts.canvas import Domain, span
 from mlui.charts.curves import haloed
 from mlui.text import plain
 

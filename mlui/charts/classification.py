@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import altair as alt
 import numpy as np
 
-from mlcore.analysis.thresholds import Thresholds
+from mlcore.comparison.thresholds import Thresholds
 from mlui.charts import HEIGHT, draw, layer, source, style
 from mlui.text import plain
 

@@ -6,8 +6,8 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from mlcore.teaching.canvas import Domain, span
 from mlui.charts import draw, layer, source, style
+from mlui.charts.canvas import Domain, span
 from mlui.text import plain
 
 # Blue and orange belong to training and validation, so lines without a role take other colours.

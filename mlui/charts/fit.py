@@ -9,10 +9,10 @@ import numpy as np
 
 from mlcore.problem import Problem
 from mlcore.splits import Split
-from mlcore.teaching.canvas import Canvas, Domain, span
-from mlui.cache import cached
 from mlui.charts import Dataset, draw, layer, source, style
+from mlui.charts.canvas import Canvas, Domain, span
 from mlui.charts.shading import SHADES, image_address, shade_classes, shade_numbers
+from mlui.server.cache import cached
 from mlui.text import plain
 
 SLIDES = 10  # pictures of neighbouring notches that are sent together

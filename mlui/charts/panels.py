@@ -7,8 +7,8 @@ from typing import Any
 
 import altair as alt
 
-from mlcore.teaching.canvas import Domain
 from mlui.charts import layer, style
+from mlui.charts.canvas import Domain
 from mlui.charts.gestures import LINE_HEIGHT, read_out
 
 

@@ -7,8 +7,8 @@ import math
 import numpy as np
 from PIL import Image, ImageColor
 
-from mlcore.teaching.canvas import Domain
 from mlui.charts import style
+from mlui.charts.canvas import Domain
 
 SHADES = ("#440154", "#3B528B", "#21918C", "#5EC962", "#FDE725")  # viridis, for a number over a plane
 

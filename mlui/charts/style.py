@@ -6,7 +6,7 @@ from typing import Any
 
 import altair as alt
 
-from mlcore.teaching.canvas import Domain
+from mlui.charts.canvas import Domain
 from mlui.text import plain
 
 BLUE, ORANGE, GREEN, PINK, VERMILION, SKY, GREY = (

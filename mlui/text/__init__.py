@@ -1,4 +1,4 @@
-"""The app's words. A key is looked up in `<page>.toml`, then in the files that all pages share."""
+"""The app's words. A key is looked up in the page's own `text.toml`, then in the files that all pages share."""
 
 import re
 from functools import cache
@@ -7,14 +7,21 @@ from typing import Any
 
 from mlcore.notes import Note
 from mlcore.wording import Catalogue, Phrase, fill, format_number, read_catalogue
-from mlui import state
+from mlui import PACKAGE, state
 
 SHARED = ("common", "models", "samples", "regression", "classification")
 
 
 @cache
-def catalogue(page: str) -> Catalogue:
-    return read_catalogue(Path(__file__).with_name(f"{page}.toml"))
+def files() -> dict[str, Path]:
+    """Each shared file under its own name, and each page's `text.toml` under its folder's."""
+    shared = {name: PACKAGE / "text" / f"{name}.toml" for name in SHARED}
+    return shared | {path.parent.name: path for path in PACKAGE.rglob("text.toml")}
+
+
+@cache
+def catalogue(name: str) -> Catalogue:
+    return read_catalogue(files()[name])
 
 
 @cache

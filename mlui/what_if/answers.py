@@ -6,13 +6,13 @@ import numpy as np
 import streamlit as st
 
 from mlcore import InputError
-from mlcore.analysis.changes import Changes
-from mlcore.analysis.effects import Means, quick_means, quick_rows
-from mlcore.analysis.measures import Measure
-from mlui.charts.what_if import Figure, difference_figure
+from mlcore.scenarios.changes import Changes
+from mlcore.scenarios.effects import Means, quick_means, quick_rows
+from mlcore.scenarios.measures import Measure
 from mlui.text import plain, t
 from mlui.what_if import words
-from mlui.what_if.bench import Bench
+from mlui.what_if.charts import Figure, difference_figure
+from mlui.what_if.model import Bench
 from mlui.what_if.words import Outcome
 
 LARGE_SHARE_OUTSIDE = 0.05

@@ -3,18 +3,18 @@
 import numpy as np
 import streamlit as st
 
-from mlcore.analysis.budgets import MOST_SPLIT_COLUMNS, setting
-from mlcore.analysis.seeking import present_means
-from mlcore.analysis.segments import Scenario, matching
-from mlui import controls, page, report
-from mlui.cache import cached
-from mlui.charts.what_if import pairs_figure
-from mlui.data_choice import Data
+from mlcore.scenarios.budgets import MOST_SPLIT_COLUMNS, setting
+from mlcore.scenarios.goal_seek import present_means
+from mlcore.scenarios.segments import Scenario, matching
+from mlui.frame import controls, page
+from mlui.frame.data_choice import Data
+from mlui.server.cache import cached
 from mlui.text import plain, t
-from mlui.what_if import answers, fields, inputs, named, summary, words
-from mlui.what_if.bench import Bench
-from mlui.what_if.desk import Desk
+from mlui.what_if import answers, fields, inputs, kept_scenarios, report, summary, words
+from mlui.what_if.charts import pairs_figure
+from mlui.what_if.model import Bench
 from mlui.what_if.words import Outcome
+from mlui.what_if.workspace import Desk
 
 EXAMPLE = "advertising"
 
@@ -69,5 +69,5 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
     answers.caveats(judged, outside, quality)
     evidence: list[report.Block] = [doubt.sentences, report.Charts([pairs.spec(), doubt.figure.spec()]), judged]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        named.keeper(desk, scenario)
+        kept_scenarios.keeper(desk, scenario)
         summary.offer(data, bench, changes, rows, t("budget.question", columns=columns, **asked), answer, evidence)

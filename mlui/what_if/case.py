@@ -3,22 +3,22 @@
 import streamlit as st
 
 from mlcore import InputError
-from mlcore.analysis import cases
-from mlcore.analysis.cases import Case
-from mlcore.analysis.measures import Measure
-from mlcore.analysis.segments import profile
 from mlcore.fitting import Fitted
+from mlcore.scenarios import cases
+from mlcore.scenarios.cases import Case
+from mlcore.scenarios.measures import Measure
+from mlcore.scenarios.segments import profile
 from mlcore.schema import kind_of
-from mlcore.teaching.canvas import span
-from mlui import controls, page
-from mlui.cache import cached
-from mlui.charts.what_if import draw_curve, draw_steps
-from mlui.data_choice import Data
+from mlui.charts.canvas import span
+from mlui.frame import controls, page
+from mlui.frame.data_choice import Data
+from mlui.server.cache import cached
 from mlui.text import literal, plain, say, t
 from mlui.what_if import answers, fields, inputs, words
-from mlui.what_if.bench import Bench
-from mlui.what_if.desk import Desk
+from mlui.what_if.charts import draw_curve, draw_steps
+from mlui.what_if.model import Bench
 from mlui.what_if.words import Outcome
+from mlui.what_if.workspace import Desk
 
 USUAL_INPUTS, MOST_INPUTS, MOST_STEPS = 9, 24, 9
 

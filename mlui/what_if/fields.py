@@ -4,9 +4,9 @@ import math
 from datetime import date
 from typing import Any
 
-from mlcore.analysis.changes import LARGEST_VALUE
-from mlcore.analysis.segments import Profile
-from mlui import controls
+from mlcore.scenarios.changes import LARGEST_VALUE
+from mlcore.scenarios.segments import Profile
+from mlui.frame import controls
 from mlui.text import plain
 
 FIRST_DAY, LAST_DAY = date(1700, 1, 1), date(2260, 1, 1)

@@ -3,19 +3,19 @@
 import numpy as np
 import streamlit as st
 
-from mlcore.analysis.changes import WAYS
-from mlcore.analysis.effects import quick_means
-from mlcore.analysis.seeking import response, seek
-from mlcore.analysis.segments import Scenario, matching
-from mlui import controls, page, report
-from mlui.cache import cached
+from mlcore.scenarios.changes import WAYS
+from mlcore.scenarios.effects import quick_means
+from mlcore.scenarios.goal_seek import response, seek
+from mlcore.scenarios.segments import Scenario, matching
 from mlui.charts.curves import draw_curves
-from mlui.data_choice import Data
+from mlui.frame import controls, page
+from mlui.frame.data_choice import Data
+from mlui.server.cache import cached
 from mlui.text import plain, t
-from mlui.what_if import answers, fields, inputs, named, summary, words
-from mlui.what_if.bench import Bench
-from mlui.what_if.desk import Desk
+from mlui.what_if import answers, fields, inputs, kept_scenarios, report, summary, words
+from mlui.what_if.model import Bench
 from mlui.what_if.words import Outcome
+from mlui.what_if.workspace import Desk
 
 
 def show(data: Data, bench: Bench, desk: Desk) -> None:
@@ -61,5 +61,5 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
     question = t("goal.question", **parts, **values, **levels)
     evidence: list[report.Block] = [doubt.sentences, report.Charts([doubt.figure.spec()])]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        named.keeper(desk, scenario)
+        kept_scenarios.keeper(desk, scenario)
         summary.offer(data, bench, scenario.changes, rows, question, answer, evidence)

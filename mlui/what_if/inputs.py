@@ -3,16 +3,16 @@
 from typing import Any
 
 from mlcore import InputError
-from mlcore.analysis.changes import CHANGES, LARGEST_VALUE, WAYS, Change, Scale, way_of
-from mlcore.analysis.measures import Measure
-from mlcore.analysis.saved import MOST_CHANGES, MOST_FILTERS
-from mlcore.analysis.segments import Between, Filters, OneOf, Scenario, profile
 from mlcore.problem import Problem
-from mlcore.teaching.columns import drawable
-from mlui import controls
-from mlui.cache import cached
-from mlui.data_choice import Data
-from mlui.samples import SAMPLES
+from mlcore.scenarios.changes import CHANGES, LARGEST_VALUE, WAYS, Change, Scale, way_of
+from mlcore.scenarios.measures import Measure
+from mlcore.scenarios.saved import MOST_CHANGES, MOST_FILTERS
+from mlcore.scenarios.segments import Between, Filters, OneOf, Scenario, profile
+from mlui.frame import controls
+from mlui.frame.columns import drawable
+from mlui.frame.data_choice import Data
+from mlui.frame.samples import SAMPLES
+from mlui.server.cache import cached
 from mlui.text import literal, plain, t
 from mlui.what_if.fields import extent, number, value
 

@@ -5,19 +5,20 @@ from collections.abc import Mapping
 import pandas as pd
 import streamlit as st
 
-from mlcore.analysis.effects import Means, quick_means
-from mlcore.analysis.measures import Measure
-from mlcore.analysis.saved import Saved
-from mlcore.analysis.segments import Scenario, matching
-from mlui import page, report, text
-from mlui.cache import cached
-from mlui.charts.what_if import pairs_figure
-from mlui.data_choice import Data
+from mlcore.scenarios.effects import Means, quick_means
+from mlcore.scenarios.measures import Measure
+from mlcore.scenarios.saved import Saved
+from mlcore.scenarios.segments import Scenario, matching
+from mlui import text
+from mlui.frame import page
+from mlui.frame.data_choice import Data
+from mlui.server.cache import cached
 from mlui.text import plain, t
-from mlui.what_if import answers, inputs, named, setups, summary, words
-from mlui.what_if.bench import Bench
-from mlui.what_if.desk import Desk
+from mlui.what_if import answers, inputs, kept_scenarios, report, setups, summary, words
+from mlui.what_if.charts import pairs_figure
+from mlui.what_if.model import Bench
 from mlui.what_if.words import Outcome
+from mlui.what_if.workspace import Desk
 
 Bounds = tuple[float, float] | None
 
@@ -56,8 +57,8 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
 
     actions = st.container(horizontal=True, vertical_alignment="bottom")
     with actions:
-        named.keeper(desk, scenario)
-    compared = named.side_by_side(bench, desk, measure, money)
+        kept_scenarios.keeper(desk, scenario)
+    compared = kept_scenarios.side_by_side(bench, desk, measure, money)
     evidence: list[report.Block] = [sure, report.Charts([pair.spec(), doubt.figure.spec()]), frame]
     saved = Saved.of(problem, bench.name, bench.settings, scenario, desk.scenarios, measure.label, money)
     with actions:

@@ -9,21 +9,23 @@ import numpy as np
 import streamlit as st
 
 from mlcore import InputError
-from mlcore.analysis.measures import Measure
-from mlcore.analysis.scoring import Scored, read_like, score, spread
-from mlcore.analysis.segments import at_most
 from mlcore.export.spreadsheet import to_csv, to_xlsx
 from mlcore.fitting import Fitted
+from mlcore.scenarios.measures import Measure
+from mlcore.scenarios.scoring import Scored, read_like, score, spread
+from mlcore.scenarios.segments import at_most
 from mlcore.tables import DATE_ORDERS, DECIMAL_MARKS, Table
-from mlui import memory, page, text, work
-from mlui.charts.what_if import draw_spread
-from mlui.data_choice import Data
+from mlui import text
+from mlui.frame import page
+from mlui.frame.data_choice import Data
+from mlui.server import memory, queue
 from mlui.text import plain, say, t
 from mlui.what_if import answers, inputs
-from mlui.what_if.bench import Bench
-from mlui.what_if.desk import Desk, receive
+from mlui.what_if.charts import draw_spread
+from mlui.what_if.model import Bench
 from mlui.what_if.setups import DOWNLOAD
 from mlui.what_if.words import Outcome
+from mlui.what_if.workspace import Desk, receive
 
 EXAMPLE_ROWS, ROWS_TO_DRAW = 20, 5000
 
@@ -50,7 +52,7 @@ def result(bench: Bench, desk: Desk) -> tuple[Table, Scored]:
     if desk.scored is None or desk.scored[0] != key:
         desk.scored, model = None, bench.model
         errors = None if bench.problem.classes else bench.held_out.errors
-        with work.turn(work.ANALYSIS_LANE), st.spinner(t("score.working")):
+        with queue.turn(queue.ANALYSIS_LANE), st.spinner(t("score.working")):
             memory.check_room(content)
             table = read_like(bench.problem, io.BytesIO(content), **options)
             scored = score(model, table.frame)

@@ -5,15 +5,17 @@ from typing import Any
 import streamlit as st
 
 from mlcore import InputError
-from mlcore.analysis.saved import MOST_BYTES, MOST_SCENARIOS, Saved
 from mlcore.models import MODELS
 from mlcore.problem import Problem
-from mlui import chosen_model, intake, upload
-from mlui.data_choice import UPLOAD, Data
+from mlcore.scenarios.saved import MOST_BYTES, MOST_SCENARIOS, Saved
+from mlui.compare import chosen_model
+from mlui.data import intake
+from mlui.frame.data_choice import UPLOAD, Data
+from mlui.server import upload
+from mlui.server.upload import Upload
 from mlui.text import plain, say, t
-from mlui.upload import Upload
 from mlui.what_if import inputs
-from mlui.what_if.desk import Desk, desk_for, receive
+from mlui.what_if.workspace import Desk, desk_for, receive
 
 DOWNLOAD: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
 

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from mlcore.analysis.changes import Changes
-from mlui import report, text, upload
-from mlui.data_choice import Data
+from mlcore.scenarios.changes import Changes
+from mlui import text
+from mlui.frame.data_choice import Data
+from mlui.server import upload
 from mlui.text import plain, t
-from mlui.what_if import answers, words
-from mlui.what_if.bench import Bench
+from mlui.what_if import answers, report, words
+from mlui.what_if.model import Bench
 from mlui.what_if.setups import DOWNLOAD
 
 

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 
 from mlcore import Note
-from mlcore.analysis.changes import Change, Scale, SetTo
-from mlcore.analysis.effects import Means
-from mlcore.analysis.measures import Measure
-from mlcore.analysis.segments import Between, OneOf, Scenario
 from mlcore.problem import Problem
+from mlcore.scenarios.changes import Change, Scale, SetTo
+from mlcore.scenarios.effects import Means
+from mlcore.scenarios.measures import Measure
+from mlcore.scenarios.segments import Between, OneOf, Scenario
 from mlcore.schema import kind_of
 from mlcore.wording import Phrase
 from mlui import text
 from mlui.text import plain, say, t
-from mlui.what_if.bench import Bench
+from mlui.what_if.model import Bench
 
 NEGLIGIBLE = 1e-9  # of the outcome's size: what rounding leaves of no difference at all
 

@@ -10,8 +10,9 @@ import pytest
 
 import mlcore
 from mlcore.progress import each
-from mlui import cache, state, upload, work
-from mlui.samples import load
+from mlui import state
+from mlui.frame.samples import load
+from mlui.server import cache, queue, upload
 from tests.pages.driver import awkward_problem, open_page
 
 CALLS = []
@@ -88,7 +89,7 @@ def test_a_class_that_opens_one_link_computes_it_once(visit):
 
 def test_a_fit_that_must_wait_says_so_and_runs_when_its_turn_comes(visit, monkeypatch):
     lane, shown = threading.Semaphore(0), visit.slots["status"].progress
-    monkeypatch.setattr(work, "lane", lambda: lane)
+    monkeypatch.setattr(queue, "lane", lambda: lane)
     shown.side_effect = lambda *_: lane.release()
     assert cache.heavy(slow_square, 2) == 4
     assert "queue" in shown.call_args_list[0].args[1]
@@ -103,7 +104,7 @@ def test_superseded_work_stops_and_gives_up_its_turn(visit, monkeypatch):
             raise Superseded
 
     lane = threading.Semaphore(1)
-    monkeypatch.setattr(work, "lane", lambda: lane)
+    monkeypatch.setattr(queue, "lane", lambda: lane)
     monkeypatch.setattr(state, "stop_if_superseded", stop_after_two)
     with pytest.raises(Superseded):
         cache.heavy(each, slow_square, range(10))

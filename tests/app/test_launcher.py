@@ -3,7 +3,8 @@ import sys
 import pytest
 from streamlit.web import cli
 
-from mlui import SITE, launcher
+from mlui import SITE
+from mlui.server import launcher
 
 
 @pytest.mark.parametrize(("flags", "address"), [([], "localhost"), (["--server.address", "127.0.0.2"], "127.0.0.2")])

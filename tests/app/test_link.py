@@ -1,4 +1,5 @@
-from mlui import SITE, challenge, course
+from mlui import SITE
+from mlui.frame import challenge, course
 from tests.pages import links
 from tests.pages.driver import control, open_page, text_of
 

@@ -11,11 +11,12 @@ from mlcore.metrics import METRICS
 from mlcore.models import MODELS
 from mlcore.notes import messages
 from mlcore.wording import LANGUAGES, fill, format_number
-from mlui import PACKAGE, SITE, course
-from mlui.samples import SAMPLES
-from mlui.text import catalogue, literal, with_shared
+from mlui import SITE
+from mlui.frame import course
+from mlui.frame.samples import SAMPLES
+from mlui.text import catalogue, files, literal, with_shared
 
-CATALOGUES = {path.stem: catalogue(path.stem) for path in (PACKAGE / "text").glob("*.toml")} | {"mlcore": messages()}
+CATALOGUES = {name: catalogue(name) for name in files()} | {"mlcore": messages()}
 SOURCES = sorted(path for folder in ("mlcore", "mlui", "pages") for path in (SITE / folder).rglob("*.py"))
 
 

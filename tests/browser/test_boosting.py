@@ -1,8 +1,8 @@
 import pytest
 
 from benchmarks.browser import CHART
-from mlcore.teaching import stagewise
-from mlui import samples
+from mlui.frame import samples
+from mlui.lessons.boosting import stagewise
 from tests.browser.hands import dragging, numbers, pixel, with_mouse_and_finger
 
 pytestmark = pytest.mark.browser

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 import mlcore
 from benchmarks.browser import CHART, MAIN_SLIDER
 from mlcore.wording import format_number
-from mlui import samples
+from mlui.frame import samples
 
 pytestmark = pytest.mark.browser
 

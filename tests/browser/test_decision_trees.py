@@ -3,10 +3,10 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import CHART
-from mlcore.teaching.canvas import Canvas
-from mlcore.teaching.columns import complete_on
 from mlcore.teaching.split_gain import split_gain
-from mlui import samples
+from mlui.charts.canvas import Canvas
+from mlui.frame import samples
+from mlui.frame.columns import complete_on
 from tests.browser.hands import dragging, numbers, pixel, plot, with_mouse_and_finger
 
 pytestmark = pytest.mark.browser

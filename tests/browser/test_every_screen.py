@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.browser import CHART, MAIN_SLIDER
-from mlui import course
+from mlui.frame import course
 from tests.pages.driver import screens
 
 pytestmark = pytest.mark.browser

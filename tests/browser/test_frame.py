@@ -18,10 +18,10 @@ def test_a_wheel_serves_a_deep_link_as_its_first_request_from_any_folder(browser
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "installed")
         assert (
-            "ml-explorer = mlui.launcher:main"
+            "ml-explorer = mlui.server.launcher:main"
             in wheel.read(next(n for n in wheel.namelist() if "entry_" in n)).decode()
         )
-    launcher = "import mlui.launcher as launcher; assert launcher.SITE.name == 'site'; launcher.main()"
+    launcher = "import mlui.server.launcher as launcher; assert launcher.SITE.name == 'site'; launcher.main()"
     with serving([sys.executable, "-c", launcher], tmp_path / "installed") as server:
         tab = open_tab(browser, f"{server.url}/regularization?penalty=100&lang=pt")
         expect(tab.locator(READING)).to_contain_text("mantém 5 de 19")

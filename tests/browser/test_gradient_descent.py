@@ -1,8 +1,8 @@
 import pytest
 
 from benchmarks.browser import CHART, MAIN_SLIDER
-from mlcore.teaching import landscape
-from mlui import samples
+from mlui.frame import samples
+from mlui.lessons.gradient_descent import numbers as landscape
 from tests.browser.hands import PHONE, dragging, numbers, pixel, with_mouse_and_finger
 
 pytestmark = pytest.mark.browser

@@ -3,10 +3,10 @@ import pytest
 from scipy.special import logit
 
 from benchmarks.browser import CHART
-from mlcore.teaching import lines
-from mlcore.teaching.canvas import Canvas
-from mlui import samples
-from mlui.charts.by_hand import RAILS
+from mlui.charts.canvas import Canvas
+from mlui.frame import samples
+from mlui.lessons.shared import lines
+from mlui.lessons.shared.line_chart import RAILS
 from tests.browser.hands import dragging, numbers, pixel, plot, with_mouse_and_finger
 
 pytestmark = pytest.mark.browser

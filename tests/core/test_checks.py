@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mlcore
-from mlcore.checks.columns import columns_of
 from mlcore.checks.repeats import first_copies
+from mlcore.columns import columns_of
 from mlcore.proposals import propose_target
 
 ROWS = 200

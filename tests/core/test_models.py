@@ -19,7 +19,7 @@ from mlcore import tuning
 from mlcore.fitting import prepare
 from mlcore.models import MODELS
 from mlcore.progress import watching
-from mlui.samples import load
+from mlui.frame.samples import load
 from tests.core.tables import KINDS, mixed, question
 
 TRAIN, TEST = np.arange(70), np.arange(70, 90)

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import mlcore
-from mlcore.analysis.scoring import read_like, score
 from mlcore.proposals import propose_target
+from mlcore.scenarios.scoring import read_like, score
 
 ROWS = 300
 ROW = np.arange(ROWS)

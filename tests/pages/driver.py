@@ -11,10 +11,10 @@ from streamlit import config
 from streamlit.testing.v1 import AppTest
 
 import mlcore
-from mlui import course
-from mlui.controls import encode
+from mlui.frame import course
+from mlui.frame.controls import encode
+from mlui.server.upload import Upload
 from mlui.text import catalogue
-from mlui.upload import Upload
 
 APP = str(Path(__file__).parents[2] / "app.py")
 WORDED = ("title", "subheader", "markdown", "caption", "info", "warning", "success", "error")

@@ -2,9 +2,9 @@
 
 import sys
 
-from mlui import course
-from mlui.controls import AUTOMATIC, encode
-from mlui.samples import SAMPLES
+from mlui.frame import course
+from mlui.frame.controls import AUTOMATIC, encode
+from mlui.frame.samples import SAMPLES
 from mlui.text import catalogue
 from tests.pages.driver import open_page, views_of
 

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 import mlcore
-from mlcore.analysis import comparison
-from mlui import course, samples
+from mlcore.comparison import ranking as comparison
+from mlui.frame import course, samples
 from tests.pages.driver import assert_sound, awkward_problem, control, dataset, open_page, text_of, views_of
 
 
@@ -55,9 +55,9 @@ def test_an_upload_waits_for_one_click_and_is_never_refitted_by_looking_around(f
 def test_a_stopped_run_keeps_its_results_and_can_go_on(fits):
     app = started(awkward_problem())
     own = app.session_state["upload"].derived
-    (race,) = own["races"].values()
-    del race.entries["boosting"], race.entries["forest"], own["cache"], fits[:]
-    race.stop()
+    (comparison,) = own["comparisons"].values()
+    del comparison.entries["boosting"], comparison.entries["forest"], own["cache"], fits[:]
+    comparison.stop()
     assert "Stopped, with 4 of 6" in text_of(app.run())
     assert len(dataset(app, "estimates")) == 4
     assert "Only 4 of the 6" in text_of(app.button("settle").click().run())

@@ -1,7 +1,7 @@
 import pytest
 
-from mlcore.teaching import folds
-from mlui import samples
+from mlui.frame import samples
+from mlui.lessons.cross_validation import numbers
 from tests.pages.driver import assert_sound, charts, dataset, goals_met, open_page, text_of
 
 
@@ -32,7 +32,7 @@ def test_awkward_folds_get_a_sentence(query, sentence):
     assert sentence in text_of(open_page("cross_validation", **query))
 
 
-@pytest.mark.parametrize("way", folds.WAYS)
+@pytest.mark.parametrize("way", numbers.WAYS)
 @pytest.mark.parametrize("data", ["credit", "penguins"])
 def test_every_way_works_for_classes(data, way):
     app = open_page("cross_validation", data=data, scheme=way, folds=2, model="knn")
@@ -41,6 +41,6 @@ def test_every_way_works_for_classes(data, way):
 
 
 def test_goals_can_be_met():
-    simplest = folds.tune_then_test(samples.load("hitters"), "tree", 5, 0).tuning.one_se
+    simplest = numbers.tune_then_test(samples.load("hitters"), "tree", 5, 0).tuning.one_se
     assert goals_met(open_page("cross_validation", view="tuning", model="tree", **simplest)) == {"simplest"}
     assert goals_met(open_page("cross_validation", view="leakage", noise_columns=5000, rows=20)) == {"mirage"}

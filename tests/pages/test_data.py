@@ -12,7 +12,9 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_score
 
 import mlcore
-from mlui import cache, course, data_checks, memory
+from mlui.data import checks
+from mlui.frame import course
+from mlui.server import cache, memory
 from tests.pages.driver import (
     AWKWARD,
     assert_sound,
@@ -241,7 +243,7 @@ def test_a_wide_table_lists_what_is_left_out_and_pages_its_charts():
 
 
 def test_checks_link_to_screens_that_exist():
-    for name, view in data_checks.LESSONS.values():
+    for name, view in checks.LESSONS.values():
         assert not view or view in views_of(name)
 
 

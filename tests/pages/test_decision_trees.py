@@ -1,6 +1,6 @@
 import pytest
 
-from mlui import samples
+from mlui.frame import samples
 from tests.pages.driver import dataset, goals_met, open_page, text_of
 
 

@@ -8,8 +8,8 @@ import pytest
 
 import mlcore
 from mlcore.setup import Setup
-from mlui import challenge, course
-from mlui.controls import AUTOMATIC
+from mlui.frame import challenge, course
+from mlui.frame.controls import AUTOMATIC
 from tests.export.running import run_python
 from tests.pages.driver import (
     assert_sound,

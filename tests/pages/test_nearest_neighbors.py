@@ -3,9 +3,9 @@ import re
 import pytest
 
 import mlcore
-from mlcore.teaching.canvas import Canvas
+from mlui.charts.canvas import Canvas
 from mlui.charts.fit import model_data
-from mlui.samples import load
+from mlui.frame.samples import load
 from tests.pages.driver import dataset, goals_met, open_page, text_of
 
 TROUSERS = load("trousers", 150)

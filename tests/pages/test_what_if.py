@@ -4,14 +4,17 @@ import re
 import pytest
 
 import mlcore
-from mlcore.analysis import refits
-from mlcore.analysis.saved import Saved
-from mlcore.analysis.segments import Between, OneOf, Scenario
 from mlcore.paths.linear import LinearPath
-from mlui import cache, intake, report, samples
-from tests.analysis.test_take_away import FILES, FREIGHT
-from tests.analysis.test_what_if import CHURN, FRAME, MODEL, shop
+from mlcore.scenarios import bootstrap
+from mlcore.scenarios.saved import Saved
+from mlcore.scenarios.segments import Between, OneOf, Scenario
+from mlui.data import intake
+from mlui.frame import samples
+from mlui.server import cache
+from mlui.what_if import report
 from tests.pages.driver import AWKWARD, awkward_problem, control, dataset, open_page, text_of
+from tests.scenarios.test_take_away import FILES, FREIGHT
+from tests.scenarios.test_what_if import CHURN, FRAME, MODEL, shop
 
 
 @pytest.fixture
@@ -60,7 +63,7 @@ def test_an_edit_fits_nothing_even_with_an_empty_cache_and_stays_out_of_the_link
     before = app.info[0].value
     app.session_state["upload"].derived.pop("cache")
     monkeypatch.setattr(LinearPath, "__init__", lambda *args: pytest.fail("refitted"))
-    monkeypatch.setattr(refits, "grow", lambda *args, **kwargs: pytest.fail("refitted"))
+    monkeypatch.setattr(bootstrap, "grow", lambda *args, **kwargs: pytest.fail("refitted"))
     control(app, key).set_value(33.0).run()
     assert not app.exception
     assert app.info[0].value != before

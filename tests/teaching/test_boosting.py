@@ -8,10 +8,10 @@ from sklearn.ensemble import AdaBoostClassifier, GradientBoostingRegressor
 
 import mlcore
 from mlcore.splits import holdout
-from mlcore.teaching import rounds, stagewise
-from mlcore.teaching.canvas import Canvas
-from mlcore.teaching.columns import complete_on
-from mlui import samples
+from mlui.charts.canvas import Canvas
+from mlui.frame import samples
+from mlui.frame.columns import complete_on
+from mlui.lessons.boosting import numbers, stagewise
 
 quick = settings(derandomize=True, max_examples=15, deadline=None)
 
@@ -59,21 +59,21 @@ def test_adaboost_ends_at_a_perfect_stump_and_cannot_start_from_a_useless_one():
 def test_losses_and_the_early_stop_are_xgboosts(name, patience):
     problem = samples.load(name)
     split, x, y = holdout(problem), problem.cells.numbers, problem.y
-    ours = rounds.losses(problem, {"tree_depth": 3, "sample_size": 0.8}, 200, split)["validation"]
+    ours = numbers.losses(problem, {"tree_depth": 3, "sample_size": 0.8}, 200, split)["validation"]
     kind = xgboost.XGBClassifier if problem.classes else xgboost.XGBRegressor
     theirs = kind(
         n_estimators=200, max_depth=3, subsample=0.8, random_state=0, early_stopping_rounds=patience, n_jobs=1
     )
     theirs.fit(x[split.train], y[split.train], eval_set=[(x[split.test], y[split.test])], verbose=False)
     (curve,) = theirs.evals_result()["validation_0"].values()
-    assert rounds.early_stop(ours, patience) == (theirs.best_iteration + 1, len(curve))
+    assert numbers.early_stop(ours, patience) == (theirs.best_iteration + 1, len(curve))
     assert ours[: len(curve)] == pytest.approx(curve, rel=1e-4)
 
 
-@pytest.mark.parametrize("mechanism", rounds.MECHANISMS)
+@pytest.mark.parametrize("mechanism", numbers.MECHANISMS)
 def test_a_gap_is_predicted_like_the_rows_that_have_one(mechanism):
     problem = complete_on(samples.load("auto"), ["horsepower"])
-    (gaps,) = rounds.with_gaps(problem, [0.25], mechanism, holdout(problem))
+    (gaps,) = numbers.with_gaps(problem, [0.25], mechanism, holdout(problem))
     assert gaps.problem.frame["horsepower"].isna().sum() == 98
     assert gaps.for_a_gap == pytest.approx(gaps.observed, abs=1)
     assert (abs(gaps.for_a_gap - problem.y.mean()) < 2) == (mechanism == "random")

@@ -11,9 +11,9 @@ from sklearn.preprocessing import PolynomialFeatures
 from sklearn.tree import DecisionTreeRegressor
 
 import mlcore
-from mlcore.teaching import complexity
 from mlcore.teaching.polynomial import polynomial_fits, polynomial_probabilities
-from mlui.samples import load
+from mlui.frame.samples import load
+from mlui.lessons.overfitting import numbers
 
 
 def exact_least_squares(x, y, degree):
@@ -54,7 +54,7 @@ def test_a_polynomial_boundary_is_logistic_regression_on_the_products():
 def test_errors_equal_scikit_learns(model, plain):
     problem = load("curve")
     split, x, y = mlcore.holdout(problem), problem.cells.numbers, problem.y
-    ladder = complexity.over_complexity(problem, model, range(1, 9), split)
+    ladder = numbers.over_complexity(problem, model, range(1, 9), split)
     plain.fit(x[split.train], y[split.train])
     expected = [root_mean_squared_error(y[rows], plain.predict(x[rows])) for rows in (split.train, split.test)]
     assert [ladder.train[3], ladder.validation[3]] == pytest.approx(expected)
@@ -62,19 +62,19 @@ def test_errors_equal_scikit_learns(model, plain):
 
 def test_a_split_in_time_order_holds_out_the_last_rows():
     problem = load("curve")
-    split, x = complexity.in_time_order(problem, 0.7), problem.cells.numbers
+    split, x = numbers.in_time_order(problem, 0.7), problem.cells.numbers
     assert x[split.train].max() < x[split.test].min()
     assert len(split.train) == pytest.approx(140, abs=2)
 
 
 def test_the_learning_curves_meet_at_the_noise():
     problem = load("curve", 2000)
-    curve = complexity.over_rows(problem, "polynomial", 7, complexity.shuffled_holdout(problem, 0.75, 0), [12, 1500], 0)
+    curve = numbers.over_rows(problem, "polynomial", 7, numbers.shuffled_holdout(problem, 0.75, 0), [12, 1500], 0)
     assert curve.train[0] < 0.8 < 1.3 < curve.validation[0]
     assert [curve.train[1], curve.validation[1]] == pytest.approx([1, 1], abs=0.06)
 
 
 def test_only_a_choice_flatters_the_validation_error():
-    luck = complexity.winners_luck(load("curve", 40), "knn", 0)
+    luck = numbers.winners_luck(load("curve", 40), "knn", 0)
     assert luck.loc[1, "validation"] == luck.loc[1, "test"]
     assert luck.loc[20, "validation"] < 0.95 * luck.loc[20, "test"]

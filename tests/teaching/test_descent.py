@@ -4,10 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import approx_fprime, minimize_scalar
 
-from mlcore.teaching import descent, landscape
+from mlcore.teaching import descent
 from mlcore.teaching.costs import cost_of, outcomes
 from mlcore.teaching.inference import with_ones
-from mlui import samples
+from mlui.frame import samples
+from mlui.lessons.gradient_descent import numbers
 from tests.reference import cases, course, problem_of
 
 CARS, GRADES = samples.load("cars"), samples.load("grades")
@@ -31,8 +32,8 @@ def test_descent_converges_to_lm_and_glm(model, dataset, rate, steps):
 
 def test_the_courses_run_stopped_early():
     wanted = course()["results"]["grades_gradient_descent"]["computed"]
-    ground = landscape.ground(GRADES, standardize=False, summed=True)
-    run = landscape.run(ground, (wanted["start_b"], wanted["start_m"]), wanted["learning_rate"], wanted["steps"])
+    ground = numbers.ground(GRADES, standardize=False, summed=True)
+    run = numbers.run(ground, (wanted["start_b"], wanted["start_m"]), wanted["learning_rate"], wanted["steps"])
     found = [*run.walk.points[-1], run.costs[-1], 1 + run.gap, ground.rate_limit]
     names = ["b", "m", "sse", "sse_over_ols_sse", "diverges_above_learning_rate"]
     assert found == pytest.approx([wanted[name] for name in names], 1e-9)
@@ -42,16 +43,16 @@ def test_the_courses_run_stopped_early():
 @settings(derandomize=True, max_examples=25, deadline=None)
 @given(st.sampled_from([CARS, LATE]), st.booleans(), st.floats(-5, 5), st.floats(-5, 5))
 def test_the_chain_rule_gives_the_slope_of_the_ground(problem, summed, a, b):
-    ground = landscape.ground(problem, True, summed)
-    found = ground.weight * ground.cost.factor * landscape.run(ground, (a, b), 0.01, 1).walk.pulls[0]
+    ground = numbers.ground(problem, True, summed)
+    found = ground.weight * ground.cost.factor * numbers.run(ground, (a, b), 0.01, 1).walk.pulls[0]
     np.testing.assert_allclose(found, approx_fprime([a, b], ground.heights, 1e-6), 1e-4, 1e-3)
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)
 @given(st.sampled_from([CARS, GRADES, LATE]), st.booleans(), st.floats(-11, 2), st.floats(-1e6, 1e6), st.integers(0, 9))
 def test_no_run_overflows_or_beats_the_exact_answer(problem, standardize, power, start, batch):
-    ground = landscape.ground(problem, standardize)
-    run = landscape.run(ground, (start, -start), 10**power, 200, batch)
+    ground = numbers.ground(problem, standardize)
+    run = numbers.run(ground, (start, -start), 10**power, 200, batch)
     assert np.isfinite([run.costs, *run.walk.pulls.T, *run.walk.points.T]).all()
     assert run.costs.min() >= ground.least * (1 - 1e-12)
 
@@ -72,24 +73,24 @@ def test_no_run_overflows_or_beats_the_exact_answer(problem, standardize, power,
     ],
 )
 def test_each_ending_is_told_apart(rate, steps, batch, ending):
-    assert landscape.run(landscape.ground(CARS, True), (0, 0), rate, steps, batch).ending == ending
+    assert numbers.run(numbers.ground(CARS, True), (0, 0), rate, steps, batch).ending == ending
 
 
 def test_mini_batches_are_right_on_average():
-    ground = landscape.ground(CARS, True)
+    ground = numbers.ground(CARS, True)
     pulls = descent.descend(ground.x, ground.y, ground.cost, (0, 0), 0, 3000, batch=5).pulls
     assert pulls.std(axis=0).min() > 5
     np.testing.assert_allclose(pulls.mean(axis=0), ground.best, atol=1)  # at zero, the whole pull is the answer
 
 
 def test_the_lowest_band_surrounds_the_exact_answer():
-    across, up, bands = landscape.contours(landscape.ground(CARS, True), (0, 0), pixels=51)
+    across, up, bands = numbers.contours(numbers.ground(CARS, True), (0, 0), pixels=51)
     assert (np.mean(across), np.mean(up)) == pytest.approx((42.98, 3.93240875912 * CARS.frame["speed"].std(ddof=0)))
-    assert (bands.reshape(51, 51)[25, 25], bands.max()) == (0, landscape.BANDS)
+    assert (bands.reshape(51, 51)[25, 25], bands.max()) == (0, numbers.BANDS)
 
 
 def test_descent_stays_in_its_valley_and_heat_gets_annealing_out():
-    cold, warm = (landscape.escape(4.75, temperature) for temperature in (0, 1))
+    cold, warm = (numbers.escape(4.75, temperature) for temperature in (0, 1))
     assert cold.descent[-1] == pytest.approx(minimize_scalar(descent.bumpy, bounds=(3.5, 4.8)).x, 1e-4)
     assert (np.diff(descent.bumpy(cold.annealing)) <= 0).all()
     assert cold.share_deepest < 0.1 < 0.6 < warm.share_deepest

@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mlcore
-from mlcore.teaching import correlation, lines
-from mlui import samples
+from mlcore.teaching import correlation
+from mlui.frame import samples
+from mlui.lessons.shared import lines
 from tests.reference import course
 
 

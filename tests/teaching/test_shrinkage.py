@@ -5,8 +5,9 @@ from sklearn.model_selection import cross_val_score
 from sklearn.preprocessing import scale
 
 from mlcore import make_folds
-from mlcore.teaching import columns, shrinkage
-from mlui.samples import load
+from mlui.frame import columns
+from mlui.frame.samples import load
+from mlui.lessons.regularization import numbers
 
 PAIR = load("hitters").using(["CRBI", "HmRun"])
 
@@ -15,7 +16,7 @@ PAIR = load("hitters").using(["CRBI", "HmRun"])
 def test_a_budget_gives_the_same_answer_as_a_penalty(power, estimator):
     x = scale(PAIR.cells.numbers)
     penalised, free = estimator.fit(x, PAIR.y).coef_, LinearRegression().fit(x, PAIR.y).coef_
-    budget = shrinkage.within_budget(PAIR, np.linalg.norm(penalised, power) / np.linalg.norm(free, power), power)
+    budget = numbers.within_budget(PAIR, np.linalg.norm(penalised, power) / np.linalg.norm(free, power), power)
     assert budget.answer == pytest.approx(penalised, abs=1)
     assert ((budget.answer == 0) == (penalised == 0)).all()
     errors = [np.mean((PAIR.y - PAIR.y.mean() - x @ point) ** 2) for point in (budget.answer, *budget.contours[0])]
@@ -24,13 +25,13 @@ def test_a_budget_gives_the_same_answer_as_a_penalty(power, estimator):
 
 def test_units_matter_only_without_standardising():
     other = columns.rescaled(PAIR, "HmRun", 0.001)
-    assert np.allclose(shrinkage.coefficient_paths(PAIR, 1), shrinkage.coefficient_paths(other, 1))
-    assert shrinkage.coefficient_paths(PAIR, 1, False).loc[10, "HmRun"] > 0
-    assert shrinkage.coefficient_paths(other, 1, False).loc[10, "HmRun"] == 0
+    assert np.allclose(numbers.coefficient_paths(PAIR, 1), numbers.coefficient_paths(other, 1))
+    assert numbers.coefficient_paths(PAIR, 1, False).loc[10, "HmRun"] > 0
+    assert numbers.coefficient_paths(other, 1, False).loc[10, "HmRun"] == 0
 
 
 def test_the_contest_scores_least_squares_as_scikit_learn_does():
-    table = shrinkage.contest(PAIR, "rmse", 5, 0)
+    table = numbers.contest(PAIR, "rmse", 5, 0)
     folds = [(split.train, split.test) for split in make_folds(PAIR, 5)]
     scores = cross_val_score(
         LinearRegression(), PAIR.cells.numbers, PAIR.y, cv=folds, scoring="neg_root_mean_squared_error"
@@ -41,6 +42,6 @@ def test_the_contest_scores_least_squares_as_scikit_learn_does():
 
 
 def test_the_noise_columns_pass_through_one_coefficient_for_each_training_row():
-    counts = shrinkage.crowds(load("hitters"), 5)
+    counts = numbers.crowds(load("hitters"), 5)
     assert counts[0] == 0
     assert counts[-2] == 210 - 19 - 1 < counts[-1]

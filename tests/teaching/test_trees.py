@@ -9,9 +9,11 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import mlcore
 from mlcore.splits import holdout
-from mlcore.teaching import reach, split_gain, trees
-from mlcore.teaching.columns import complete_on
-from mlui import samples
+from mlcore.teaching import split_gain
+from mlui.frame import samples
+from mlui.frame.columns import complete_on
+from mlui.lessons.decision_trees import extrapolation
+from mlui.lessons.shared import tree_nodes
 from tests.reference import cases, problem_of
 
 quick = settings(derandomize=True, max_examples=40, deadline=None)
@@ -63,8 +65,8 @@ def test_the_order_of_means_holds_the_best_of_all_groupings(seed, has_classes):
 @pytest.mark.parametrize("case", cases("rpart", kind="regression", cp=0.01), ids=lambda case: case["dataset"])
 def test_each_pruning_has_rparts_leaves(case):
     table = case["cp_table"]
-    fitted, _ = trees.prunings(problem_of(case), [cost * 1.001 for cost in table["cp"]], {})
-    roots = [trees.nodes_of(fitted, index) for index in range(len(table["cp"]))]
+    fitted, _ = tree_nodes.prunings(problem_of(case), [cost * 1.001 for cost in table["cp"]], {})
+    roots = [tree_nodes.nodes_of(fitted, index) for index in range(len(table["cp"]))]
     assert [len(root.leaves) - 1 for root in roots] == table["nsplit"]
     leaves = [rows for rows, term in zip(case["nodes"]["n"], case["nodes"]["term"], strict=True) if term is None]
     assert sorted(leaf.rows for leaf in roots[-1].leaves) == sorted(leaves)
@@ -73,9 +75,9 @@ def test_each_pruning_has_rparts_leaves(case):
 @pytest.mark.parametrize("name", ["credit", "hitters", "penguins"])
 def test_a_rows_way_ends_at_its_prediction_and_obeys_that_leafs_rule(name):
     problem = samples.load(name).sample(200)
-    tree = trees.grow(problem, {"cost_complexity": 0.0, "min_n": 4}, holdout(problem))
+    tree = tree_nodes.grow(problem, {"cost_complexity": 0.0, "min_n": 4}, holdout(problem))
     for row, predicted in enumerate(tree.fitted.predict_rows(np.arange(len(problem)))[0]):
-        *steps, (leaf, _) = trees.way_of(tree.fitted, tree.root, row)
+        *steps, (leaf, _) = tree_nodes.way_of(tree.fitted, tree.root, row)
         assert leaf.value == pytest.approx(predicted)
         assert all(leaf.bounds[node.term][0] < value <= leaf.bounds[node.term][1] for node, value in steps)
 
@@ -84,19 +86,23 @@ def test_a_rows_way_ends_at_its_prediction_and_obeys_that_leafs_rule(name):
 @given(st.integers(2, 20), st.integers(0, 49))
 def test_a_diagram_opens_a_connected_top_of_the_tree(tips, row):
     problem = samples.load("cars")
-    tree = trees.grow(problem, {"cost_complexity": 0.0, "min_n": 2}, holdout(problem))
-    shown = trees.opened(tree.root, tips, 5, [node.number for node, _ in trees.way_of(tree.fitted, tree.root, row)])
+    tree = tree_nodes.grow(problem, {"cost_complexity": 0.0, "min_n": 2}, holdout(problem))
+    shown = tree_nodes.opened(
+        tree.root, tips, 5, [node.number for node, _ in tree_nodes.way_of(tree.fitted, tree.root, row)]
+    )
     parents = {child.number: node.number for node in tree.root.walk() for child in node.children}
     assert 0 < len(shown) < tips
     assert all(parents[number] in shown for number in shown - {0})
 
 
-@pytest.mark.parametrize("scale", reach.SCALES)
+@pytest.mark.parametrize("scale", extrapolation.SCALES)
 @pytest.mark.parametrize(("name", "column"), [("auto", "weight"), ("king_county", "long")])
 def test_another_scale_keeps_the_groups_and_the_tree_is_flat_beyond_them(name, column, scale):
     problem = complete_on(samples.load(name).sample(400), [column])
-    split = list(reach.lowest(problem).values())[6]
-    own, other = (reach.tree_and_line(each, split) for each in (problem, reach.on_scale(problem, scale)))
+    split = list(extrapolation.lowest(problem).values())[6]
+    own, other = (
+        extrapolation.tree_and_line(each, split) for each in (problem, extrapolation.on_scale(problem, scale))
+    )
     assert own.leaf_sizes == other.leaf_sizes
     assert own.errors["tree"] == pytest.approx(other.errors["tree"])
     assert (own.errors["linear"] == pytest.approx(other.errors["linear"])) == (scale == "thousand")

@@ -1,1 +1,0 @@
-"""From a problem to an answer: model comparison, explanations and what-if."""

@@ -1,0 +1,197 @@
+"""From a table and a target to a `Problem`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mlcore.checks import repeats
+from mlcore.checks.identifiers import identifiers, is_category_code
+from mlcore.checks.leaks import leaks
+from mlcore.checks.periods import in_time_order
+from mlcore.checks.target import as_labels, choose_positive, rare_classes, usable_rows
+from mlcore.columns import Column, columns_of, frame_of
+from mlcore.notes import InputError, Note
+from mlcore.problem import TASKS, Problem, Task
+from mlcore.proposals import propose_group, propose_task, propose_time
+from mlcore.schema import DATE_PARTS, MOST_LEVELS, as_numbers, as_text
+
+LARGEST_PREDICTOR = 1e30  # trees work in 32 bits, and sum their columns
+LEAKS = ("leak", "leak_by_blanks")
+UNUSABLE = ("too_large", "odd_type")
+
+
+def define(
+    data: Any,
+    target: str,
+    predictors: Sequence[str] | None = None,
+    task: Task | None = None,
+    positive: Any = None,
+    group: str | None = None,
+    time: str | None = None,
+    keep: Sequence[str] = (),
+    drop: Sequence[str] = (),
+) -> Problem:
+    """Say what to predict from a table or a DataFrame. What is not given is proposed, and `notes` says why.
+
+    `keep` names columns to use as they are, whatever the checks find, and `drop` names columns to leave out.
+    `predictors` names all that are used, as they are. For no `group` or no `time` at all, pass "".
+    """
+    frame, target = frame_of(data), str(target)
+    group, time = (None if name is None else str(name) for name in (group, time))
+    given, keep, drop = None if predictors is None else listed(predictors), listed(keep), listed(drop)
+    wanted = keep if given is None else given
+    check_names(frame, target, wanted, drop, [name for name in (group, time) if name])
+    if task is not None and (not isinstance(task, str) or task not in TASKS):
+        raise InputError("unknown_choice", name="task", value=task, choices=TASKS)
+
+    whole = columns_of(frame)
+    chosen_task = task or propose_task(whole[target])
+    in_use, notes = usable_rows(frame[target], whole[target], chosen_task)
+    columns = whole
+    if not in_use.all():
+        frame, columns = frame[in_use], {name: column.take(in_use) for name, column in whole.items()}
+    counts: dict[Any, int] = {}
+    if chosen_task == "classification":
+        frame[target] = as_labels(frame[target])
+        counts = dict(sorted(frame[target].value_counts().items()))
+        if task is None and len(counts) > 2 and whole[target].kind == "number":
+            notes.append(Note("numbers_as_classes", target=target, labels=[str(label) for label in counts]))
+    elif whole[target].kind == "text":
+        frame[target] = as_numbers(frame[target])
+    positive = choose_positive(counts, positive, target)
+    problem = Problem(frame, target, chosen_task, [], tuple(counts), positive, in_use=in_use)
+
+    others = [column for name, column in columns.items() if name != target]
+    if group is None:
+        group = propose_group(column for column in others if column.name not in wanted)
+    if time is None and not group:
+        time = propose_time(others, columns[target])
+    if time and columns[time].kind == "text":
+        frame[time] = in_time_order(frame[time])
+        first, last = map(str, frame[time].cat.categories[[0, -1]])
+        notes.append(Note("time_order", column=time, first=first, last=last))
+    reasons = identifiers(whole, whole[target])  # on all rows, where a numbering has no gaps
+    units, copies, unit_notes = find_units(columns, [*reasons, group or ""], group or None)
+    if copies is not None:  # an identifier that was copied with its row is distinct among the originals
+        is_original = copies == np.arange(len(copies))
+        originals = {name: column.take(is_original) for name, column in columns.items()}
+        reasons = identifiers(originals, originals[target]) | reasons
+
+    unwanted = {target, *drop, *([group] if group not in wanted else [])}
+    candidates = [columns[name] for name in (columns if given is None else given) if name not in unwanted]
+    reasons = find_faults(problem, candidates, reasons)
+    used = choose_predictors([column.name for column in candidates], reasons, wanted)
+    codes = [name for name in used if name not in reasons and is_category_code(columns[name])]
+    for name in codes:
+        if name not in wanted:
+            frame[name] = as_text(frame[name])
+            columns[name] = replace(columns[name], kind="text")
+
+    left_out = {name: reason for name, reason in reasons.items() if name not in used}
+    problem = replace(problem, predictors=used, group=group or None, time=time or None, units=units, left_out=left_out)
+    notes += rare_classes(counts) + fault_notes(reasons | dict.fromkeys(codes, "code"), problem, wanted)
+    notes += unit_notes + ([Note("split_by_time", column=time)] if time else [])
+    return replace(problem, notes=(*notes, *shape_notes(problem, [columns[name] for name in used])))
+
+
+def listed(names: Any) -> list[str]:
+    """Column names as text, once each. One name needs no list."""
+    many = names if isinstance(names, Iterable) and not isinstance(names, str) else [] if names is None else [names]
+    return list(dict.fromkeys(map(str, many)))
+
+
+def check_names(frame: pd.DataFrame, target: str, wanted: list[str], drop: list[str], splitters: list[str]) -> None:
+    known = set(frame.columns.tolist())
+    if absent := [name for name in (target, *wanted, *drop, *splitters) if name not in known]:
+        raise InputError("missing_columns", columns=absent)
+    if target in wanted:
+        raise InputError("target_as_predictor", target=target)
+    if target in splitters:
+        raise InputError("target_as_splitter", target=target)
+
+
+def find_units(
+    columns: dict[str, Column], ignored: list[str], group: str | None
+) -> tuple[np.ndarray | None, np.ndarray | None, list[Note]]:
+    """Each row's unit for splitting, and its first copy. Either is None where every row stands alone."""
+    compared = [column for name, column in columns.items() if name not in ignored]
+    first = repeats.first_copies(compared)
+    alone = np.arange(len(first))
+    copies, notes = None, []
+    if count := int(np.count_nonzero(first != alone)):
+        # With groups, even a few chance matches would chain unrelated groups together.
+        matters = group is not None or count > repeats.MANY_REPEATS * len(first)
+        is_chained = group is not None and repeats.chain_groups(first, columns[group])
+        if is_chained or (matters and repeats.arise_by_chance(compared, first)):
+            notes.append(Note("repeats_by_chance", rows=count, distinct=len(first) - count))
+        else:
+            copies = first
+            notes.append(Note("repeated_rows", rows=count, distinct=len(first) - count))
+    if group is None:
+        return copies, copies, notes
+    units = repeats.joined(alone if copies is None else copies, columns[group])
+    if not units.any():
+        raise InputError("one_group", column=group)
+    return units, copies, [*notes, Note("split_by_group", column=group, groups=int(units.max()) + 1)]
+
+
+def find_faults(problem: Problem, candidates: list[Column], identifying: dict[str, str]) -> dict[str, str]:
+    """What is wrong with each candidate that has something wrong with it."""
+    odd = {name for name, dtype in problem.frame.dtypes.items() if dtype.kind in "mc"}
+    reasons = {}
+    for column in candidates:
+        if column.name in odd:
+            reasons[column.name] = "odd_type"
+        elif column.size > LARGEST_PREDICTOR:
+            reasons[column.name] = "too_large"
+        elif not column.varies:
+            reasons[column.name] = "empty" if not column.count else "one_value" if column.blanks else "constant"
+        elif column.name in identifying:
+            reasons[column.name] = identifying[column.name]
+    return reasons | leaks([each for each in candidates if each.name not in reasons], problem.y, len(problem.classes))
+
+
+def choose_predictors(candidates: list[str], reasons: dict[str, str], wanted: list[str]) -> list[str]:
+    for reason in UNUSABLE:
+        if names := [name for name in wanted if reasons.get(name) == reason]:
+            raise InputError(reason, columns=names, largest=LARGEST_PREDICTOR)
+    insisted = set(wanted)
+    used = [name for name in candidates if name in insisted or reasons.get(name, "strong") == "strong"]
+    if used := used or [name for name in candidates if reasons[name] in LEAKS]:
+        return used
+    raise InputError("no_usable_predictor", columns=candidates) if candidates else InputError("no_predictor")
+
+
+def fault_notes(reasons: dict[str, str], problem: Problem, wanted: list[str]) -> list[Note]:
+    """A note for each kind of fault: one for the columns left out, and one for those used in spite of it."""
+    found: dict[str, list[str]] = {}
+    for name, reason in reasons.items():
+        if reason == "code":
+            id = "code_as_number" if name in wanted else "code_as_category"
+        elif name in problem.left_out:
+            id = f"left_out_{reason}"
+        else:
+            id = "kept_constant" if reason in ("empty", "one_value") else f"kept_{reason}"
+        found.setdefault(id, []).append(name)
+    return [Note(id, columns=names, count=len(names), target=problem.target) for id, names in found.items()]
+
+
+def shape_notes(problem: Problem, used: list[Column]) -> list[Note]:
+    """How the predictors become the model's columns."""
+    levels = {column.name: column.distinct for column in used if column.kind == "text"}
+    dates = [column.name for column in used if column.kind == "date"]
+    # The schema pools harder than usual only on a large table.
+    most = problem.schema.most_levels if len(problem) * len(levels) > 100_000 else MOST_LEVELS
+    found = {
+        "infinite_values": [column.name for column in used if column.infinite],
+        "dates_as_parts": dates,
+        "pooled_levels": [name for name, count in levels.items() if count > most],
+    }
+    notes = [Note(id, columns=names, count=len(names), kept=most - 1) for id, names in found.items() if names]
+    width = len(used) + (len(DATE_PARTS) - 1) * len(dates) + sum(min(count, most) - 2 for count in levels.values())
+    if width >= len(problem):
+        notes.append(Note("more_columns_than_rows", columns=width, rows=len(problem)))
+    return notes

@@ -1,0 +1,1 @@
+"""Which model predicts best: the ranking, the test score, thresholds, importance and dependence."""

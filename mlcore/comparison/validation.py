@@ -1,0 +1,97 @@
+"""Test rows and shared folds: every model is tuned on the same folds, and tested on the same rows."""
+
+import numbers
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlcore.metrics import choose_metric
+from mlcore.notes import InputError, Note
+from mlcore.problem import Problem
+from mlcore.splits import Folds, Split, check_problem, generator, holdout, make_folds, units
+
+# The others are undefined for the baseline (rsq, precision, f1), or are won by always giving one answer.
+FAIR_METRICS = {
+    "regression": ("rmse", "mae", "r2", "mape", "mse"),
+    "classification": ("log_loss", "auc", "accuracy", "kappa"),
+}
+FOLDS = 5
+TEST_SHARE = 0.25
+MOST_TEST_ROWS = 25_000
+MOST_SCORED_ROWS = 10_000  # in each fold
+# A fold's training rows, beyond which a model is screened on a sample. A wide table allows fewer.
+MOST_ROWS = {"linear": 500_000, "knn": 25_000, "tree": 100_000, "forest": 15_000, "boosting": 100_000}
+USUAL_COLUMNS = 30
+FEWEST_SCREENED_ROWS = 2000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ValidationPlan:
+    """Made by `make_plan`. All rows are positions in `problem`."""
+
+    problem: Problem
+    metric: str
+    seed: int
+    holdout: Split
+    folds: list[Split]  # within the holdout's training rows
+    notes: tuple[Note, ...] = ()
+
+    def most_rows(self, model: str) -> int:
+        """How many training rows of a fold this model can learn from in a few seconds."""
+        outputs = len(self.problem.classes) if len(self.problem.classes) > 2 else 1
+        effort = {"linear": 4 * outputs if self.problem.classes else 1, "boosting": outputs}.get(model, 1)
+        effort *= max(1, round(len(self.problem.terms) / USUAL_COLUMNS))
+        return max(MOST_ROWS[model] // effort, FEWEST_SCREENED_ROWS) if model in MOST_ROWS else len(self.problem)
+
+    def is_screened(self, model: str) -> bool:
+        return any(len(fold.train) > self.most_rows(model) for fold in self.folds)
+
+    def folds_for(self, model: str) -> list[Split]:
+        """A screened model learns from a sample, and is scored on the same rows as the others."""
+        most = self.most_rows(model)
+        return [Split(thin(self.problem, fold.train, most, self.seed), fold.test) for fold in self.folds]
+
+
+def make_plan(problem: Problem, metric: str | None = None, folds: Folds | None = None, seed: int = 0) -> ValidationPlan:
+    """Set the test rows aside and deal the rest into folds, with groups and repeats together and time in order."""
+    fair = FAIR_METRICS[check_problem(problem).task]
+    if metric is not None and metric not in fair:
+        raise InputError("unknown_choice", name="metric", value=metric, choices=fair)
+    scorer = choose_metric(problem, metric)
+    split = holdout(problem, min(TEST_SHARE, MOST_TEST_ROWS / len(problem)), seed=seed)
+    if problem.classes and np.sort(counts := np.bincount(problem.y[split.train], minlength=2))[-2] < 2:
+        raise InputError("too_rare_to_compare", label=str(problem.classes[counts.argmax()]))
+    dealt = deal(problem, split.train, folds, seed)
+    usable = [fold for fold in dealt if not problem.classes or np.ptp(problem.y[fold.train]) > 0]
+    if not usable:
+        raise InputError("too_rare_to_compare", label=str(problem.classes[problem.y[dealt[0].train[0]]]))
+    notes = [Note("folds_of_one_class", count=len(dealt) - len(usable), folds=len(dealt))] * (len(usable) < len(dealt))
+    notes += [Note("folds_scored_on_sample", rows=MOST_SCORED_ROWS)] * any(
+        len(fold.test) > MOST_SCORED_ROWS for fold in usable
+    )
+    scored = [Split(fold.train, thin(problem, fold.test, MOST_SCORED_ROWS, seed)) for fold in usable]
+    return ValidationPlan(problem, scorer.name, seed, split, scored, tuple(notes))
+
+
+def deal(problem: Problem, rows: np.ndarray, folds: Folds | None, seed: int) -> list[Split]:
+    """Folds of `rows`. Folds that are given for the whole table lose the test rows."""
+    if folds is not None and not isinstance(folds, numbers.Integral):
+        given = [Split(np.intersect1d(f.train, rows), np.intersect1d(f.test, rows)) for f in make_folds(problem, folds)]
+        return make_folds(problem, [fold for fold in given if len(fold.test)])
+    training = problem.take(rows)
+    if folds is None:
+        most = units(training, "time").max() if problem.time else units(training).max() + 1
+        if (folds := min(FOLDS, int(most))) < 2:
+            raise InputError("too_few_to_split")
+    return [Split(rows[fold.train], rows[fold.test]) for fold in make_folds(training, folds, seed=seed)]
+
+
+def thin(problem: Problem, rows: np.ndarray, most: int, seed: int) -> np.ndarray:
+    """About `most` of `rows` at random: each class in its share, and none left out."""
+    if len(rows) <= most:
+        return rows
+    shuffled = generator(seed).permutation(rows)
+    if not problem.classes:
+        return np.sort(shuffled[:most])
+    by_class = (shuffled[problem.y[shuffled] == label] for label in range(len(problem.classes)))
+    return np.sort(np.concatenate([part[: max(1, round(len(part) * most / len(rows)))] for part in by_class]))

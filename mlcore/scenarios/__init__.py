@@ -1,0 +1,1 @@
+"""What if: effects, segments, money, goal seek, budgets, scoring and saved set-ups."""

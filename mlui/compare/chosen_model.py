@@ -1,0 +1,29 @@
+"""The model that this visitor last picked on the comparison page, for each problem."""
+
+from typing import Any
+
+import streamlit as st
+
+from mlcore.paths import Settings
+from mlcore.problem import Problem
+from mlui.server import upload
+
+
+def chosen(problem: Problem) -> tuple[str, Settings] | None:
+    """The model's name and its settings, ready for `mlcore.fit(problem, name, **settings)`."""
+    return choices(problem).get(problem.digest)
+
+
+def choose(problem: Problem, model: str, settings: Settings) -> None:
+    choices(problem)[problem.digest] = (model, dict(settings))
+
+
+def choices(problem: Problem) -> dict[str, tuple[str, Settings]]:
+    return kept_with(problem, "chosen_models")
+
+
+def kept_with(problem: Problem, name: str) -> dict[Any, Any]:
+    """A dictionary that lasts for the visit. What belongs to an upload is kept with it, and goes with it."""
+    own = upload.problem()
+    home = upload.derived() if own is not None and own.digest == problem.digest else st.session_state
+    return home.setdefault(name, {})

@@ -1,0 +1,105 @@
+"""A comparison as it runs: started, shown model by model, stopped and resumed. What has finished is kept."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import pandas as pd
+import streamlit as st
+
+from mlcore import Note
+from mlcore.comparison.assessment import assess
+from mlcore.comparison.ranking import QUICKEST_FIRST, Entry, enter, notes_of, rank
+from mlcore.comparison.validation import ValidationPlan
+from mlui import state
+from mlui.compare.charts import draw_ranking
+from mlui.compare.chosen_model import kept_with
+from mlui.frame import page
+from mlui.server.cache import heavy
+from mlui.text import say, t
+
+Stage = Literal["ready", "running", "stopped", "ended"]
+
+
+@dataclass
+class ComparisonRun:
+    stage: Stage
+    models: tuple[str, ...] = QUICKEST_FIRST  # those that are to run
+    entries: dict[str, Entry] = field(default_factory=dict)
+
+    def start(self, models: tuple[str, ...]) -> None:
+        self.stage, self.models = "running", models
+
+    def stop(self) -> None:
+        """The click that calls this also supersedes the running script, whose work ends at its next report."""
+        self.stage = "stopped"
+
+
+def ranking_of(plan: ValidationPlan, folds: int) -> tuple[pd.DataFrame, list[str]]:
+    """The ranking and its notes. Until there is one to go on with, the page ends here."""
+    comparisons = kept_with(plan.problem, "comparisons")
+    key = (plan.problem.digest, plan.metric, folds, plan.seed)
+    comparison = comparisons.setdefault(key, ComparisonRun("ready" if state.run().private else "running"))
+    place = st.empty()
+    if comparison.stage == "running":
+        with place.container():
+            run(plan, comparison)
+        place.empty()
+    if comparison.stage != "ended" or len(comparison.entries) < len(QUICKEST_FIRST):
+        with place.container():
+            offer(plan, comparison)
+    entries = comparison.entries.values()
+    return rank(plan, entries), [worded(note) for note in notes_of(plan, entries)]
+
+
+def run(plan: ValidationPlan, comparison: ComparisonRun) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(t("stop"), icon=":material/stop:", key="stop", on_click=comparison.stop)
+        bar = st.empty()
+    chart = st.empty()
+
+    def show(step: str) -> None:
+        bar.progress(len(comparison.entries) / (len(comparison.models) + 1), step)
+        if comparison.entries:
+            with chart.container():
+                draw_ranking(rank(plan, comparison.entries.values()), plan.metric)
+
+    for model in comparison.models:
+        if model not in comparison.entries:
+            show(
+                t(
+                    "step.model",
+                    model=t(f"model.{model}"),
+                    step=len(comparison.entries) + 1,
+                    steps=len(comparison.models),
+                )
+            )
+            comparison.entries[model] = heavy(enter, plan, model)
+    winner = rank(plan, comparison.entries.values()).iloc[0]
+    show(t("step.test", model=t(f"model.{winner['model']}")))
+    heavy(assess, plan, winner["model"], winner["settings"])
+    comparison.stage = "ended"
+
+
+def offer(plan: ValidationPlan, comparison: ComparisonRun) -> None:
+    """The ways on from a comparison that has not run to its end."""
+    done, total = len(comparison.entries), len(QUICKEST_FIRST)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label, kind = t("start" if comparison.stage == "ready" else "resume"), ":material/play_arrow:"
+        st.button(label, icon=kind, type="primary", key="start", on_click=comparison.start, args=(QUICKEST_FIRST,))
+        if comparison.stage == "stopped" and 1 < done < total:
+            st.button(t("settle"), key="settle", on_click=comparison.start, args=(tuple(comparison.entries),))
+        if comparison.stage == "ended":
+            st.caption(t("partial", done=done, total=total))
+    if comparison.stage == "ready":
+        split = plan.holdout
+        page.stop(t("ready", target=plan.problem.target, train=len(split.train), test=len(split.test)))
+    if comparison.stage == "stopped":
+        if done:
+            draw_ranking(rank(plan, comparison.entries.values()), plan.metric)
+        page.stop(t("stopped", done=done, total=total))
+
+
+def worded(note: Note) -> str:
+    """A note, with its model and its metric under the names that the page gives them."""
+    names = {key: t(f"{key}.{note.values[key]}") for key in ("model", "metric") if key in note.values}
+    return say(Note(note.id, **note.values | names))

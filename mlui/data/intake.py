@@ -1,0 +1,153 @@
+"""Changes to the visitor's table. Each makes a whole new `Upload` or raises, so a failure changes nothing."""
+
+import io
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+import mlcore
+from mlcore import InputError, Note
+from mlcore.checks.profiles import profiles
+from mlcore.proposals import propose_target
+from mlcore.tables import read_table
+from mlcore.tables.limits import MEGABYTE
+from mlui.frame import link
+from mlui.server import memory, queue, upload
+from mlui.server.upload import Reading, Upload
+
+LARGE_FILES = threading.Semaphore()  # one at a time, or two could each count on the same free memory
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    place: str  # where on the page a failure is shown: "file", "reading" or "question"
+    change: Callable[[Any], Upload | None]  # from the present upload to the next
+
+
+def request(place: str, change: Callable[[Any], Upload | None]) -> None:
+    """For a widget's callback. The work waits for the page's run, where it can be seen and interrupted."""
+    st.session_state.setdefault("requests", []).append(Request(place, change))
+
+
+def carry_out() -> dict[str, Note]:
+    """Make the changes that were asked for, and give the cause of each failure by its place."""
+    waiting, failures = st.session_state.get("requests", []), {}
+    while waiting:
+        asked, before = waiting[0], upload.current()
+        try:
+            if before or asked.place == "file":
+                upload.keep(asked.change(before))
+        except (InputError, MemoryError) as error:
+            failures[asked.place] = error.note if isinstance(error, InputError) else Note("no_room")
+        except Exception:
+            waiting.clear()  # a fault of ours must not come back on every run
+            raise
+        waiting.remove(asked)
+        if asked.place == "file" and "file" not in failures:
+            link.settings().private.clear()  # other pages' settings name the columns of the previous table
+    return failures
+
+
+def read(content: bytes, options: dict[str, Any]) -> Reading:
+    with queue.turn(LARGE_FILES if len(content) > MEGABYTE else None):
+        memory.check_room(content)
+        table = read_table(io.BytesIO(content), **options)
+        return Reading(content, options, table, profiles(table.frame))
+
+
+def asking(name: str, reading: Reading, question: dict[str, Any]) -> Upload:
+    question = question if "target" in question else {"target": propose_target(reading.table)}
+    return Upload(name, mlcore.define(reading.table, **question), reading=reading, question=question)
+
+
+def afresh(name: str, reading: Reading) -> Upload:
+    """With the proposed question. A table that cannot be modelled yet is kept if a switch might mend it."""
+    try:
+        return asking(name, reading, {})
+    except InputError as error:
+        if len(reading.table.frame.columns) < 2 and len(reading.table.sheets) < 2:
+            raise
+        return Upload(name, None, reading=reading, obstacle=error.note)
+
+
+def same_columns(before: Upload | None, reading: Reading) -> bool:
+    return bool(before and before.reading and list(before.reading.table.types) == list(reading.table.types))
+
+
+def load(before: Upload | None, name: str, content: bytes) -> Upload:
+    """A new file. A corrected copy of the previous one keeps its question."""
+    reading = read(content, {})
+    memory.free_on_departure()
+    if before and before.name == name and same_columns(before, reading):
+        with suppress(InputError):
+            return asking(name, reading, before.question)
+    return afresh(name, reading)
+
+
+def reread(before: Upload, **changes: Any) -> Upload:
+    """The same file with other options for `read_table`. Another sheet is another table, and starts afresh."""
+    assert before.reading
+    if "sheet" in changes:
+        return afresh(before.name, read(before.reading.content, changes))
+    options = dict(before.reading.options)
+    for option, value in changes.items():
+        options[option] = options.get(option, {}) | value if isinstance(value, dict) else value
+    reading = read(before.reading.content, options)
+    if before.problem is None:
+        return afresh(before.name, reading)
+    question = before.question if same_columns(before, reading) else {}
+    if before.problem.target in changes.get("types", ()):
+        question = without(question, "task", "positive")
+    return asking(before.name, reading, question)
+
+
+def retype(before: Upload, column: str, kind: str) -> Upload:
+    """A code that was read as a number, and that `define` made a category, becomes a number by being kept."""
+    assert before.reading
+    after = before if before.reading.table.types[column] == kind else reread(before, types={column: kind})
+    notes = after.problem.notes if after.problem and kind == "number" else ()
+    is_code = any(note.id == "code_as_category" and column in note.values["columns"] for note in notes)
+    return insist(after, [column], True) if is_code else after
+
+
+def ask(before: Upload, **changes: Any) -> Upload:
+    """The same table with other keywords for `define`. A new target keeps only the split and the dropped columns."""
+    assert before.reading
+    question = without(before.question, "positive") if "task" in changes else before.question
+    if "target" in changes:
+        question = {key: name for key in ("group", "time") if (name := question.get(key)) != changes["target"]}
+        question["drop"] = before.question.get("drop", ())
+    return asking(before.name, before.reading, question | changes)
+
+
+def insist(before: Upload, columns: Sequence[str], used: bool) -> Upload:
+    """Use these columns whatever the checks say, or leave them to the checks again."""
+    kept = [name for name in before.question.get("keep", ()) if name not in columns]
+    return ask(before, keep=[*kept, *columns] if used else kept)
+
+
+def use(before: Upload, predictors: Sequence[str]) -> Upload:
+    """Predict from just these columns. Those that pass the checks stay under them."""
+    assert before.problem
+    if not (chosen := set(predictors)):
+        raise InputError("no_predictor")
+    keep = [name for name in before.question.get("keep", ()) if name in chosen]
+    drop = [name for name in (*before.question.get("drop", ()), *before.problem.predictors) if name not in chosen]
+    after = ask(before, keep=keep, drop=drop, group=before.problem.group or before.question.get("group"))
+    assert after.problem
+    refused = sorted(chosen - set(after.problem.predictors))
+    return insist(after, refused, True) if refused else after
+
+
+def start_over(before: Upload) -> Upload:
+    assert before.reading
+    reading = read(before.reading.content, {}) if before.reading.options else before.reading
+    return afresh(before.name, reading)
+
+
+def without(question: dict[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: value for key, value in question.items() if key not in keys}

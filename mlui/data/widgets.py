@@ -1,0 +1,159 @@
+"""The data page's widgets. Each shows what the upload holds, so after a failed change it springs back."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from mlcore.problem import TASKS, Problem
+from mlcore.schema import kind_of
+from mlcore.tables import COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, Table
+from mlui import text
+from mlui.data import intake
+from mlui.data.messy import messy_file
+from mlui.server import memory
+from mlui.server.upload import Upload
+from mlui.text import plain, t
+
+MOST_CHIPS = 40
+# Streamlit's uploader has fixed English words, so ours are drawn in their place.
+UPLOADER_WORDS = """<style>
+[data-testid=stFileUploaderDropzone] button p, [data-testid=stFileUploaderDropzoneInstructions] span {{ font-size: 0; }}
+[data-testid=stFileUploaderDropzone] button p::after {{ content: "{button}"; font-size: 0.875rem; }}
+[data-testid=stFileUploaderDropzoneInstructions] span::after {{ content: "{hint}"; font-size: 0.875rem; }}
+</style>"""
+
+
+def tied(name: str, value: Any, place: str, change: Callable[[Upload, Any], Upload]) -> dict[str, Any]:
+    """The keywords of a widget that shows `value`, and asks for `change` when the visitor picks another."""
+    key = f"{name}@{text.language()}.{st.session_state.get('files_sent', 0)}"
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+    def ask() -> None:
+        if (chosen := st.session_state[key]) is not None:
+            intake.request(place, lambda before: change(before, chosen))
+
+    label = f"control.{name.partition(':')[0]}"
+    help = t(f"{label}.help") if text.has(f"{label}.help") else None
+    return {"label": t(label), "help": help, "key": key, "on_change": ask}
+
+
+def question(name: str, value: Any) -> dict[str, Any]:
+    return tied(name, value, "question", lambda before, chosen: intake.ask(before, **{name: chosen}))
+
+
+def option(name: str, value: Any) -> dict[str, Any]:
+    return tied(name, value, "reading", lambda before, chosen: intake.reread(before, **{name: chosen}))
+
+
+def labelled(name: str, options: Sequence[str]) -> dict[str, Any]:
+    labels = {each: plain(f"control.{name}.{position}") for position, each in enumerate(options)}
+    return {"options": options, "format_func": labels.get}
+
+
+def send(name: str, content: bytes) -> None:
+    intake.request("file", partial(intake.load, name=name, content=content))
+    st.session_state["files_sent"] = st.session_state.get("files_sent", 0) + 1  # new widgets, which start empty
+    memory.forget_sent_files()
+
+
+def word_uploaders() -> None:
+    st.html(UPLOADER_WORDS.format(button=text.of_page("data", "file.button"), hint=text.of_page("data", "file.hint")))
+
+
+def bring(has_table: bool) -> None:
+    """The ways in: a file, pasted cells or a sample. And the way out."""
+    count = st.session_state.get("files_sent", 0)
+    file_key, cells_key, pasted = f"file@{count}", f"cells@{count}", plain("pasted")
+
+    def send_file() -> None:
+        if file := st.session_state[file_key]:
+            send(file.name, file.getvalue())
+
+    def send_cells() -> None:
+        send(pasted, st.session_state[cells_key].encode(errors="replace"))
+
+    def send_sample() -> None:
+        names, zones = plain("messy.names").split(";"), plain("messy.zones").split(";")
+        send(plain("messy.file"), messy_file(plain("messy.title"), names, zones, text.language()))
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(width=420, gap=None):
+            word_uploaders()
+            st.file_uploader(t("control.file"), key=file_key, on_change=send_file, label_visibility="collapsed")
+        paste = st.popover(t("paste"), icon=":material/content_paste:", key=f"paste@{count}")
+        with paste, st.form(f"form@{count}", border=False, width=440):
+            st.text_area(t("control.cells"), key=cells_key, height=180)
+            st.form_submit_button(t("paste.read"), key="read_cells", type="primary", on_click=send_cells)
+        if has_table:
+            remove = partial(intake.request, "file", lambda before: None)
+            st.button(t("remove"), icon=":material/delete:", key="remove", on_click=remove)
+        else:
+            st.button(t("messy"), icon=":material/science:", key="messy", type="primary", on_click=send_sample)
+
+
+def type_in_use(table: Table, problem: Problem | None, column: str) -> str:
+    is_predictor = problem is not None and column != problem.target
+    return kind_of(problem.frame[column]) if problem and is_predictor else table.types[column]
+
+
+def switches(table: Table, problem: Problem | None) -> None:
+    """Other ways to read the file."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(table.sheets) > 1:
+            st.selectbox(options=table.sheets, width=170, **option("sheet", table.sheet))
+        if table.header is not None:
+            st.number_input(min_value=0, step=1, width=150, **option("header", table.header))
+        st.selectbox(**labelled("decimal", DECIMAL_MARKS), width=125, **option("decimal", table.decimal))
+        if "date" in table.types.values():
+            st.selectbox(**labelled("date_order", DATE_ORDERS), width=140, **option("date_order", table.date_order))
+        if table.skips_rows or table.all_rows:
+            st.toggle(**option("all_rows", table.all_rows))
+
+    names = list(table.types)
+    doubted = [name for note in table.doubts for name in note.values.get("columns", [note.values.get("column")])]
+    key = f"column@{st.session_state.get('files_sent', 0)}"
+    if st.session_state.get(key) not in names:
+        st.session_state[key] = next(name for name in (*doubted, *names) if name in table.types)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        column = st.selectbox(t("control.typed_column"), names, key=key, width=200)
+        kind = type_in_use(table, problem, column)
+        retype = tied("type", kind, "reading", lambda before, chosen: intake.retype(before, column, chosen))
+        st.selectbox(**labelled("type", COLUMN_TYPES), width=140, **retype)
+        if column in table.na_is_label:
+
+            def relabel(before: Upload, chosen: bool) -> Upload:
+                return intake.reread(before, na_is_label={column: chosen})
+
+            st.toggle(**tied("na_is_label", table.na_is_label[column], "reading", relabel))
+
+
+def ask_question(table: Table, problem: Problem | None) -> None:
+    """What to predict, from what, and how to split."""
+    names = list(table.types)
+    if problem is None:
+        st.selectbox(options=names, index=None, placeholder=t("choose"), **question("target", None))
+        return
+    st.selectbox(options=names, **question("target", problem.target))
+    st.radio(**labelled("task", TASKS), horizontal=True, **question("task", problem.task))
+    if len(problem.classes) == 2:
+        st.selectbox(options=list(map(str, problem.classes)), **question("positive", str(problem.positive)))
+    others, used = [name for name in names if name != problem.target], set(problem.predictors)
+    if len(others) <= MOST_CHIPS:
+        chips = tied("predictors", problem.predictors, "question", intake.use)
+    else:  # hundreds of chips would bury the sidebar, so list the few that are out
+
+        def use_the_rest(before: Upload, chosen: list[str]) -> Upload:
+            return intake.use(before, list(set(others) - set(chosen)))
+
+        chips = tied("left_out", [name for name in others if name not in used], "question", use_the_rest)
+    st.multiselect(options=others, placeholder=t("choose"), **chips)
+    none = plain("none")
+    for name, value in (("group", problem.group), ("time", problem.time)):
+        st.selectbox(options=["", *others], format_func=lambda each: each or none, **question(name, value or ""))
+
+
+def leak_switch(reason: str, columns: list[str], used: bool) -> None:
+    st.toggle(**tied(f"leak:{reason}", used, "question", lambda before, on: intake.insist(before, columns, on)))

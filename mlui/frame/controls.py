@@ -1,0 +1,224 @@
+"""Sidebar controls that live in the URL. A value in a link that is not valid falls back to the default.
+
+A control's label is `control.<name>` in the text files, its help `control.<name>.help`, and a choice's options
+`control.<name>.<option>`. `main=True` puts it above the others.
+"""
+
+import math
+import zlib
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+from urllib.parse import quote, unquote
+
+import streamlit as st
+
+from mlcore.models import MODELS
+from mlcore.parameters import SEED
+from mlcore.problem import Problem
+from mlui import state, text
+from mlui.frame import link
+from mlui.text import plain, t
+
+Value = TypeVar("Value")
+AUTOMATIC = "auto"
+LONGEST_ROW_OF_OPTIONS = 24  # characters that fit across the sidebar
+
+
+def encode(value: Any) -> str:
+    if isinstance(value, list):
+        return ",".join(quote(str(item), safe="") for item in value)
+    if isinstance(value, bool):
+        return str(int(value))
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def to_float(written: str) -> float:
+    try:
+        return float(written.replace(",", "."))
+    except ValueError:
+        return math.nan
+
+
+def bind(name: str, valid: Any, default: Value, parse: Callable[[str], Value | None]) -> tuple[Value, dict[str, Any]]:
+    """A control's value, and the keywords that tie its widget to the link."""
+    run, kept, texts = state.run(), link.settings(), link.texts()
+    parsed = parse(texts[name]) if name in texts else None
+    value = default if parsed is None else parsed
+    if value != default and not run.private:
+        run.link[name] = encode(value)
+    run.controls[name] = valid
+    # New options, or new words for them, make a new widget, which starts from the link's value.
+    shape = zlib.crc32(repr((valid, default, run.language, run.private)).encode())
+    key = f"{name}@{kept.generation}.{shape}"
+
+    def remember() -> None:
+        if (chosen := st.session_state.get(key)) is not None:
+            texts[name] = encode(chosen)
+        kept.touched = True
+
+    return value, {"key": key, "on_change": remember}
+
+
+def assign(name: str, value: Any) -> None:
+    """For a button's `on_click`: move a control to `value`."""
+    link.texts()[name] = encode(value)
+    link.settings().touched = True
+    link.settings().generation += 1
+
+
+def words(name: str, label: str | None, help: str | None) -> dict[str, Any]:
+    if help is None and text.has(f"control.{name}.help"):
+        help = t(f"control.{name}.help")
+    return {"label": label or t(f"control.{name}"), "help": help}
+
+
+def slot(main: bool = False, where: Any = None) -> Any:
+    return where or state.run().slots["main" if main else "controls"]
+
+
+def slider(
+    name: str,
+    notches: Sequence[Any],
+    default: Any,
+    *,
+    main: bool = False,
+    label: str | None = None,
+    help: str | None = None,
+    spec: str = "",
+    where: Any = None,
+) -> Any:
+    """A slider over a `range` or a list of numbers, written with the format `spec`. Values go to the nearest notch."""
+    numbers = [notch for notch in notches if notch != AUTOMATIC]
+
+    def nearest(value: float) -> Any:
+        return min(numbers, key=lambda notch: abs(notch - value))
+
+    def parse(written: str) -> Any:
+        if written == AUTOMATIC and AUTOMATIC in notches:
+            return AUTOMATIC
+        return nearest(value) if min(numbers) <= (value := to_float(written)) <= max(numbers) else None
+
+    value, binding = bind(name, notches, default if default == AUTOMATIC else nearest(default), parse)
+    keywords = words(name, label, help) | binding
+    if len(notches) < 2:  # there is nothing to choose
+        return value
+    if isinstance(notches, range):
+        slot(main, where).slider(
+            min_value=notches[0], max_value=notches[-1], step=notches.step, value=value, **keywords
+        )
+    else:
+        labels = {notch: text.number(notch, spec) for notch in numbers} | {AUTOMATIC: t("automatic")}
+        slot(main, where).select_slider(options=notches, value=value, format_func=labels.get, **keywords)
+    return value
+
+
+def pick(name: str, options: Sequence[Value], default: Value | None) -> tuple[Value, dict[str, Any]]:
+    start = default if default is not None and default in options else options[0]
+    return bind(name, list(options), start, {encode(option): option for option in options}.get)
+
+
+def choice(
+    name: str,
+    options: Sequence[Value],
+    default: Value | None = None,
+    *,
+    names: Callable[[Value], str] | None = None,
+    main: bool = False,
+    label: str | None = None,
+    help: str | None = None,
+    where: Any = None,
+) -> Value:
+    """One of `options`; the first by default. `names` gives each one's plain words, and `str` suits column names."""
+    value, binding = pick(name, options, default)
+    labels = {option: names(option) if names else plain(f"control.{name}.{encode(option)}") for option in options}
+    keywords = {"options": options, "index": options.index(value), "format_func": labels.get}
+    keywords |= words(name, label, help) | binding
+    # Radio buttons read Markdown, so they show only our own words.
+    if names is None and sum(len(words) + 4 for words in labels.values()) <= LONGEST_ROW_OF_OPTIONS + 4:
+        slot(main, where).radio(horizontal=True, **keywords)
+    else:
+        slot(main, where).selectbox(**keywords)
+    return value
+
+
+def several(
+    name: str, options: Sequence[str], default: Sequence[str], *, label: str | None = None, most: int | None = None
+) -> list[str]:
+    """Any of some column names, or none."""
+
+    def parse(written: str) -> list[str] | None:
+        chosen = list(dict.fromkeys(unquote(item) for item in written.split(",") if item))
+        return chosen if set(chosen) <= set(options) and len(chosen) <= (most or len(options)) else None
+
+    value, binding = bind(name, list(options), list(default), parse)
+    keywords = words(name, label, None) | binding
+    slot().multiselect(options=options, default=value, max_selections=most, placeholder=t("choose"), **keywords)
+    return value
+
+
+def toggle(name: str, default: bool = False, *, label: str | None = None, help: str | None = None) -> bool:
+    value, binding = bind(name, [False, True], default, {"0": False, "1": True}.get)
+    slot().toggle(value=value, **words(name, label, help), **binding)
+    return value
+
+
+def number(
+    name: str, default: Any, low: float, high: float, *, step: Any = None, label: str | None = None, where: Any = None
+) -> Any:
+    """A typed number: whole if the default is an int."""
+    kind = int if isinstance(default, int) else float
+
+    def parse(written: str) -> Any:
+        return kind(value) if low <= (value := to_float(written)) <= high and kind(value) == value else None
+
+    value, binding = bind(name, (kind(low), kind(high)), kind(default), parse)
+    keywords = words(name, label, None) | binding | ({} if kind is int else {"format": "%.10g"})
+    slot(where=where).number_input(min_value=kind(low), max_value=kind(high), value=value, step=step, **keywords)
+    return value
+
+
+def parameter(
+    problem: Problem,
+    model: str,
+    name: str,
+    default: Any = None,
+    *,
+    main: bool = False,
+    notches: Any = None,
+    prefix: str = "",
+) -> Any:
+    """The control of a declared hyperparameter. `default` and `notches` replace the declaration's.
+
+    A `prefix` to its URL key keeps it apart from another model's hyperparameter of the same name.
+    """
+    declared = MODELS[model].parameter(name)
+    key = f"parameter.{model}.{name}" if text.has(f"parameter.{model}.{name}") else f"parameter.{name}"
+    label, help = t(key), f"{t(f'{key}.help')}\n\n{t('keyword', name=name, keyword=declared.keyword)}"
+    notches = notches or declared.notches(problem)
+    default = declared.default_for(problem) if default is None else default
+    if isinstance(default, bool):
+        return toggle(prefix + name, default, label=label, help=help)
+    if declared.kind == "choice":
+        names = (lambda option: plain(f"control.{name}.{option}")) if prefix else None
+        return choice(prefix + name, notches, default, names=names, label=label, help=help)
+    if declared.default is not None:
+        return slider(prefix + name, notches, default, main=main, label=label, help=help)
+    value = slider(prefix + name, [*notches, AUTOMATIC], default or AUTOMATIC, main=main, label=label, help=help)
+    return None if value == AUTOMATIC else value
+
+
+def model(options: Sequence[str], default: str | None = None) -> str:
+    """A choice among mlcore's models, and any other that has a `model.<name>` text."""
+    return choice("model", options, default, names=lambda name: plain(f"model.{name}"))
+
+
+def metric(options: Sequence[str], default: str | None = None) -> str:
+    return choice("metric", options, default, names=lambda name: plain(f"metric.{name}"))
+
+
+def seed(default: int = 0) -> int:
+    """The page's one seed: for simulated data, splits and models. Later calls give the first one's value."""
+    run = state.run()
+    if run.seed is None:
+        run.seed = number("seed", default, 0, SEED.high, where=run.slots["last"])
+    return run.seed

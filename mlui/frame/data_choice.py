@@ -1,0 +1,115 @@
+"""The sidebar's choice of a table, and of the columns to draw."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import streamlit as st
+
+from mlcore.parameters import evenly
+from mlcore.problem import TASKS, Problem, Task
+from mlcore.teaching.simulate import SIMULATIONS, Simulation
+from mlui import state
+from mlui.frame import columns, controls, page, samples
+from mlui.frame.samples import SAMPLES
+from mlui.server import upload
+from mlui.server.cache import cached
+from mlui.text import plain, t
+
+UPLOAD = "upload"
+SIZES = (20, 30, 40, 50, 60, 80, 100, 150, 200, 300, 400, 600, 1000, 1500, 2000, 5000, 10_000, 20_000, 50_000)
+MOST_ROWS = 2000
+MOST_TERMS = 150
+
+
+@dataclass(frozen=True)
+class Data:
+    name: str  # a key of SAMPLES, or UPLOAD
+    problem: Problem
+    simulation: Simulation | None = None
+    noise: float = 1.0
+
+
+def choose_data(
+    default: str,
+    tasks: Sequence[Task] = TASKS,
+    *,
+    only: Callable[[str], bool] = lambda name: True,
+    two_classes: bool = False,
+    rows: int = 200,
+    seed: int = 0,
+    most_rows: int | None = MOST_ROWS,
+    prefer_upload: bool = False,
+    key: str = "data",
+) -> Data:
+    """Offer each table whose task fits, and that `only` allows; the visitor's own is one of them.
+
+    A simulation starts from `rows` and `seed`. A table of more than `most_rows` is sampled, and the sidebar says so.
+    A second choice on one page needs its own `key`.
+    """
+
+    def fits(name: str, task: Task, classes: int) -> bool:
+        return task in tasks and not (two_classes and classes > 2) and only(name)
+
+    run, loaded, own = state.run(), upload.current(), upload.problem()
+    options = [name for name, sample in SAMPLES.items() if fits(name, sample.task, sample.classes)]
+    if own is not None and fits(UPLOAD, own.task, len(own.classes)):
+        options.insert(0, UPLOAD)
+    name = controls.choice(
+        key,
+        options,
+        UPLOAD if prefer_upload and UPLOAD in options else default,
+        names=lambda name: plain(f"sample.{name}", file=loaded.name if loaded else ""),
+        where=run.slots["data"],
+    )
+    simulation, noise = SIMULATIONS.get(name), 1.0
+    if name == UPLOAD and own is not None:
+        run.private = True
+        problem, about = own, t("sample.upload.about", target=own.target)
+    elif simulation:
+        prefix = key.removesuffix("data")
+        sizes = [size for size in SIZES if size <= (most_rows or SIZES[-1])]
+        rows = controls.slider(f"{prefix}rows", sizes, rows, where=run.slots["last"])
+        noise = controls.slider(f"{prefix}noise", evenly(0, 3, 0.1), 1.0, where=run.slots["last"])
+        problem, about = cached(samples.load, name, rows, noise, controls.seed(seed)), t(f"sample.{name}.about")
+    else:
+        problem, about = cached(samples.load, name), t(f"sample.{name}.about")
+
+    sentences, whole = [about], problem
+    if most_rows and (len(whole) > most_rows or name == UPLOAD):
+        problem = cached(columns.cut_down, whole, most_rows, MOST_TERMS)
+    if len(problem) < len(whole):
+        sentences.append(t("sample.sampled", rows=len(problem), total=len(whole)))
+    if len(problem.predictors) < len(whole.predictors):
+        sentences.append(t("sample.narrowed", columns=len(problem.predictors), total=len(whole.predictors)))
+    run.slots["data"].caption(" ".join(sentences))
+    return Data(name, problem, simulation, noise)
+
+
+def has_two_numbers(name: str) -> bool:
+    """For `only`: the table can be drawn on a plane."""
+    if name in SAMPLES:
+        return len(SAMPLES[name].drawn) > 1
+    own = upload.problem()
+    return own is not None and len(cached(columns.drawable, cached(columns.cut_down, own, MOST_ROWS, MOST_TERMS))) > 1
+
+
+def choose_columns(data: Data, count: int, *, default: Sequence[str] = (), keys: Sequence[str] = ("x", "y")) -> Problem:
+    """The problem on `count` number columns of the visitor's choice, and on the rows that have them.
+
+    Where the table has fewer number columns, it comes back with those that there are. Keys other than
+    `x` and `y` take their labels from `control.<key>`.
+    """
+    options = cached(columns.drawable, data.problem)
+    if not options:
+        page.stop(t("sample.no_numbers"))
+    preferred = [*default, *(SAMPLES[data.name].drawn if data.name in SAMPLES else ()), *options]
+    chosen: list[str] = []
+    for key, axis in zip(keys[: min(count, len(options))], ("x", "y"), strict=False):
+        left = [name for name in options if name not in chosen]
+        label = t(f"control.{key}" if key != axis else "control.column" if count == 1 else f"control.column.{axis}")
+        start = next(name for name in preferred if name in left)
+        chosen.append(controls.choice(key, left, start, names=str, label=label) if len(options) > count else start)
+    problem = cached(columns.complete_on, data.problem, chosen)
+    if gaps := len(data.problem) - len(problem):
+        st.sidebar.caption(t("sample.gaps", rows=gaps, columns=chosen))
+    return problem

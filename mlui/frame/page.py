@@ -1,0 +1,108 @@
+"""A page's frame and its common parts. Every page's script begins with `page.start`."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any, NoReturn
+
+import pandas as pd
+import streamlit as st
+
+from mlcore import Note
+from mlui import PACKAGE, state, text
+from mlui.frame import challenge, code_panel, controls, course, link, toolbar
+from mlui.text import of_page, say, t
+
+
+class Done(Exception):
+    """The page has said why it cannot go on."""
+
+
+def start(name: str) -> None:
+    """Draw the title and the question, and reserve the places that are filled later."""
+    if "run" not in st.session_state or state.run().page:
+        # Until a navigation has been declared, Streamlit runs a script in pages/ without app.py.
+        st.navigation([course.entry(page) for page in course.PAGES], position="hidden")
+        st.rerun()
+    run = state.run()
+    run.page = name
+    run.is_analysis = name in course.ANALYSIS
+    link.read_address(name)
+    st.set_page_config(page_title=f"{t('title')} · ML Explorer")
+    st.html(style())
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.title(t("title"), anchor=False, width="stretch")
+        run.slots["toolbar"] = toolbar.draw()
+    st.markdown(t("question"))
+    run.slots["status"] = st.container(key="status").empty()
+    if name not in ("home", "glossary"):
+        run.slots |= {slot: st.sidebar.container() for slot in ("data", "main", "controls", "last")}
+
+
+@cache
+def style() -> str:
+    return f"<style>{(PACKAGE / 'frame' / 'style.css').read_text(encoding='utf-8')}</style>"
+
+
+def views(*names: str) -> str:
+    """Let the visitor choose one of the page's screens, named `view.<name>`. Only that one need be computed."""
+    view, binding = controls.pick("view", names, None)
+    binding["format_func"] = {name: t(f"view.{name}") for name in names}.get
+    st.segmented_control(t("views"), names, default=view, required=True, label_visibility="collapsed", **binding)
+    state.run().view = view
+    return view
+
+
+def reading(*sentences: str) -> None:
+    """What the present numbers mean, in a sentence or two."""
+    st.info(" ".join(sentence for sentence in sentences if sentence))
+
+
+def figures(values: Mapping[str, float | str]) -> None:
+    """A row of headline numbers, by their labels."""
+    with st.container(horizontal=True, gap="medium"):
+        for label, value in values.items():
+            st.metric(label, value if isinstance(value, str) else text.number(value), width="content")
+
+
+def notes(items: Iterable[Note]) -> None:
+    if sentences := [say(note) for note in items]:
+        st.caption(" ".join(sentences))
+
+
+def table(frame: pd.DataFrame, height: Any = "auto") -> None:
+    """A table of modest size, with numbers in the visitor's format. Its cells and names show as plain text."""
+    floats = list(frame.select_dtypes("float").columns)
+    shown = frame.assign(**{name: frame[name].map(text.number).astype("str") for name in floats})
+    aligned = {name: st.column_config.Column(alignment="right") for name in floats}
+    st.dataframe(shown, height=height, hide_index=True, column_config=aligned, placeholder="–")
+
+
+def code(*shown: Any) -> None:
+    """What the code panel offers: the `Setup` behind the numbers on screen, hand-written functions, or both."""
+    state.run().code = shown
+
+
+def stop(reason: str) -> NoReturn:
+    """End the page's own part with a sentence that names the cause."""
+    st.warning(reason, icon=":material/info:")
+    raise Done
+
+
+def finish() -> None:
+    """All that follows a page's results: the explanation, the challenge, the code and the way on."""
+    run = state.run()
+    if text.has(explanation := f"explain.{run.view}" if run.view else "explain"):
+        with st.container(key="explanation"):
+            st.subheader(t("explanation"), anchor=False)
+            st.markdown(t(explanation))
+    if run.page in course.LESSONS:
+        challenge.draw()
+    if run.code:
+        code_panel.draw(run.code)
+    if run.page in course.LESSONS:
+        following = course.after(run.page)
+        label = t("next", title=of_page(following, "title"))
+        st.page_link(course.script(following), label=f"**{label}**", icon=":material/arrow_forward:")
+        st.caption(t("leads_on"))
+    toolbar.share(run.slots["toolbar"])
+    link.write_address()

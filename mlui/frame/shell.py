@@ -1,0 +1,50 @@
+"""Around every page: the language, the navigation, and what follows the page's own script."""
+
+import gc
+from functools import cache
+
+import streamlit as st
+from threadpoolctl import threadpool_limits
+
+from mlcore import InputError
+from mlcore.wording import LANGUAGES
+from mlui import PACKAGE, state
+from mlui.frame import course, link, page
+from mlui.server import memory
+from mlui.text import of_page, say, t
+
+
+def run() -> None:
+    tune_process()
+    state.begin(choose_language())
+    st.set_page_config(layout="wide", page_icon=PACKAGE / "frame" / "icon.svg", initial_sidebar_state="auto")
+    sections = {
+        str(t(f"section.{section}")): [course.entry(name, of_page(name, "title")) for name in names]
+        for section, names in course.SECTIONS.items()
+    }
+    try:
+        st.navigation(sections, position="top").run()
+    except InputError as error:
+        st.warning(say(error.note), icon=":material/info:")
+    except page.Done:
+        pass
+    page.finish()
+
+
+def choose_language() -> str:
+    """The language of the link or of the switch, and else the browser's."""
+    asked, kept = st.query_params.get(link.LANGUAGE_KEY), link.settings()
+    if asked in LANGUAGES and asked != kept.address.get(link.LANGUAGE_KEY) and not kept.touched:
+        st.session_state["language"] = asked
+    browser = "pt" if (st.context.locale or "").lower().startswith("pt") else "en"
+    return st.session_state.get("language", browser)
+
+
+@cache
+def tune_process() -> None:
+    # Visitors already run side by side; BLAS threads on top would only spin against each other.
+    threadpool_limits(1, user_api="blas")
+    # Collections need not walk the libraries' million objects again and again.
+    gc.freeze()
+    gc.collect()  # or the next full collection would wait for a quarter as many new objects
+    memory.keep_small()

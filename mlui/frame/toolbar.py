@@ -1,0 +1,54 @@
+"""Beside each title: the language switch, the share control and the reset."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+import segno
+import streamlit as st
+
+from mlcore.wording import LANGUAGES
+from mlui import state
+from mlui.frame import link
+from mlui.text import t
+
+
+def draw() -> Any:
+    """Gives the share control, which `share` fills once the page's controls are known."""
+    language = state.run().language
+    key = f"language@{language}"
+
+    def switch() -> None:
+        st.session_state["language"] = st.session_state[key]
+        link.settings().touched = True
+
+    with st.container(horizontal=True, width="content", gap="xsmall", vertical_alignment="center"):
+        st.segmented_control(
+            "Language / Idioma",
+            LANGUAGES,
+            default=language,
+            required=True,
+            format_func=str.upper,
+            key=key,
+            on_change=switch,
+            label_visibility="collapsed",
+        )
+        popover = st.popover(t("share"), icon=":material/qr_code:", key="share", on_change="rerun")
+        st.button(t("reset"), icon=":material/restart_alt:", key="reset", on_click=link.reset)
+    return popover
+
+
+def share(popover: Any) -> None:
+    if not popover.open:
+        return
+    query = urlencode(link.query())
+    address = (st.context.url or "") + (f"?{query}" if query else "")
+    with popover:
+        st.code(address, language=None, wrap_lines=True)
+        try:
+            st.image(segno.make_qr(address, error="L").svg_inline(scale=8, light="white", omitsize=True), width=300)
+        except segno.DataOverflowError:
+            st.caption(t("share.too_long"))
+        if state.run().private:
+            st.caption(t("share.private"))
+        if link.is_local():
+            st.caption(t("share.local"))

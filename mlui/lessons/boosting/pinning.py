@@ -1,0 +1,53 @@
+"""A model's setting, kept beside the present one for comparison. Like any control, it lives in the link."""
+
+from typing import Any
+
+import streamlit as st
+
+from mlcore.models import MODELS
+from mlcore.paths import Settings
+from mlcore.problem import Problem
+from mlui.frame import controls, link
+from mlui.frame.controls import AUTOMATIC
+from mlui.text import number, plain
+
+KEY = "pin"
+SEPARATOR = "_"
+
+
+def as_texts(settings: Settings) -> dict[str, str]:
+    return {name: AUTOMATIC if value is None else controls.encode(value) for name, value in settings.items()}
+
+
+def in_words(settings: Settings) -> dict[str, str]:
+    return {name: plain("automatic") if value is None else str(number(value)) for name, value in settings.items()}
+
+
+def pinned(problem: Problem, model: str, default: Settings) -> Settings:
+    """The pinned setting, written as its values in the order of `default`. Each must be a notch of its slider."""
+    notches = {}
+    for name in default:
+        declared = MODELS[model].parameter(name)
+        values = [*declared.notches(problem), *([None] if declared.default is None else [])]
+        notches[name] = {as_texts({name: value})[name]: value for value in values}
+
+    def parse(written: str) -> str | None:
+        parts = written.split(SEPARATOR)
+        fits = len(parts) == len(notches) and all(map(dict.__contains__, notches.values(), parts))
+        return written if fits else None
+
+    start = SEPARATOR.join(as_texts(default).values())
+    written, _ = controls.bind(KEY, [start], start, parse)
+    return {name: notches[name][part] for name, part in zip(default, written.split(SEPARATOR), strict=True)}
+
+
+def button(label: str, key: str, pin: Settings, present: Settings, **look: Any) -> None:
+    """A button that pins `pin`, and moves the controls named in `present`."""
+    texts = link.texts()
+
+    def press() -> None:
+        texts.update(as_texts(present) | {KEY: SEPARATOR.join(as_texts(pin).values())})
+        link.settings().touched = True
+        link.settings().generation += 1
+
+    st.button(label, key=key, on_click=press, **look)

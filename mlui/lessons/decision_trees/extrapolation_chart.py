@@ -1,0 +1,38 @@
+"""A tree and a line, carried past the edge of their training rows."""
+
+from dataclasses import replace
+
+import altair as alt
+import numpy as np
+
+from mlcore.splits import Split
+from mlui.charts import draw, layer, source, style
+from mlui.charts.curves import present_layer
+from mlui.charts.fit import Axes, points_data, points_layer
+from mlui.lessons.decision_trees.extrapolation import Reach
+from mlui.text import plain
+
+
+def draw_reach(name: str, reach: Reach, split: Split, x_title: str) -> None:
+    x, labels = reach.canvas.grid.iloc[:, 0].to_numpy(), [plain(f"model.{model}") for model in reach.curves]
+    heights = np.concatenate(list(reach.curves.values()))
+    draw(
+        name,
+        reach_chart,
+        replace(Axes.of(reach.canvas, "validation"), x_title=x_title),
+        labels,
+        points=points_data(reach.canvas, split),
+        models={"x": np.tile(x, len(labels)), "y": heights, "series": np.repeat(labels, len(x))},
+        present={"x": [reach.edge]},
+    )
+
+
+def reach_chart(axes: Axes, labels: list[str]) -> alt.LayerChart:
+    lines = axes.encode(source("models").mark_line(clip=True, strokeWidth=3))
+    channels = style.by_series(labels, (style.VERMILION, style.GREEN))
+    channels["color"]["legend"].orient = "bottom"
+    return layer(
+        points_layer(axes).encode(opacity=alt.value(0.65)),
+        lines.encode(**channels),
+        present_layer(style.x_axis(axes.x_title, axes.x_domain)),
+    ).resolve_scale(color="independent", shape="independent", strokeDash="independent")

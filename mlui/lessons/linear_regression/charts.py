@@ -1,0 +1,88 @@
+"""Around a least-squares line: clouds of a given correlation, interval bands, and residuals."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from mlcore.problem import Problem
+from mlui.charts import draw, layer, source, style
+from mlui.charts.canvas import Domain, span
+from mlui.text import plain
+
+CLOUD = (-3.4, 3.4)  # standard deviations
+
+
+def draw_cloud(name: str, pairs: pd.DataFrame, groups: Sequence[str] = ()) -> None:
+    """Standardised pairs and their line. With `groups`, the names of its seasons, each has its own line too."""
+    labelled = pairs.assign(label=np.array(groups)[pairs["season"]]) if groups else pairs
+    draw(name, cloud_chart, plain(f"{name}.x"), plain(f"{name}.y"), groups, pairs=labelled)
+
+
+def cloud_chart(x_title: str, y_title: str, groups: Sequence[str]) -> alt.LayerChart:
+    pairs = source("pairs").encode(x=style.x_axis(x_title, CLOUD))
+    points = pairs.mark_point(filled=True, size=45, color=style.BLUE, clip=True).encode(y=style.y_axis(y_title, CLOUD))
+    line = pairs.mark_line(color=style.VERMILION, strokeWidth=3, clip=True)
+    line = line.encode(y=style.y_axis(y_title, CLOUD, "line"))
+    if not groups:
+        return layer(points, line)
+    within = pairs.mark_line(color=style.INK, strokeWidth=1.5, strokeDash=style.DASHED, clip=True)
+    within = within.encode(y=style.y_axis(y_title, CLOUD, "within"), detail="label:N")
+    return layer(points.encode(**style.by_class(groups)), within, line)
+
+
+def draw_bands(problem: Problem, bands: pd.DataFrame, at: float, widest: pd.DataFrame) -> None:
+    """The line with both intervals, and the prediction at one value. The axis has room for the `widest` bands."""
+    x, table = problem.cells.numbers[:, 0], bands.rename_axis("x").reset_index()
+    draw(
+        "bands",
+        bands_chart,
+        (problem.predictors[0], problem.target),
+        span(x, bands.index, margin=0.02),
+        span(problem.y, widest, margin=0.02),
+        rows={"x": x, "y": problem.y},
+        bands=table,
+        present=table[table["x"] == at],
+    )
+
+
+def bands_chart(titles: tuple[str, str], x_domain: Domain, y_domain: Domain) -> alt.LayerChart:
+    def on_axes(name: str, field: str) -> alt.Chart:
+        return source(name).encode(x=style.x_axis(titles[0], x_domain), y=style.y_axis(titles[1], y_domain, field))
+
+    names = {kind: plain(f"band.{kind}") for kind in ("mean", "new")}
+    legend = alt.Legend(title=None, symbolType="square", symbolSize=200)
+    shades = [f"{style.VERMILION}60", f"{style.VERMILION}20"]
+    shade = alt.Color("band:N", legend=legend).scale(domain=list(names.values()), range=shades)
+    bands = [
+        on_axes("bands", f"{kind}_low")
+        .transform_calculate(band=repr(name))
+        .mark_area(opacity=1)
+        .encode(y2=f"{kind}_high:Q", color=shade)
+        for kind, name in names.items()
+    ]
+    tips = [style.tip("x", titles[0]), style.tip("y", titles[1])]
+    return layer(
+        *bands,
+        on_axes("rows", "y").mark_circle(size=45, color=style.BLUE).encode(tooltip=tips),
+        on_axes("bands", "score").mark_line(color=style.VERMILION, strokeWidth=3),
+        on_axes("present", "new_low").mark_rule(color=style.INK, strokeWidth=1.5).encode(y2="new_high:Q"),
+        on_axes("present", "mean_low").mark_rule(color=style.INK, strokeWidth=5).encode(y2="mean_high:Q"),
+        on_axes("present", "score").mark_circle(size=130, color=style.INK, opacity=1),
+    )
+
+
+def draw_residuals(predicted: np.ndarray, residuals: np.ndarray) -> None:
+    domains = span(predicted), span(residuals, -residuals)
+    draw("residuals", residuals_chart, *domains, residuals={"x": predicted, "y": residuals}, zero={"y": [0.0]})
+
+
+def residuals_chart(x_domain: Domain, y_domain: Domain) -> alt.LayerChart:
+    titles = plain("axis.predicted"), plain("axis.residual")
+    x, y = style.x_axis(titles[0], x_domain), style.y_axis(titles[1], y_domain)
+    tips = [style.tip("x", titles[0]), style.tip("y", titles[1])]
+    return layer(
+        source("residuals").mark_circle(size=40, color=style.BLUE, opacity=0.65).encode(x=x, y=y, tooltip=tips),
+        source("zero").mark_rule(color=style.VERMILION, strokeWidth=2).encode(y=y),
+    )

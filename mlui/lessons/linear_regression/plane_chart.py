@@ -1,0 +1,84 @@
+"""A plane through rows in three dimensions, which a drag turns. The browser does the projection."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from mlcore.problem import Problem
+from mlui.charts import draw, layer, source, style
+from mlui.charts.canvas import span
+from mlui.charts.curves import haloed
+from mlui.charts.gestures import PRESS, PULL, follow, read_out, sentence
+from mlui.text import number, plain
+
+# Inside, every axis runs from -1 to 1: u and v for the predictors, and w for the target.
+EDGE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
+ACROSS, UP = 1.8, 1.75  # how far the picture reaches from its middle
+DEGREES_A_PIXEL = 0.5
+
+
+def draw_plane(problem: Problem, corners: pd.DataFrame, predicted: np.ndarray) -> None:
+    titles, numbers, y = (*problem.predictors, problem.target), problem.cells.numbers, problem.y
+    ranges = [span(values, margin=0) for values in (numbers[:, 0], numbers[:, 1], [*y, *corners["height"]])]
+    u, v, w, fit, heights = (
+        np.interp(values, ranges[axis], (-1, 1))
+        for values, axis in ((numbers[:, 0], 0), (numbers[:, 1], 1), (y, 2), (predicted, 2), (corners["height"], 2))
+    )
+    names = [
+        plain(f"plane.{kind}", name=name, low=low, high=high)
+        for kind, name, (low, high) in zip(("axis", "axis", "height"), titles, ranges, strict=True)
+    ]
+    ring = {"u": EDGE[:, 0], "v": EDGE[:, 1], "order": np.arange(4)}
+    draw(
+        "plane",
+        plane_chart,
+        titles,
+        drag=True,
+        rows={"u": u, "v": v, "w": w, "w2": fit, "first": numbers[:, 0], "second": numbers[:, 1], "target": y},
+        plane=ring | {"w": heights, "w2": np.full(4, -1.0), "label": [str(number(h)) for h in corners["height"]]},
+        floor=ring | {"w": np.full(4, -1.0)},
+        names={"u": [0, 1.25, 0], "v": [-1.25, 0, 0], "w": [-1.1, -1.1, 1.55], "label": names},
+    )
+
+
+def projected(name: str) -> alt.Chart:
+    """A dataset's (u, v, w) as seen from the present angles, on axes that keep the box's shape at any width."""
+    depth = "(datum.u * sin(spin) + datum.v * cos(spin)) * sin(lean)"
+    seen = source(name).transform_calculate(
+        x="(datum.u * cos(spin) - datum.v * sin(spin)) * min(1, 1.6 * height / width)",
+        y=f"datum.w * cos(lean) + {depth}",
+        y2=f"datum.w2 * cos(lean) + {depth}",
+    )
+    return seen.encode(x=style.x_axis(None, (-ACROSS, ACROSS)).axis(None), y=style.y_axis(None, (-UP, UP)).axis(None))
+
+
+def plane_chart(titles: tuple[str, str, str]) -> alt.LayerChart:
+    rows, plane = projected("rows"), projected("plane")
+    tips = [style.tip(field, title) for field, title in zip(("first", "second", "target"), titles, strict=True)]
+    side = alt.expr("datum.w >= datum.w2 ? 'triangle-up' : 'triangle-down'")
+    color = alt.expr(f"datum.w >= datum.w2 ? '{style.BLUE}' : '{style.ORANGE}'")
+    sheet: dict[str, Any] = {"interpolate": "linear-closed", "strokeWidth": 1.5, "fillOpacity": 0.15}
+    # A corner's label points outwards, if it has room.
+    to_left = f"(datum.x < 0) == (width / 2 * (1 - abs(datum.x) / {ACROSS}) > 9 + 7 * length(datum.label))"
+    align, outwards = alt.expr(f"{to_left} ? 'right' : 'left'"), alt.expr(f"{to_left} ? -9 : 9")
+    heights = haloed(plane.encode(text="label:N"), color=style.VERMILION, clip=True, align=align, dx=outwards, dy=-10)
+    angles = sentence("plane.angles", turn="round((turn % 360 + 360) % 360)", tilt="round(tilt)")
+    return layer(
+        projected("floor").mark_line(stroke=style.GREY, fill=style.GREY, **sheet).encode(order="order:Q"),
+        plane.mark_rule(color=style.GREY, strokeDash=style.DOTTED).encode(y2="y2:Q"),
+        plane.mark_line(stroke=style.VERMILION, fill=style.VERMILION, **sheet).encode(order="order:Q"),
+        rows.mark_rule(color=style.GREY).encode(y2="y2:Q"),
+        rows.mark_point(shape=side, fill=color, strokeWidth=0, size=70, opacity=0.9).encode(tooltip=tips),
+        *heights,
+        projected("names").mark_text(fontWeight=600, limit=240, clip=True).encode(text="label:N"),
+        read_out(source("floor").transform_filter("datum.order == 0"), angles, 1),
+        height=420,
+    ).add_params(
+        follow("grip", {}, PRESS, "{x: x(), y: y(), turn: turn, tilt: tilt}"),
+        follow("turn", -30, PULL, f"grip.turn + (x() - grip.x) * {DEGREES_A_PIXEL}"),
+        follow("tilt", 20, PULL, f"clamp(grip.tilt + (y() - grip.y) * {DEGREES_A_PIXEL}, -90, 90)"),
+        alt.param(name="spin", expr="turn * PI / 180"),
+        alt.param(name="lean", expr="tilt * PI / 180"),
+    )

@@ -1,0 +1,124 @@
+"""A logistic fit: one row's loss, the curve on three scales, a curve per category, and the boundary."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from mlcore.problem import Problem
+from mlcore.schema import as_text
+from mlcore.teaching.costs import outcomes
+from mlui.charts import draw, layer, source, style
+from mlui.charts.bars import draw_estimates
+from mlui.charts.canvas import Canvas, Domain, span
+from mlui.charts.curves import present_layer
+from mlui.charts.fit import Axes, fit_data, model_layer, points_layer
+from mlui.text import plain
+
+PROBABILITIES = (-0.06, 1.06)
+WIDEST_RATIOS = (1e-6, 1e6)
+
+
+def ring(name: str) -> alt.Chart:
+    return source(name).mark_point(size=260, strokeWidth=3, color=style.INK, opacity=1, clip=True)
+
+
+def draw_row(canvas: Canvas, outputs: np.ndarray, row: pd.DataFrame) -> None:
+    """The fit, with one row ringed and joined to the curve."""
+    draw("row", row_chart, Axes.of(canvas), row=row, **fit_data(canvas, outputs))
+
+
+def row_chart(axes: Axes) -> alt.LayerChart:
+    miss = axes.encode(source("row").mark_rule(color=style.INK, strokeWidth=2, strokeDash=style.DOTTED))
+    return layer(points_layer(axes), model_layer(axes), miss.encode(y2="p:Q"), axes.encode(ring("row")))
+
+
+def draw_losses(losses: pd.DataFrame, row: pd.DataFrame) -> None:
+    highest = 1.1 * max(4, losses["loss"].max())
+    heights = np.linspace(0, highest, 200)
+    curve = {"given": np.exp(-heights), "loss": heights}
+    draw("losses", losses_chart, highest, rows=losses[["given", "loss"]], row=row, curve=curve)
+
+
+def losses_chart(highest: float) -> alt.LayerChart:
+    x, y = style.x_axis(plain("given"), (0, 1), "given"), style.y_axis(plain("hand.row_loss"), (0, highest), "loss")
+    return layer(
+        source("curve").mark_line(color=style.GREY, strokeWidth=2).encode(x=x, y=y),
+        source("rows").mark_circle(size=45, color=style.VERMILION, opacity=0.45).encode(x=x, y=y),
+        ring("row").encode(x=x, y=y),
+    )
+
+
+def draw_scale(name: str, column: str, curve: pd.Series, at: float) -> None:
+    """One of the three scales along the predictor, with the present value marked."""
+    x, y = curve.index.to_numpy(), curve.to_numpy()
+    domain = PROBABILITIES if name == "probability" else span(y, [0])
+    present = {"x": [at], "y": [curve[at]]}
+    draw(name, scale_chart, column, span(x, margin=0.02), domain, curve={"x": x, "y": y}, present=present)
+
+
+def scale_chart(column: str, x_domain: Domain, y_domain: Domain) -> alt.LayerChart:
+    x, y = style.x_axis(column, x_domain), style.y_axis(None, y_domain)
+    present = source("present").encode(x=x, y=y)
+    align = alt.expr("scale('x', datum.x) > width / 2 ? 'right' : 'left'")
+    shift = alt.expr("scale('x', datum.x) > width / 2 ? -10 : 10")
+    value = present.mark_text(align=align, dx=shift, dy=-9, fontWeight=700, fontSize=15, clip=True)
+    return layer(
+        source("curve").mark_line(color=style.VERMILION, strokeWidth=3).encode(x=x, y=y),
+        present_layer(x),
+        present.mark_circle(size=140, color=style.INK, opacity=1),
+        value.encode(text=alt.Text("y:Q", format=",.3~g")),
+        height=330,
+    )
+
+
+def draw_levels(rows: Problem, column: str, category: str | None, curves: pd.DataFrame, at: float) -> None:
+    """A curve for each level, over the `rows` of those levels."""
+    lines = curves.stack().rename_axis(["x", "label"]).reset_index(name="y")
+    points = pd.DataFrame({"x": rows.frame[column].to_numpy(dtype=float), "y": outcomes(rows)})
+    points["label"] = as_text(rows.frame[category]).to_numpy() if category else ""
+    title = plain("axis.probability_of", target=rows.target, label=str(rows.positive))
+    draw(
+        "levels",
+        levels_chart,
+        (column, title, category),
+        span(points["x"], curves.index, margin=0.02),
+        list(curves.columns),
+        lines=lines,
+        points=points[points["label"].isin(curves.columns)],
+        present=lines[lines["x"] == at],
+    )
+
+
+def levels_chart(titles: tuple[str, str, str | None], x_domain: Domain, levels: Sequence[str]) -> alt.LayerChart:
+    x, y = style.x_axis(titles[0], x_domain), style.y_axis(titles[1], PROBABILITIES)
+    marks = style.by_class(levels, titles[2])
+    if titles[2] is None:
+        marks = {key: channel.legend(None) for key, channel in marks.items()}
+    dashes = style.by_series(levels)["strokeDash"].legend(None)
+    lines = source("lines").transform_calculate(series="datum.label").mark_line(strokeWidth=3)
+    return layer(
+        source("points").mark_point(filled=True, size=35, opacity=0.55).encode(x=x, y=y, **marks),
+        lines.encode(x=x, y=y, color=marks["color"], strokeDash=dashes),
+        present_layer(x),
+        source("present").mark_point(filled=True, size=190, opacity=1).encode(x=x, y=y, **marks),
+    )
+
+
+def draw_ratios(ratios: pd.DataFrame) -> None:
+    """On a log axis, where halving and doubling are equally far from 1. Vast intervals stop at its ends."""
+    names = [name if row.is_level else plain("step", term=name, step=row.step) for name, row in ratios.iterrows()]
+    low, high = (ratios[end].to_numpy().clip(*WIDEST_RATIOS) for end in ("low", "high"))
+    value, domain = ratios["estimate"].to_numpy(), (min(low.min(), 1) / 1.5, max(high.max(), 1) * 1.5)
+    draw_estimates("ratios", names, value, low, high, plain("odds_ratio"), reference=1, domain=domain, log=True)
+
+
+def draw_boundary(canvas: Canvas, outputs: np.ndarray, ends: np.ndarray) -> None:
+    line = {"x": ends[:, 0], "y": ends[:, 1]}
+    draw("boundary", boundary_chart, Axes.of(canvas), boundary=line, **fit_data(canvas, outputs))
+
+
+def boundary_chart(axes: Axes) -> alt.LayerChart:
+    line = axes.encode(source("boundary").mark_line(color=style.INK, strokeWidth=3))
+    return layer(model_layer(axes), points_layer(axes), line, height=420)

@@ -1,0 +1,145 @@
+"""Training and validation error as a model grows more complex, as the rows grow, and as choices are made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mlcore.fitting import fit, sweep
+from mlcore.notes import InputError
+from mlcore.problem import Problem
+from mlcore.progress import each
+from mlcore.splits import Split, holdout
+from mlcore.teaching.polynomial import polynomial_fits, polynomial_probabilities
+from mlui.charts.canvas import Canvas
+
+DIALS = {"polynomial": "degree", "tree": "tree_depth", "knn": "neighbors"}
+REPEATS = 20
+
+
+def levels(problem: Problem, model: str, training_rows: int) -> range:
+    """The notches of the model's dial."""
+    if model == "knn":
+        return range(1, min(30, training_rows) + 1)
+    return range(1, 11 if problem.classes or model == "tree" else 16)
+
+
+def settings(model: str, level: int) -> dict[str, Any]:
+    """For a tree, depth is the only limit."""
+    return {DIALS[model]: level} | ({"cost_complexity": 0, "min_n": 2} if model == "tree" else {})
+
+
+def outputs(problem: Problem, model: str, dial: Sequence[int], train: np.ndarray, frame: pd.DataFrame) -> np.ndarray:
+    """The predictions or probabilities at `frame`, for each level of the dial, learnt from the rows `train`."""
+    if model == "knn":
+        return sweep(problem, "knn", dial, rows=train).predict(frame)
+    if model == "tree":
+        return np.array([fit(problem, "tree", rows=train, **settings(model, level)).outputs(frame) for level in dial])
+    x, y, new_x = problem.cells.numbers[train], problem.y[train], problem.schema.read(frame).numbers
+    if problem.classes:
+        return np.array([polynomial_probabilities(x, y, new_x, level, len(problem.classes)) for level in dial])
+    return polynomial_fits(x[:, 0], y, new_x[:, 0], max(dial))[list(dial)]
+
+
+def row_losses(problem: Problem, predicted: np.ndarray) -> np.ndarray:
+    """For each row, the squared residual, or 1 for a wrong class."""
+    return predicted.argmax(-1) != problem.y if problem.classes else (problem.y - predicted) ** 2
+
+
+def error(problem: Problem, losses: np.ndarray) -> np.ndarray:
+    """RMSE, or the share of rows that are classified wrongly."""
+    return losses.mean(-1) if problem.classes else np.sqrt(losses.mean(-1))
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """Fits side by side: `pictures` has each one's outputs on the canvas."""
+
+    canvas: Canvas
+    pictures: np.ndarray
+    train: np.ndarray
+    validation: np.ndarray
+
+
+def over_complexity(problem: Problem, model: str, dial: Sequence[int], split: Split) -> Ladder:
+    canvas = Canvas.of(problem, points=400, pixels=80)
+    everywhere = outputs(problem, model, dial, split.train, pd.concat([problem.frame[problem.predictors], canvas.grid]))
+    losses = row_losses(problem, everywhere[:, : len(problem)])
+    errors = (error(problem, losses[:, rows]) for rows in (split.train, split.test))
+    return Ladder(canvas, everywhere[:, len(problem) :].astype(np.float32), *errors)
+
+
+def in_time_order(problem: Problem, train_share: float) -> Split:
+    """Train on the rows that come first along the predictor, as if it were the date."""
+    return holdout(replace(problem, time=problem.predictors[0]), 1 - train_share, "time")
+
+
+def splits_two_ways(problem: Problem, shares: Sequence[float], seed: int) -> list[tuple[Split, Split]]:
+    """For each training share, a random split and one in time order."""
+    return [(holdout(problem, 1 - share, "random", seed), in_time_order(problem, share)) for share in shares]
+
+
+def over_shares(problem: Problem, model: str, level: int, shares: Sequence[float], seed: int) -> list[list[Ladder]]:
+    """One setting's fit on each of `splits_two_ways`."""
+    pairs = splits_two_ways(problem, shares, seed)
+    return each(lambda pair: [over_complexity(problem, model, [level], split) for split in pair], pairs)
+
+
+def training_sizes(rows: int, fewest: int) -> list[int]:
+    if fewest >= rows:
+        raise InputError("too_few_for_learning_curve", rows=rows, fewest=fewest)
+    return np.unique(np.geomspace(fewest, rows, 14).round().astype(int)).tolist()
+
+
+def over_rows(problem: Problem, model: str, level: int, split: Split, sizes: Sequence[int], seed: int) -> Ladder:
+    """The fit on the first so many training rows, and the median errors over several shuffles of them."""
+    random, canvas = np.random.default_rng(seed), Canvas.of(problem, points=400)
+    orders = [split.train, *(random.permutation(split.train) for _ in range(REPEATS // 2))]
+
+    def fitted(rows: np.ndarray, frame: pd.DataFrame) -> np.ndarray:
+        return outputs(problem, model, [level], np.sort(rows), frame)[0]  # sorted, so that ties break the same way
+
+    def errors(order: np.ndarray) -> list[list[np.ndarray]]:
+        losses = [row_losses(problem, fitted(order[:n], problem.frame)) for n in sizes]
+        return [
+            [error(problem, loss[order[:n]]), error(problem, loss[split.test])]
+            for n, loss in zip(sizes, losses, strict=True)
+        ]
+
+    pictures = [fitted(split.train[:n], canvas.grid) for n in sizes]
+    return Ladder(canvas, np.array(pictures), *np.median(each(errors, orders), axis=0).T)
+
+
+def shuffled_holdout(problem: Problem, train_share: float, seed: int) -> Split:
+    """A split whose training rows are in random order, so that the first n are a fair sample."""
+    split = holdout(problem, 1 - train_share, seed=seed)
+    return Split(np.random.default_rng(seed).permutation(split.train), split.test)
+
+
+def winners_luck(problem: Problem, model: str, seed: int) -> pd.DataFrame:
+    """Try some settings, keep the best on the validation rows, then score it on test rows that had no say.
+
+    Half of the rows train, and the rest are halved at random, so validation and test rows differ only in that
+    the first guided the choice. A row per number of settings tried, with the median errors of many repeats.
+    """
+    random = np.random.default_rng(seed)
+    splits = [holdout(problem, 0.5, seed=int(draw)) for draw in random.integers(2**31 - 1, size=REPEATS)]
+    dial = levels(problem, model, min(len(split.train) for split in splits))
+    if min(len(split.test) for split in splits) < 2:
+        raise InputError("too_few_to_split")
+
+    def repeat(split: Split) -> list[np.ndarray]:
+        losses = row_losses(problem, outputs(problem, model, dial, split.train, problem.frame))
+        scores = []
+        for _ in range(20):
+            tried, halves = random.permutation(losses), np.array_split(random.permutation(split.test), 2)
+            first, second = (error(problem, tried[:, half]) for half in halves)
+            for validation, test in ((first, second), (second, first)):  # each half takes each role
+                winner = [validation[:count].argmin() for count in range(1, len(dial) + 1)]
+                scores.append(np.array([validation[winner], test[winner]]))
+        return scores
+
+    validation, test = np.median(np.concatenate(each(repeat, splits)), axis=0)
+    return pd.DataFrame({"validation": validation, "test": test}, index=range(1, len(dial) + 1))

@@ -1,0 +1,173 @@
+"""Inside a random forest: each tree's rows and answers, out-of-bag scores, and how alike the trees are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mlcore.comparison.importance import permutation_importance
+from mlcore.fitting import Fitted, fit
+from mlcore.hyperparameters import root_of_columns
+from mlcore.metrics import METRICS, mean_of_defined
+from mlcore.notes import InputError
+from mlcore.paths import Settings
+from mlcore.paths.forest import ForestPath
+from mlcore.problem import Problem
+from mlcore.progress import each
+from mlcore.schema import Cells
+from mlcore.splits import Split, units
+from mlui.charts.canvas import Canvas
+from mlui.frame import columns
+from mlui.lessons.shared.tree_nodes import score
+
+MTRY_NOTCHES = 6
+
+
+def plant(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Fitted:
+    forest = fit(problem, "forest", rows=split.train, seed=seed, **settings)
+    if not isinstance(forest.sweep.path, ForestPath):
+        raise InputError("nothing_to_split")
+    return forest
+
+
+def answers(forest: Fitted, cells: Cells) -> np.ndarray:
+    """Each tree's predictions (trees, rows), or class shares (trees, rows, classes)."""
+    x, classes = forest.sweep.encoder.transform(cells), len(forest.problem.classes)
+    given = np.array([tree.tree_.predict(x) for tree in forest.sweep.path.estimator.estimators_])
+    return given @ np.eye(classes)[forest.sweep.present] if classes else given[..., 0]
+
+
+def times_drawn(forest: Fitted, split: Split) -> np.ndarray:
+    """How often each training row is in each tree's bootstrap sample (trees, rows)."""
+    samples = forest.sweep.path.estimator.estimators_samples_
+    return np.array([np.bincount(sample, minlength=len(split.train)) for sample in samples], dtype=np.uint8)
+
+
+def left_out(forest: Fitted, split: Split) -> np.ndarray:
+    """Which training rows are out of bag for each tree. A row whose repeat or group was drawn is not: it was seen."""
+    drawn = pd.DataFrame(times_drawn(forest, split).T)
+    return drawn.groupby(units(forest.problem)[split.train]).transform("max").to_numpy().T == 0
+
+
+def running_mean(answers: np.ndarray, counted: np.ndarray) -> np.ndarray:
+    """After each tree, every row's mean answer from the trees that are `counted` for it; NaN until there is one."""
+    counted = counted.reshape(*counted.shape, *[1] * (answers.ndim - 2))
+    voters = counted.cumsum(axis=0)
+    return (answers * counted).cumsum(axis=0) / np.where(voters, voters, np.nan)
+
+
+def out_of_bag_scores(problem: Problem, rows: np.ndarray, answers: np.ndarray, is_out: np.ndarray) -> np.ndarray:
+    """After each tree, the score when every training row is predicted only by the trees that never drew it."""
+    means, scores = running_mean(answers, is_out), []
+    for mean, has_voter in zip(means, is_out.cumsum(axis=0) > 0, strict=True):
+        scores.append(score(problem, rows[has_voter], mean[has_voter]) if has_voter.any() else np.nan)
+    return np.array(scores)
+
+
+def error_correlation(problem: Problem, rows: np.ndarray, answers: np.ndarray, is_out: np.ndarray) -> float:
+    """The mean correlation between two trees' residuals, on the rows that neither of them drew."""
+    y = problem.y[rows]
+    residuals = 1 - answers[:, np.arange(len(y)), y] if problem.classes else y - answers
+    correlations = pd.DataFrame(np.where(is_out, residuals, np.nan).T).corr(min_periods=3).to_numpy()
+    return float(mean_of_defined(correlations[np.triu_indices(len(answers), 1)]))
+
+
+@dataclass(frozen=True, eq=False)
+class Growth:
+    """Scores after each tree."""
+
+    train: np.ndarray
+    validation: np.ndarray
+    oob: np.ndarray
+    alone: np.ndarray  # of that tree by itself, on the validation rows
+
+
+def growth_of(forest: Fitted, split: Split) -> Growth:
+    problem = forest.problem
+    seen, held = (answers(forest, problem.cells[rows]) for rows in (split.train, split.test))
+    return Growth(
+        score(problem, split.train, running_mean(seen, np.ones(seen.shape[:2]))),
+        score(problem, split.test, running_mean(held, np.ones(held.shape[:2]))),
+        out_of_bag_scores(problem, split.train, seen, left_out(forest, split)),
+        score(problem, split.test, held),
+    )
+
+
+def growth(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Growth:
+    return growth_of(plant(problem, settings, split, seed), split)
+
+
+@dataclass(frozen=True, eq=False)
+class Portrait:
+    """A forest on one or two predictors, ready to be drawn."""
+
+    canvas: Canvas
+    on_grid: np.ndarray  # each tree's answers
+    drawn: np.ndarray  # `times_drawn`
+    growth: Growth
+
+    def average(self, trees: int) -> np.ndarray:
+        return self.on_grid[:trees].mean(axis=0)
+
+
+def portrait(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Portrait:
+    forest, canvas = plant(problem, settings, split, seed), Canvas.of(problem, pixels=48)
+    on_grid = answers(forest, problem.schema.read(canvas.grid)).astype(np.float32)
+    return Portrait(canvas, on_grid, times_drawn(forest, split), growth_of(forest, split))
+
+
+def mtry_notches(problem: Problem) -> list[int]:
+    """From one column to all of them, with the usual square root among them."""
+    spread = np.geomspace(1, len(problem.terms), MTRY_NOTCHES).round().astype(int).tolist()
+    return sorted({*spread, root_of_columns(problem)})
+
+
+def by_mtry(problem: Problem, notches: Sequence[int], settings: Settings, split: Split, seed: int = 0) -> pd.DataFrame:
+    """A row for each mtry: out of bag, the `forest`'s score, a `tree`'s, and their `correlation`; and `validation`."""
+
+    def measure(mtry: int) -> dict[str, float]:
+        forest, rows = plant(problem, settings | {"mtry": mtry}, split, seed), split.train
+        given, is_out = answers(forest, problem.cells[rows]), left_out(forest, split)
+        if not is_out.any():
+            raise InputError("none_out_of_bag")
+        alone = [score(problem, rows[out], tree[out]) for tree, out in zip(given, is_out, strict=True) if out.any()]
+        return {
+            "forest": out_of_bag_scores(problem, rows, given, is_out)[-1],
+            "tree": float(np.mean(alone)),
+            "correlation": error_correlation(problem, rows, given, is_out),
+            "validation": score(problem, split.test, forest.sweep.predict_rows(split.test)[0]),
+        }
+
+    return pd.DataFrame(each(measure, notches), list(notches), dtype=float)
+
+
+@dataclass(frozen=True, eq=False)
+class Importance:
+    problem: Problem
+    table: pd.DataFrame  # by predictor: its percent of the `impurity` removed, and its held-out `permutation` loss
+    metric: str
+    validation: float
+
+
+def importance(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Importance:
+    forest = plant(problem, settings, split, seed)
+    owners = [term.predictor for term in forest.sweep.encoder.terms]
+    shares = pd.Series(forest.sweep.path.estimator.feature_importances_, owners).groupby(level=0).sum()
+    metric = "auc" if problem.classes else "rmse"  # accuracy moves by whole rows, too coarsely to rank columns
+    shuffled = permutation_importance(forest, split.test, metric, seed=seed).set_index("predictor")
+    table = pd.DataFrame({"impurity": 100 * shares, "permutation": shuffled["mean"]}).fillna(0)
+    held_out = METRICS[metric](problem.y[split.test], forest.sweep.predict_rows(split.test)[0])
+    return Importance(problem, table.sort_values("impurity", ascending=False, kind="stable"), metric, float(held_out))
+
+
+def importance_with_copies(
+    problem: Problem, column: str, most: int, settings: Settings, split: Split, seed: int = 0
+) -> list[Importance]:
+    """With no copy of `column` among the predictors, with one, and so on up to `most`."""
+
+    def with_copies(count: int) -> Importance:
+        copies = {f"{column} #{number + 2}": problem.frame[column].array for number in range(count)}
+        return importance(columns.with_columns(problem, copies), settings, split, seed)
+
+    return each(with_copies, range(most + 1))

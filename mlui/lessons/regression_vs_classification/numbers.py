@@ -1,0 +1,101 @@
+"""Each kind of f on one predictor, with a single dial for how flexible it is."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from mlcore.fitting import Fitted, fit
+from mlcore.metrics import choose_metric
+from mlcore.paths import Settings
+from mlcore.problem import Problem
+from mlcore.progress import each
+from mlcore.setup import Setup
+from mlcore.splits import make_folds
+from mlcore.teaching.costs import outcomes
+from mlcore.tuning import tune
+from mlui.charts.canvas import Canvas
+
+FLEXIBLE = ("tree", "knn", "forest", "boosting")
+FLEXIBILITY = range(1, 9)
+FOLDS = 3
+
+
+def setup_for(problem: Problem, kind: str, flexibility: int) -> Setup:
+    """A line through classes is a regression on 0 and 1. The other kinds go from stiff (1) to memorising (8)."""
+    if kind == "line" and problem.classes:
+        frame = problem.frame.copy(deep=False)
+        frame[problem.target] = outcomes(problem)
+        problem = replace(problem, frame=frame, task="regression", classes=(), positive=None)
+    rows = max(1, round((len(problem) / 2) ** ((FLEXIBILITY[-1] - flexibility) / (len(FLEXIBILITY) - 1))))
+    settings: dict[str, Settings] = {
+        "tree": {"tree_depth": flexibility, "cost_complexity": 0, "min_n": 2},
+        "knn": {"neighbors": rows},
+        "forest": {"trees": 30, "min_n": rows},
+        "boosting": {"trees": 2**flexibility, "tree_depth": 2},
+    }
+    model = kind if kind in FLEXIBLE else "linear"
+    return Setup(problem, model, settings.get(kind, {}), metrics=[choose_metric(problem).name])
+
+
+def height(model: Fitted, x: np.ndarray) -> np.ndarray:
+    """f(x): a number, or the probability of the positive class."""
+    outputs = model.outputs(pd.DataFrame({model.problem.predictors[0]: x}))
+    return outputs[:, model.problem.positive_index] if outputs.ndim == 2 else outputs
+
+
+@dataclass(frozen=True)
+class FirstFit:
+    setup: Setup
+    model: Fitted
+    canvas: Canvas
+    curve: np.ndarray  # f on the canvas
+    table: pd.DataFrame  # x, observed, predicted and residual, in order of x
+    score: float  # the setup's metric on these same rows
+
+    @property
+    def impossible_share(self) -> float:
+        """Of predictions meant as probabilities, the share below 0 or above 1."""
+        return float((~self.table["predicted"].between(0, 1)).mean())
+
+
+def first_fit(problem: Problem, kind: str, flexibility: int, margin: float = 0.05) -> FirstFit:
+    """The picture reaches a `margin` beyond the data."""
+    setup, canvas = setup_for(problem, kind, flexibility), Canvas.of(problem, margin=margin)
+    x = problem.cells.numbers[:, 0]
+    model = fit(setup.problem, setup.model, **setup.settings)
+    table = pd.DataFrame({"x": x, "observed": outcomes(problem), "predicted": height(model, x)})
+    table["residual"] = table["observed"] - table["predicted"]
+    score = choose_metric(setup.problem)(setup.problem.y, model.outputs(problem.frame))
+    if problem.classes:
+        canvas = replace(canvas, y_domain=(-0.3, 1.3))  # with room for a line to go where no probability can
+    curve = height(model, canvas.grid.iloc[:, 0].to_numpy())
+    return FirstFit(setup, model, canvas, curve, table.sort_values("x", kind="stable", ignore_index=True), float(score))
+
+
+def numbers_needed(model: Fitted) -> int:
+    """How many numbers it takes to write the model down: coefficients, thresholds and leaves, or whole rows."""
+    path = model.sweep.path
+    if model.name == "linear":
+        return len(model.coefficients)
+    if model.name == "knn":
+        return 2 * len(model.problem)
+    if model.name == "boosting":
+        return sum(tree.count("\n") for tree in path.estimator.get_booster().get_dump())
+    return sum(tree.tree_.node_count for tree in getattr(path.estimator, "estimators_", [path.estimator]))
+
+
+def on_folds(problem: Problem, kind: str, flexibility: int, seed: int) -> Setup:
+    return replace(setup_for(problem, kind, flexibility), splits=make_folds(problem, FOLDS, seed=seed), seed=seed)
+
+
+def size_and_error(problem: Problem, seed: int) -> pd.DataFrame:
+    """For each flexibility and kind: the `size` of the model, and its cross-validated `error`."""
+
+    def measure(case: tuple[int, str]) -> tuple[int, float]:
+        setup = on_folds(problem, case[1], case[0], seed)
+        tuning = tune(problem, setup.model, setup.settings, setup.splits, seed=seed)
+        return numbers_needed(fit(problem, setup.model, **setup.settings)), tuning.best.mean
+
+    cases = pd.MultiIndex.from_product([FLEXIBILITY, ("line", *FLEXIBLE)])
+    return pd.DataFrame(each(measure, list(cases)), cases, ["size", "error"])

@@ -1,0 +1,93 @@
+"""What a penalty does to coefficients: their paths, the geometry of a budget, and whether it pays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mlcore.encoding import Encoder
+from mlcore.fitting import sweep
+from mlcore.hyperparameters import penalties
+from mlcore.metrics import mean_and_error
+from mlcore.notes import InputError
+from mlcore.problem import Problem
+from mlcore.progress import each
+from mlcore.splits import make_folds
+from mlcore.tuning import nested_scores, tune
+from mlui.frame.columns import with_noise
+
+ANGLES = np.linspace(0, 2 * np.pi, 721)
+CIRCLE = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)]).round(12)  # rounded, so that it meets the axes exactly
+
+
+def coefficient_paths(problem: Problem, mixture: float, standardize: bool = True, output: int = 0) -> pd.DataFrame:
+    """A row per penalty and a column per term: the change in the prediction for one standard deviation of it.
+
+    With more than two classes, `output` is the position of the class whose score is meant.
+    """
+    fitted = sweep(problem, "linear", penalties(problem), mixture=mixture, standardize=standardize)
+    spread = fitted.encoder.transform(problem.cells).std(axis=0)
+    names = [term.name for term in fitted.encoder.terms]
+    return pd.DataFrame(fitted.slopes()[:, :, output] * spread, fitted.values, names)
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Two standardised coefficients held inside a region. Each curve is an array of points (b1, b2)."""
+
+    least_squares: np.ndarray
+    edge: np.ndarray  # of the region
+    answer: np.ndarray  # the point of the region with the least error
+    contours: list[np.ndarray]  # curves of equal error; the first touches the region at the answer
+
+
+def within_budget(problem: Problem, share: float, power: int) -> Budget:
+    """Least squares with the coefficients' size held to a `share` of what it would be.
+
+    Size is |b1| + |b2| for LASSO (`power` 1, a diamond) and √(b1² + b2²) for ridge (`power` 2, a circle).
+    """
+    x = Encoder.learn(problem.schema, problem.cells, "standardize")[1]
+    gram = x.T @ x / len(x)
+    if np.linalg.det(gram) < 1e-8:
+        raise InputError("collinear_pair", columns=problem.predictors)
+    best = np.linalg.solve(gram, x.T @ problem.y / len(x))
+    edge = CIRCLE / np.linalg.norm(CIRCLE, power, axis=1, keepdims=True) * share * np.linalg.norm(best, power)
+
+    # The mean squared error exceeds its minimum by (b - best)' gram (b - best), so its contours are ellipses.
+    excess = np.einsum("ni,ij,nj->n", edge - best, gram, edge - best)
+    ellipse = CIRCLE[::6] @ np.linalg.inv(np.linalg.cholesky(gram))
+    radii = np.sqrt([excess.min(), *(best @ gram @ best * np.array([0.04, 0.25, 0.64]))])
+    return Budget(best, edge[::6], edge[excess.argmin()], [best + radius * ellipse for radius in radii])
+
+
+def contest(problem: Problem, metric: str, folds: int, seed: int) -> pd.DataFrame:
+    """No penalty, ridge and LASSO on the same folds, each penalty chosen inside the training rows of each fold.
+
+    `gain` is the mean, over folds, of the unpenalised error minus the method's, in percent of the larger of the two
+    means. Pairing by fold takes out what is due to some folds being harder than others.
+    """
+    splits, grid = make_folds(problem, folds, seed=seed), penalties(problem)
+    # LASSO's smallest penalties are least squares over again, at great cost, and its largest are all alike.
+    grids = [{"penalty": grid[12::3], "mixture": 0}, {"penalty": grid[15:-12:2], "mixture": 1}]
+    tuned = each(lambda grid: nested_scores(problem, "linear", grid, splits, metric, 4, seed)["score"], grids)
+    scores = np.array([tune(problem, "linear", {}, splits, metric).scores[0], *tuned])
+    larger = np.maximum(scores[0].mean(), scores.mean(axis=1, keepdims=True)).clip(min=1e-300)
+    columns = [*mean_and_error(scores), *mean_and_error(100 * (scores[0] - scores) / larger)]
+    table = dict(zip(("mean", "std_err", "gain", "gain_std_err"), columns, strict=True))
+    return pd.DataFrame(table, index=["plain", "ridge", "lasso"])
+
+
+def crowds(problem: Problem, folds: int) -> list[int]:
+    """Counts of noise columns, up to and past the one at which a fit with no penalty matches every training row."""
+    rows = len(problem) * (folds - 1) // folds
+    # Classes can be told apart perfectly long before there is a column for each row.
+    shares = (0.05, 0.1, 0.2, 0.3) if problem.classes else (0.2, 0.4, 0.6, 0.8, 1, 1.3)
+    own = 0 if problem.classes else len(problem.terms) + 1
+    return sorted({0, *(max(1, round(share * rows) - own) for share in shares)})
+
+
+def contests(problem: Problem, counts: Sequence[int], metric: str, folds: int, seed: int) -> pd.DataFrame:
+    """The `contest` with each count of noise columns. Rows are indexed by count, then by method."""
+    tables = each(lambda count: contest(with_noise(problem, count, seed), metric, folds, seed), counts)
+    return pd.concat(tables, keys=counts)

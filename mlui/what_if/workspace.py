@@ -1,0 +1,39 @@
+"""What a visitor keeps on this page for one table, through any change of page, language, model, question or reading."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from mlcore.scenarios.segments import Scenario
+from mlui.frame.data_choice import UPLOAD, Data
+from mlui.server import memory, upload
+from mlui.text import t
+
+
+@dataclass
+class Desk:
+    scenarios: dict[str, Scenario] = field(default_factory=dict)
+    files: dict[str, tuple[str, bytes]] = field(default_factory=dict)  # a name and its content, by what it is for
+    received: int = 0  # files so far
+    scored: tuple[Any, Any] | None = None  # the second file's result, after what it was made from
+    message: str = ""  # to show once
+
+
+def desk_for(data: Data) -> Desk:
+    if data.name == UPLOAD and (loaded := upload.current()):
+        return loaded.notebook.setdefault("desk", Desk())
+    return st.session_state.setdefault("desks", {}).setdefault(data.name, Desk())
+
+
+def receive(desk: Desk, purpose: str, **options: Any) -> None:
+    """A drop zone whose file goes to the desk, since Streamlit's own would forget it on another page."""
+    key = f"{purpose}#{desk.received}"
+
+    def take() -> None:
+        if file := st.session_state.get(key):
+            desk.files[purpose] = (file.name, file.getvalue())
+            desk.received += 1
+            memory.forget_sent_files()
+
+    st.file_uploader(t(f"{purpose}.file"), key=key, on_change=take, **options)
