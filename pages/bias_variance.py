@@ -3,15 +3,15 @@
 import streamlit as st
 
 from mlcore.parameters import evenly
+from mlcore.teaching.bias_variance import GRID, LEVELS, SAMPLES, TRUTHS, decompose, fits_of
 from mlui.frame import challenge, controls, page
 from mlui.lessons.bias_variance import numbers
 from mlui.lessons.bias_variance.charts import draw_darts, draw_fan, draw_stack
-from mlui.lessons.bias_variance.numbers import GRID, LEVELS, SAMPLES, TRUTHS
 from mlui.server.cache import heavy
 from mlui.text import plain, t
 
 # Each model's control: its URL key, its label and where it starts.
-DIALS = {
+CONTROLS = {
     "polynomial": ("degree", "control.degree", 2),
     "knn": ("neighbors", "parameter.neighbors", 1),
     "tree": ("tree_depth", "parameter.tree_depth", 6),
@@ -22,21 +22,18 @@ page.start("bias_variance")
 at_one_place = page.views("tradeoff", "place") == "place"
 place = controls.slider("place", GRID[3::5].tolist(), 2.0, main=True) if at_one_place else None
 model = controls.model(list(LEVELS))
-key, label, default = DIALS[model]
+key, label, default = CONTROLS[model]
 level = controls.slider(key, LEVELS[model], default, main=not at_one_place, label=t(label), help=t(f"{label}.help"))
 truth = controls.choice("truth", list(TRUTHS))
 rows = controls.slider("rows", (20, 30, 40, 60, 100, 200, 400), 40)
 noise = controls.slider("noise", evenly(0, 3, 0.1), 1.0)
 
-result = heavy(numbers.decompose, model, truth, rows, noise, controls.seed())
+result = heavy(decompose, model, truth, rows, noise, controls.seed())
 index = LEVELS[model].index(level)
 where = slice(None) if place is None else GRID.tolist().index(place)
-bias_squared, variance, floor, simulated = (
-    round(float(part[index, where].mean()), 6)
-    for part in (result.bias_squared, result.variance, result.noise, result.simulated)
-)
+bias_squared, variance, floor, simulated = numbers.error_parts(result, index, where)
 total = bias_squared + variance + floor
-larger = "bias" if bias_squared > 2 * variance else "variance" if variance > 2 * bias_squared else "both"
+larger = numbers.larger_part(bias_squared, variance)
 
 left, right = st.columns(2)
 with left:
@@ -61,4 +58,4 @@ page.reading(
 )
 
 challenge.check("floor", not at_one_place and truth == "wave" and noise >= 1 and total <= 1.1 * floor)
-page.code(numbers.decompose, numbers.fits_of)
+page.code(decompose, fits_of)

@@ -14,11 +14,12 @@ from mlcore.paths import Settings
 from mlcore.problem import Problem
 from mlcore.setup import Setup
 from mlcore.splits import holdout
+from mlcore.teaching import boosting
 from mlui.charts.canvas import Canvas, span
 from mlui.charts.curves import draw_curves
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
-from mlui.lessons.boosting import numbers, pinning, stagewise
+from mlui.lessons.boosting import numbers, pinning
 from mlui.lessons.boosting.charts import draw_adaboost, draw_gaps, draw_stages
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
@@ -35,22 +36,22 @@ def stages() -> None:
     rate = controls.parameter(data.problem, "boosting", "learn_rate", 0.5, main=True, notches=RATES)
     depth = controls.parameter(data.problem, "boosting", "tree_depth", 1, notches=range(1, 5))
     problem = choose_columns(data, 1)
-    found = heavy(stagewise.stages, problem, STEPS, RATES, depth)[rate]
+    found = heavy(numbers.stages, problem, STEPS, RATES, depth)[rate]
     draw_stages(Canvas.of(problem), found, rate)
     page.reading(t("reading.stages", rate=rate, start=found.errors[0], end=found.errors[-1], rounds=STEPS))
-    page.code(stagewise.boost)
+    page.code(boosting.boost)
 
 
 def adaboost() -> None:
     problem = choose_columns(choose_data("moons", ["classification"], only=has_two_numbers, rows=100, most_rows=300), 2)
-    found = heavy(stagewise.committee, problem, STEPS)
+    found = heavy(numbers.ensemble, problem, STEPS)
     draw_adaboost(found)
     count = len(found.rounds)
     page.reading(
         t("reading.adaboost", first=found.wrong[0], last=found.wrong[-1], rows=len(problem), count=count),
         t("reading.guess" if found.rounds[-1].error else "reading.perfect") if count < STEPS else "",
     )
-    page.code(stagewise.adaboost, stagewise.votes)
+    page.code(boosting.adaboost, boosting.votes)
 
 
 def choose_settings(problem: Problem) -> Settings:
@@ -75,7 +76,7 @@ def stop() -> None:
     problem, settings = data.problem, choose_settings(data.problem)
     patience, trees = controls.slider("patience", (1, 2, 5, 10, 20, 30, 50), 20), settings["trees"]
     losses, metric = losses_of(problem, settings), t(f"metric.{choose_metric(problem).name}")
-    validation, (kept, ended) = losses["validation"], numbers.early_stop(losses["validation"], patience)
+    validation, (kept, ended) = losses["validation"], boosting.early_stop(losses["validation"], patience)
     marks = {plain(f"mark.{name}"): (at, validation[at - 1]) for name, at in (("kept", kept), ("ended", ended)) if at}
     draw_curves("losses", ROUNDS, losses, (plain("round"), metric), present=trees, marks=marks)
     page.reading(
@@ -91,7 +92,7 @@ def stop() -> None:
     challenge.check(
         "stop", data.name == "credit" and trees <= 10 and validation[trees - 1] <= 0.48 and not controls.seed()
     )
-    offer_code(problem, settings, numbers.early_stop)
+    offer_code(problem, settings, boosting.early_stop)
 
 
 def offer_pins(problem: Problem, present: Settings) -> None:

@@ -8,6 +8,7 @@ from mlcore.problem import Problem
 from mlcore.setup import Setup
 from mlcore.splits import choose_scheme
 from mlcore.teaching import leakage
+from mlcore.teaching.cross_validation import cross_validate
 from mlui.charts.bars import draw_estimates
 from mlui.charts.curves import draw_curves
 from mlui.frame import challenge, controls, page
@@ -44,24 +45,24 @@ def step_through() -> None:
     problem = choose_columns(data, 2 if data.problem.classes else 1)
     seed = controls.seed() if way not in ("one_out", "time") else 0
     splits = cached(numbers.draw_folds, problem, way, count, repeats, column, seed)
-    walk = heavy(numbers.cross_validate, problem, model, splits, metric)
+    results = heavy(numbers.fold_by_fold, problem, model, splits, metric)
     baseline = heavy(mlcore.tune, problem, "baseline", {}, splits, metric).best.mean
 
     along = problem.target if way == "stratified" else column
     sorted_by = plain("fold.rows_by", column=along) if along else plain("fold.rows")
-    draw_folds(walk, splits, numbers.order_by(problem, along), plain(f"metric.{metric}"), sorted_by)
-    lonely, (low, high) = numbers.one_class_folds(problem, splits), walk.extremes
-    scores = {"mean": walk.mean, "error": walk.std_err, "baseline": baseline, "metric": t(f"metric.{metric}")}
+    draw_folds(results, splits, numbers.order_by(problem, along), plain(f"metric.{metric}"), sorted_by)
+    lonely, (low, high) = numbers.one_class_folds(problem, splits), results.extremes
+    scores = {"mean": results.mean, "error": results.std_err, "baseline": baseline, "metric": t(f"metric.{metric}")}
     page.reading(
         t("reading.folds", count=len(splits), **scores),
         t(f"reading.{way}", low=low, high=high, column=column, target=problem.target),
         t("reading.together", count=len(splits), rows=len(problem)) if not count and len(splits) < len(problem) else "",
-        t("reading.pooled", pooled=walk.pooled) if way == "one_out" and metric == "rmse" else "",
+        t("reading.pooled", pooled=results.pooled) if way == "one_out" and metric == "rmse" else "",
         t("reading.repeats") if repeats > 1 else "",
         t("reading.one_class", count=lonely) if lonely and way != "one_out" else "",
-        *map(say, walk.notes),
+        *map(say, results.notes),
     )
-    page.code(numbers.cross_validate, Setup(problem, model, SETTINGS[model], splits, [metric]))
+    page.code(cross_validate, Setup(problem, model, SETTINGS[model], splits, [metric]))
 
 
 def one_split_or_many() -> None:
@@ -81,29 +82,42 @@ def one_split_or_many() -> None:
 def tune_then_test() -> None:
     data = choose_data("hitters", most_rows=600)
     model, count = controls.model(list(SETTINGS), "knn"), controls.slider("folds", range(2, 11), 5)
-    verdict = heavy(numbers.tune_then_test, data.problem, model, count, controls.seed())
-    tuning, dial, estimates = verdict.tuning, MODELS[model].parameters[0], verdict.estimates
-    values, (means, errors), metric = tuning.results[dial.name].tolist(), tuning.summary, tuning.metric.name
-    value = controls.parameter(data.problem, model, dial.name, values[0], main=True, notches=values)
+    tested = heavy(numbers.tune_then_test, data.problem, model, count, controls.seed())
+    tuning, parameter, estimates = tested.tuning, MODELS[model].parameters[0], tested.estimates
+    values, (means, errors), metric = tuning.results[parameter.name].tolist(), tuning.summary, tuning.metric.name
+    value = controls.parameter(data.problem, model, parameter.name, values[0], main=True, notches=values)
     choices = {"mark.best": tuning.best, "mark.one_se": tuning.one_se}
-    marks = {plain(key): (choice[dial.name], choice.mean) for key, choice in choices.items()}
-    titles = plain(f"parameter.{dial.name}"), plain(f"metric.{metric}")
+    marks = {plain(key): (choice[parameter.name], choice.mean) for key, choice in choices.items()}
+    titles = plain(f"parameter.{parameter.name}"), plain(f"metric.{metric}")
 
     left, right = st.columns([3, 2])
     with left:
         draw_curves(
-            "tuning", values, {"cv": means}, titles, present=value, errors={"cv": errors}, marks=marks, log=dial.log
+            "tuning",
+            values,
+            {"cv": means},
+            titles,
+            present=value,
+            errors={"cv": errors},
+            marks=marks,
+            log=parameter.log,
         )
     with right:
         names, (mean, margin) = [plain(f"estimate.{name}") for name in estimates.index], estimates.to_numpy().T
         draw_estimates("estimates", names, mean, mean - margin, mean + margin, titles[1])
     scores = {"score": means[values.index(value)], "best": tuning.best.mean, "metric": t(f"metric.{metric}")}
     page.reading(
-        t("reading.tuning", dial=t(f"dial.{dial.name}"), value=value, best_value=tuning.best[dial.name], **scores),
-        t("reading.test", rows=verdict.test_rows, test=estimates["mean"]["test"], nested=estimates["mean"]["nested"]),
+        t(
+            "reading.tuning",
+            dial=t(f"dial.{parameter.name}"),
+            value=value,
+            best_value=tuning.best[parameter.name],
+            **scores,
+        ),
+        t("reading.test", rows=tested.test_rows, test=estimates["mean"]["test"], nested=estimates["mean"]["nested"]),
     )
-    challenge.check("simplest", data.name == "hitters" and model == "tree" and value == tuning.one_se[dial.name])
-    setup = Setup(verdict.training, model, {dial.name: value}, tuning.splits, [metric], {dial.name: values})
+    challenge.check("simplest", data.name == "hitters" and model == "tree" and value == tuning.one_se[parameter.name])
+    setup = Setup(tested.training, model, {parameter.name: value}, tuning.splits, [metric], {parameter.name: values})
     page.code(numbers.tune_then_test, mlcore.tuning.nested_scores, setup)
 
 

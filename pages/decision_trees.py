@@ -16,12 +16,12 @@ from mlui.charts.canvas import Canvas
 from mlui.charts.curves import draw_curves
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
-from mlui.lessons.decision_trees import extrapolation
+from mlui.lessons.decision_trees import extrapolation, nodes, numbers
 from mlui.lessons.decision_trees.charts import draw_regions, draw_tree
-from mlui.lessons.decision_trees.extrapolation_chart import draw_reach
+from mlui.lessons.decision_trees.extrapolation_chart import draw_extrapolation
 from mlui.lessons.decision_trees.split_chart import draw_split
 from mlui.lessons.decision_trees.words import answer, condition, rule, threshold
-from mlui.lessons.shared import tree_nodes
+from mlui.lessons.shared.scores import plain_metric
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
@@ -38,7 +38,7 @@ def choose_settings(problem: Problem, **defaults: Any) -> dict[str, Any]:
 def split() -> None:
     problem = choose_columns(choose_data("penguins", most_rows=400), 1)
     kind = controls.parameter(problem, "tree", "impurity") if problem.classes else "squared_error"
-    cuts = cached(split_gain.cuts_of, problem, kind)
+    cuts = cached(numbers.cuts_of, problem, kind)
     draw_split(Canvas.of(problem), cuts, plain(f"measure.{kind}"))
     best = cuts.best.to_dict() | {"cut": threshold(cuts.best["cut"])}
     page.reading(t("reading.split", count=len(cuts.table), column=problem.predictors[0], **best))
@@ -53,9 +53,9 @@ def grow() -> None:
     settings = {"tree_depth": depth} | choose_settings(problem, min_n=2, min_leaf=None, max_leaves=None)
     settings["cost_complexity"] = controls.parameter(problem, "tree", "cost_complexity", 0.0, notches=costs)
     settings |= choose_settings(problem, mtry=None, impurity=None)
-    seed, metric = controls.seed(), tree_nodes.plain_metric(problem)
+    seed, metric = controls.seed(), plain_metric(problem)
     parts = cached(holdout, problem, seed=seed)
-    tree = cached(tree_nodes.grow, problem, settings, parts, seed)
+    tree = cached(numbers.grow, problem, settings, parts, seed)
     left, right = st.columns(2)
     with left:
         draw_regions(Canvas.of(problem, pixels=1), tree, parts)
@@ -66,7 +66,7 @@ def grow() -> None:
         t(
             "reading.grow",
             leaves=len(tree.root.leaves),
-            baseline=cached(tree_nodes.baseline_score, problem, parts),
+            baseline=cached(numbers.baseline_score, problem, parts),
             **scores,
         ),
         t("reading.stopped", depth=tree.root.height) if tree.root.height < depth else "",
@@ -79,10 +79,10 @@ def follow() -> None:
     problem = choose_data("credit").problem
     row = controls.slider("row", range(1, len(problem) + 1), 1, main=True) - 1
     settings = choose_settings(problem, cost_complexity=0.013, tree_depth=5, min_n=None, impurity=None)
-    seed, metric = controls.seed(), tree_nodes.plain_metric(problem)
+    seed, metric = controls.seed(), plain_metric(problem)
     parts = cached(holdout, problem, seed=seed)
-    tree = cached(tree_nodes.grow, problem, settings, parts, seed)
-    *steps, (leaf, _) = way = tree_nodes.way_of(tree.fitted, tree.root, row)
+    tree = cached(numbers.grow, problem, settings, parts, seed)
+    *steps, (leaf, _) = way = nodes.decision_path(tree.fitted, tree.root, row)
     draw_tree(problem, tree.root, [node.number for node, _ in way], plain("tree.row", row=row + 1))
     reasons = [
         " ".join(condition(node.term, *after.bounds[node.term])) + ("" if node.term.level else f" ({threshold(value)})")
@@ -104,15 +104,15 @@ def follow() -> None:
 
 def prune() -> None:
     data = choose_data("credit")
-    problem, metric = data.problem, tree_nodes.plain_metric(data.problem)
+    problem, metric = data.problem, plain_metric(data.problem)
     cost = controls.parameter(problem, "tree", "cost_complexity", 0.001, main=True)
     settings = choose_settings(problem, min_n=10, impurity=None)
     folds, seed = controls.slider("folds", range(2, 21), 10), controls.seed()
     costs = list(MODELS["tree"].parameter("cost_complexity").notches(problem))
     grid: dict[str, Any] = {"cost_complexity": costs, **{name: [value] for name, value in settings.items()}}
     tuning = heavy(mlcore.tune, problem, "tree", grid, folds, metric, seed=seed)
-    fitted, train = cached(tree_nodes.prunings, problem, costs, settings, seed)
-    (means, errors), index, root = tuning.summary, costs.index(cost), tree_nodes.nodes_of(fitted, costs.index(cost))
+    fitted, train = cached(numbers.prunings, problem, costs, settings, seed)
+    (means, errors), index, root = tuning.summary, costs.index(cost), nodes.nodes_of(fitted, costs.index(cost))
     picks = {"best": tuning.best, "one_se": tuning.one_se}
     left, right = st.columns(2)
     with left:
@@ -141,10 +141,10 @@ def beyond() -> None:
     )
     left, right = st.columns(2)
     with left:
-        draw_reach("own", own, parts, column)
+        draw_extrapolation("own", own, parts, column)
     with right:
         axis = "shifted" if scale == "log" and problem.cells.numbers.min() <= 0 else scale
-        draw_reach("other", other, parts, plain(f"scale.{axis}", column=column))
+        draw_extrapolation("other", other, parts, plain(f"scale.{axis}", column=column))
     page.reading(
         t("reading.beyond", edge=own.edge, flat=own.curves["tree"][-1], **own.errors),
         t("reading.scale", own=own.leaf_sizes, other=other.leaf_sizes, linear=other.errors["linear"]),

@@ -1,4 +1,4 @@
-"""Gradient descent, step by step; and annealing, where the ground has more than one valley."""
+"""Gradient descent, step by step; and annealing, where the cost has more than one valley."""
 
 import math
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from mlcore.teaching import descent
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
 from mlui.lessons.gradient_descent import numbers
-from mlui.lessons.gradient_descent.annealing_chart import draw_escape
+from mlui.lessons.gradient_descent.annealing_chart import draw_annealing
 from mlui.lessons.gradient_descent.charts import draw_descent, shaded
 from mlui.server.cache import cached
 from mlui.text import plain, t
@@ -24,7 +24,7 @@ MOST_ROWS = 400
 
 
 @dataclass(frozen=True)
-class Opening:
+class Defaults:
     """The settings that a view opens on."""
 
     data: str
@@ -35,48 +35,48 @@ class Opening:
 
 
 USUAL_RATES = sorted({*geometric(0.001, 2), 0.7, 0.9, 0.95, 1.05})
-OPENINGS = {
-    "steps": Opening("cars", USUAL_RATES, 0.03),
-    "units": Opening("grades", geometric(1e-11, 0.1), 1e-6, 1000, (1.0, 7.0)),
-    "batches": Opening("cars", USUAL_RATES, 0.1, 50),
-    "logistic": Opening("late_payments", geometric(0.01, 100), 1.0, start=(2.0, -2.0)),
+DEFAULTS = {
+    "steps": Defaults("cars", USUAL_RATES, 0.03),
+    "units": Defaults("grades", geometric(1e-11, 0.1), 1e-6, 1000, (1.0, 7.0)),
+    "batches": Defaults("cars", USUAL_RATES, 0.1, 50),
+    "logistic": Defaults("late_payments", geometric(0.01, 100), 1.0, start=(2.0, -2.0)),
 }
 
 
-def tell_ending(ground: numbers.Ground, run: numbers.Run, steps: int) -> None:
-    (a, b), (best_a, best_b), has_diverged = run.walk.points[-1], ground.best, run.ending == "diverged"
+def tell_ending(surface: numbers.CostSurface, run: numbers.Run, steps: int) -> None:
+    (a, b), (best_a, best_b), has_diverged = run.walk.points[-1], surface.best, run.ending == "diverged"
     end = "reading.gap" if run.ending != "arrived" and run.gap < 100 else "reading.end"
-    exact = "reading.exact_sum" if ground.weight > 1 else "reading.exact"
+    exact = "reading.exact_sum" if surface.weight > 1 else "reading.exact"
     page.reading(
         t(f"reading.{run.ending}", steps=steps, arrival=run.arrival),
         t("reading.stopped", step=len(run.costs) - 1) if run.walk.ran_away else "",
         "" if has_diverged else t(end, a=a, b=b, cost=run.costs[-1], gap=run.gap),
-        t(exact, a=best_a, b=best_b, cost=ground.least, rmse=ground.least_rmse),
+        t(exact, a=best_a, b=best_b, cost=surface.least, rmse=surface.least_rmse),
     )
-    if math.isfinite(ground.rate_limit):
-        st.caption(t("reading.limit", limit=ground.rate_limit))
+    if math.isfinite(surface.rate_limit):
+        st.caption(t("reading.limit", limit=surface.rate_limit))
 
 
 def walk(view: str) -> None:
-    opening, is_course_run = OPENINGS[view], view == "units"
+    defaults, is_course_run = DEFAULTS[view], view == "units"
     task: Task = "classification" if view == "logistic" else "regression"
-    data = choose_data(opening.data, [task], two_classes=True, most_rows=MOST_ROWS)
+    data = choose_data(defaults.data, [task], two_classes=True, most_rows=MOST_ROWS)
     problem, batch, seed = choose_columns(data, 1), 0, 0
     if view == "batches":
         sizes = [*(size for size in BATCHES if size < len(problem)), len(problem)]
         batch, seed = controls.slider("batch", sizes, 3, main=True), controls.seed()
     # Raw units have their own key, since a rate that suits them is absurd elsewhere.
     key, label, help = "raw_learn_rate" if is_course_run else "learn_rate", t("control.rate"), t("control.rate.help")
-    rate = controls.slider(key, opening.rates, opening.rate, main=not batch, label=label, help=help)
-    steps = controls.slider("steps", STEPS, opening.steps)
+    rate = controls.slider(key, defaults.rates, defaults.rate, main=not batch, label=label, help=help)
+    steps = controls.slider("steps", STEPS, defaults.steps)
     standardize = controls.toggle("standardize", not is_course_run)
     a, b = (
         controls.number(f"start_{name}", value, -FARTHEST_START, FARTHEST_START, step=1.0)
-        for name, value in zip("ab", opening.start, strict=True)
+        for name, value in zip("ab", defaults.start, strict=True)
     )
-    ground = cached(numbers.ground, problem, standardize, is_course_run)
-    run = cached(numbers.run, ground, (a, b), rate, steps, batch, seed)
-    across, up, bands = cached(numbers.contours, ground, (a, b))
+    surface = cached(numbers.cost_surface, problem, standardize, is_course_run)
+    run = cached(numbers.run, surface, (a, b), rate, steps, batch, seed)
+    across, up, bands = cached(numbers.contours, surface, (a, b))
 
     column, cost = problem.predictors[0], "sum" if is_course_run else "log" if problem.classes else "mean"
     titles = (
@@ -84,32 +84,32 @@ def walk(view: str) -> None:
         plain("axis.probability") if problem.classes else problem.target,
         plain(f"cost.{cost}"),
     )
-    draw_descent(ground, run, steps, (across, up, cached(shaded, bands)), titles)
-    tell_ending(ground, run, steps)
-    has_arrived = run.ending == "arrived" and (a, b) == opening.start
+    draw_descent(surface, run, steps, (across, up, cached(shaded, bands)), titles)
+    tell_ending(surface, run, steps)
+    has_arrived = run.ending == "arrived" and (a, b) == defaults.start
     challenge.check("leap", has_arrived and view == "steps" and run.arrival == 1)
     challenge.check("finish", has_arrived and is_course_run and data.name == "grades")
     exact = Setup(
         problem, "linear", {}, metrics=["log_loss" if problem.classes else "rmse" if is_course_run else "mse"]
     )
-    page.code(descent.descend, ground.cost.of_rows, exact)
+    page.code(descent.descend, surface.cost.of_rows, exact)
 
 
 def bumps() -> None:
     temperature = controls.slider("temperature", evenly(0, 4, 0.1), 1.0, main=True)
     start = controls.slider("start_x", evenly(-6, 6, 0.25), 4.75)
-    escape = cached(numbers.escape, start, temperature, controls.seed())
-    draw_escape(escape)
+    runs = cached(numbers.descend_and_anneal, start, temperature, controls.seed())
+    draw_annealing(runs)
     page.reading(
-        t("reading.descent.deepest" if escape.descent_is_deepest else "reading.descent.stuck"),
-        t("reading.annealing.deepest" if escape.annealing_is_deepest else "reading.annealing.stuck"),
-        t("reading.walkers", share=escape.share_deepest, walkers=numbers.WALKERS),
+        t("reading.descent.deepest" if runs.descent_is_deepest else "reading.descent.stuck"),
+        t("reading.annealing.deepest" if runs.annealing_is_deepest else "reading.annealing.stuck"),
+        t("reading.walkers", share=runs.share_deepest, walkers=numbers.WALKERS),
     )
     page.code(descent.bumpy, descent.slide, descent.anneal)
 
 
 page.start("gradient_descent")
-view = page.views(*OPENINGS, "bumps")
+view = page.views(*DEFAULTS, "bumps")
 if view == "bumps":
     bumps()
 else:

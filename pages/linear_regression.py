@@ -7,9 +7,11 @@ from mlcore.setup import Setup
 from mlcore.teaching import correlation, inference, solvers
 from mlui.charts.bars import draw_estimates
 from mlui.charts.canvas import span
+from mlui.charts.residuals import draw_residuals
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
-from mlui.lessons.linear_regression.charts import draw_bands, draw_cloud, draw_residuals
+from mlui.lessons.linear_regression import numbers
+from mlui.lessons.linear_regression.charts import draw_bands, draw_cloud
 from mlui.lessons.linear_regression.plane_chart import draw_plane
 from mlui.lessons.shared import lines, regression
 from mlui.server.cache import cached, heavy
@@ -25,7 +27,14 @@ def by_hand() -> None:
     page.reading(
         t("reading.flat", mean=flat.intercept, total=flat.loss),
         t("reading.turned", loss=present.loss) if present not in (flat, best) else "",
-        t("reading.best", a=best.intercept, b=best.slope, loss=best.loss, r2=cached(lines.trial, problem).r2, **names),
+        t(
+            "reading.best",
+            a=best.intercept,
+            b=best.slope,
+            loss=best.loss,
+            r2=cached(numbers.evaluate, problem).r2,
+            **names,
+        ),
     )
     page.code(Setup(problem, "linear", {}, metrics=["r2"]), solvers.least_squares)
 
@@ -52,34 +61,34 @@ def prediction() -> None:
     problem = choose_columns(choose_data("cars", ["regression"], most_rows=regression.DRAWN_ROWS), 1)
     column, (ruler, at) = problem.predictors[0], regression.choose_value(problem, margin=0.4)
     level = controls.slider("confidence", LEVELS, 0.95, spec=".0%")
-    bands, widest = (cached(lines.along, problem, ruler.notches, each) for each in (level, LEVELS[-1]))
-    trial = cached(lines.trial, problem)
+    bands, widest = (cached(numbers.along, problem, ruler.notches, each) for each in (level, LEVELS[-1]))
+    fitted = cached(numbers.evaluate, problem)
     left, right = st.columns([3, 2])
     with left:
         draw_bands(problem, bands, at, widest)
     with right:
-        draw_residuals(trial.predicted, trial.residuals)
+        draw_residuals(fitted.predicted, fitted.residuals)
     page.reading(
         t("reading.at", column=column, at=at, target=problem.target, level=level, **bands.loc[at]),
         "" if ruler.seen[0] <= at <= ruler.seen[1] else t("reading.outside", low=ruler.seen[0], high=ruler.seen[1]),
     )
-    st.caption(t("reading.rmse", rmse=trial.rmse))
-    regression.show_table(trial.estimates, level)
+    st.caption(t("reading.rmse", rmse=fitted.rmse))
+    regression.show_table(fitted.estimates, level)
     page.code(Setup(problem, "linear", {}, metrics=["rmse"]), solvers.least_squares, inference.intervals)
 
 
 def plane() -> None:
     data = choose_data("mtcars", ["regression"], only=has_two_numbers, most_rows=regression.DRAWN_ROWS)
     problem = choose_columns(data, 2)
-    corners, trial = cached(lines.corners, problem), cached(lines.trial, problem)
-    draw_plane(problem, corners, trial.predicted)
-    (first, second), (a, b1, b2) = problem.predictors, trial.estimates.in_units()[0]
+    corners, fitted = cached(numbers.corners, problem), cached(numbers.evaluate, problem)
+    draw_plane(problem, corners, fitted.predicted)
+    (first, second), (a, b1, b2) = problem.predictors, fitted.estimates.in_units()[0]
     alone = cached(lines.turned, problem.using([first]), 1).slope
     page.reading(
-        t("reading.plane", first=first, second=second, target=problem.target, a=a, b1=b1, b2=b2, r2=trial.r2),
+        t("reading.plane", first=first, second=second, target=problem.target, a=a, b1=b1, b2=b2, r2=fitted.r2),
         t("reading.alone", first=first, alone=alone),
     )
-    regression.show_table(trial.estimates)
+    regression.show_table(fitted.estimates)
     challenge.check("flip", data.name == "mtcars" and alone * b1 < 0)
     page.code(Setup(problem, "linear", {}, metrics=["r2"]), solvers.least_squares, inference.coefficient_table)
 
@@ -92,23 +101,23 @@ def many() -> None:
     without = controls.several("without", offered, ["lat", "long"] if data.name == "king_county" else [])
     if len(without) == len(offered):
         page.stop(t("no_predictors"))
-    problem = cached(lines.without, data.problem, without)
-    trial = heavy(lines.trial, problem, 1 - share, seed)
-    slopes, widest = (inference.per_spread(trial.estimates, each) for each in (level, LEVELS[-1]))
+    problem = cached(numbers.without, data.problem, without)
+    fitted = heavy(numbers.evaluate, problem, 1 - share, seed)
+    slopes, widest = (numbers.per_spread(fitted.estimates, each) for each in (level, LEVELS[-1]))
     left, right = st.columns(2)
     with left:
         (value, low, high), title = slopes.to_numpy().T, plain("effect", target=problem.target)
         domain = span(widest, [0])
         draw_estimates("slopes", slopes.index, value, low, high, title, reference=0, height=430, domain=domain)
     with right:
-        draw_residuals(trial.predicted, trial.residuals)
-    scores = {"r2": trial.r2, "rmse": trial.rmse, "train": trial.train_r2}
+        draw_residuals(fitted.predicted, fitted.residuals)
+    scores = {"r2": fitted.r2, "rmse": fitted.rmse, "train": fitted.train_r2}
     page.reading(
-        t("reading.test", rows=len(trial.split.test), **scores) if trial.split else t("reading.train", **scores),
+        t("reading.test", rows=len(fitted.split.test), **scores) if fitted.split else t("reading.train", **scores),
         t("reading.unsure", count=int(((low <= 0) & (high >= 0)).sum()), terms=len(slopes), level=level),
     )
-    regression.show_table(trial.estimates, level)
-    setup = Setup(problem, "linear", {}, [trial.split] if trial.split else [], ["r2", "rmse"], seed=seed)
+    regression.show_table(fitted.estimates, level)
+    setup = Setup(problem, "linear", {}, [fitted.split] if fitted.split else [], ["r2", "rmse"], seed=seed)
     page.code(setup, solvers.least_squares, inference.coefficient_table)
 
 

@@ -16,7 +16,7 @@ from mlui.frame.data_choice import choose_data
 from mlui.frame.samples import SAMPLES
 from mlui.lessons.metrics import numbers
 from mlui.lessons.metrics.charts import HEIGHT, draw_rates, draw_residuals, draw_scores, draw_squares
-from mlui.lessons.metrics.numbers import Trial
+from mlui.lessons.metrics.numbers import HeldOut
 from mlui.server import upload
 from mlui.server.cache import cached, heavy
 from mlui.text import number, plain, t
@@ -45,7 +45,7 @@ def number_metrics() -> None:
         controls.slider("outlier", evenly(0, 6, 0.5), 0),
     )
     has_zero, seed = controls.toggle("zero"), controls.seed()
-    held = cached(numbers.trial, problem, "linear", seed)
+    held = cached(numbers.predict_held_out, problem, "linear", seed)
     y, predicted = numbers.with_a_zero(held.y) if has_zero else held.y, numbers.spoil(held, bias, jitter, outlier, seed)
     scores, before = numbers.regression_scores(y, predicted), numbers.regression_scores(held.y, held.outputs)
     left, right = st.columns([3, 2])
@@ -72,7 +72,7 @@ def number_metrics() -> None:
     )
 
 
-def two_classes() -> tuple[Problem, str, Trial, Thresholds, list[str]]:
+def two_classes() -> tuple[Problem, str, HeldOut, Thresholds, list[str]]:
     """The problem, the model, its held-out scores at every threshold, and the labels with the negative first."""
     whole = choose_data("credit", ["classification"], two_classes=True, rows=1000, most_rows=10_000).problem
     share, model = (
@@ -80,7 +80,7 @@ def two_classes() -> tuple[Problem, str, Trial, Thresholds, list[str]]:
         controls.model(MODELS),
     )
     problem, positive = cached(numbers.with_fewer_positives, whole, share, controls.seed()), whole.positive_index
-    held = heavy(numbers.trial, problem, model, controls.seed())
+    held = heavy(numbers.predict_held_out, problem, model, controls.seed())
     labels = [str(problem.classes[index]) for index in (1 - positive, positive)]
     return problem, model, held, cached(numbers.thresholds, held, positive), labels
 
@@ -117,29 +117,29 @@ def costs() -> None:
     problem, model, held, table, labels = two_classes()
     miss, alarm = controls.slider("miss", COSTS, 5, main=True), controls.slider("alarm", COSTS, 1, main=True)
     value = controls.slider("threshold", FINE_STEPS, 0.5, main=True)
-    bill = numbers.bill(table, FINE_STEPS, alarm, miss)
-    cost, pays = bill.costs[FINE_STEPS.index(value)], bill.least < bill.without_model
+    priced = numbers.error_costs(table, FINE_STEPS, alarm, miss)
+    cost, pays = priced.costs[FINE_STEPS.index(value)], priced.least < priced.without_model
     left, right = st.columns([3, 2])
     with left:
         draw_curves(
             "costs",
             FINE_STEPS,
-            {"model": bill.relative(bill.costs), "baseline": np.ones(len(FINE_STEPS))},
+            {"model": priced.relative(priced.costs), "baseline": np.ones(len(FINE_STEPS))},
             (plain("axis.threshold"), plain("relative_cost")),
             present=value,
-            marks={plain("cheapest"): (bill.cheapest, bill.relative(bill.least))} if pays else None,
+            marks={plain("cheapest"): (priced.cheapest, priced.relative(priced.least))} if pays else None,
             y_domain=(0, 2),
         )
     with right:
         draw_confusion(table.at(value), labels)
     page.reading(
-        t("reading.cost", threshold=value, cost=cost, without=bill.without_model),
-        t("reading.cheapest", cheapest=bill.cheapest, least=bill.least, theory=bill.in_theory)
+        t("reading.cost", threshold=value, cost=cost, without=priced.without_model),
+        t("reading.cheapest", cheapest=priced.cheapest, least=priced.least, theory=priced.in_theory)
         if pays
         else t("reading.no_gain"),
     )
     st.caption(t("reading.ranking", **(ranking := cached(numbers.ranking_scores, held))))
-    challenge.check("thrifty", miss >= 5 * alarm and pays and cost <= 1.05 * bill.least)
+    challenge.check("thrifty", miss >= 5 * alarm and pays and cost <= 1.05 * priced.least)
     page.code(Thresholds.costs, Thresholds.cheapest, Setup(problem, model, {}, [held.split], list(ranking)))
 
 
@@ -152,7 +152,7 @@ def many_classes() -> None:
     problem = choose_data("trousers", ["classification"], only=has_many_classes, rows=400).problem
     weight, labels = controls.slider("weight", WEIGHTS, 1.0, main=True), list(map(str, problem.classes))
     favoured, model = labels.index(controls.choice("class", labels, labels[1], names=str)), controls.model(MODELS)
-    held = heavy(numbers.trial, problem, model, controls.seed())
+    held = heavy(numbers.predict_held_out, problem, model, controls.seed())
     counts, ranking = numbers.favouring(held, favoured, weight), cached(numbers.ranking_scores, held)
     precision, recall = metrics.precision(counts), metrics.recall(counts)
     left, right = st.columns(2)

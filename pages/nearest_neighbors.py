@@ -6,6 +6,7 @@ import mlcore
 from mlcore.hyperparameters import neighbor_counts
 from mlcore.problem import Problem
 from mlcore.setup import Setup
+from mlcore.teaching import neighbors
 from mlui.charts.canvas import Canvas, pictures, span
 from mlui.charts.curves import draw_curves
 from mlui.charts.fit import draw_fit
@@ -61,7 +62,7 @@ def point_and_ask(is_class: bool) -> None:
     )
     challenge.check("best_k", not is_class and score <= 1.01 * best.mean)
     setup = Setup(problem, "knn", {"neighbors": k} | settings, tuning.splits, [metric], {"neighbors": counts}, seed)
-    page.code(numbers.distances, numbers.ask_neighbors, setup)
+    page.code(neighbors.distances, neighbors.ask_neighbors, setup)
 
 
 def other_units() -> None:
@@ -78,14 +79,14 @@ def other_units() -> None:
         draw_fit("raw", canvas, heavy(numbers.maps_in_other_units, canvas, FACTORS, **raw_rule), notch=index)
     with right:
         draw_fit("fair", canvas, cached(pictures, canvas, "knn", [k], dist_power=power), notch=0)
-    across, up = numbers.units_of(changed.frame[problem.predictors].to_numpy(float), True)
+    across, up = neighbors.units_of(changed.frame[problem.predictors].to_numpy(float), True)
     page.reading(
         t("reading.spreads", x=problem.predictors[0], y=column, across=across, up=up),
         t("reading.units", raw=raw, fair=fair.best.mean),
     )
     challenge.check("blind", data.name == "trousers" and raw < 0.6 < fair.best.mean)
     setup = Setup(changed, "knn", raw_rule, fair.splits, ["accuracy"], seed=seed)
-    page.code(numbers.distances, numbers.units_of, setup)
+    page.code(neighbors.distances, neighbors.units_of, setup)
 
 
 page.start("nearest_neighbors")

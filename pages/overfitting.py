@@ -17,7 +17,8 @@ from mlui.charts.fit import draw_fit
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import Data, choose_columns, choose_data
 from mlui.lessons.overfitting import numbers
-from mlui.lessons.overfitting.numbers import DIALS, Ladder
+from mlui.lessons.overfitting.charts import draw_errors, error_name
+from mlui.lessons.overfitting.numbers import PARAMETERS, Fits
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
@@ -28,43 +29,23 @@ CLOSE_TO_BEST = 1.1
 def choose_level(
     problem: Problem, model: str, rows: int, defaults: tuple[int, ...], main: bool = True
 ) -> tuple[range, int]:
-    """The model's dial, and the level that it stands at. `defaults` are for a polynomial, a tree and k-NN."""
-    dial, default = numbers.levels(problem, model, rows), defaults[list(DIALS).index(model)]
+    """The model's notches, and the level that is chosen. `defaults` are for a polynomial, a tree and k-NN."""
+    notches, default = numbers.levels(problem, model, rows), defaults[list(PARAMETERS).index(model)]
     if model == "polynomial":
-        return dial, controls.slider("degree", dial, default, main=main)
-    return dial, controls.parameter(problem, model, DIALS[model], default, main=main, notches=dial)
+        return notches, controls.slider("degree", notches, default, main=main)
+    return notches, controls.parameter(problem, model, PARAMETERS[model], default, main=main, notches=notches)
 
 
-def error_name(problem: Problem) -> str:
-    return plain("error_rate" if problem.classes else "metric.rmse")
+def show_fit(name: str, data: Data, fits: Fits, index: int, split: Split) -> None:
+    truth = true_curve(fits.canvas.grid) if data.name == "curve" else None
+    draw_fit(name, fits.canvas, fits.pictures, split, truth=truth, notch=index)
 
 
-def show_fit(name: str, data: Data, ladder: Ladder, index: int, split: Split) -> None:
-    truth = true_curve(ladder.canvas.grid) if data.name == "curve" else None
-    draw_fit(name, ladder.canvas, ladder.pictures, split, truth=truth, notch=index)
-
-
-def show_errors(name: str, problem: Problem, ladder: Ladder, x: range | list[int], title: str, present: int) -> None:
-    best = int(ladder.validation.argmin())
-    # A wild polynomial may leave the chart; an axis that held it would flatten all the rest.
-    top = min(ladder.validation.max(), 3 * ladder.validation[best])
-    draw_curves(
-        name,
-        x,
-        {"train": ladder.train, "validation": ladder.validation},
-        (title, error_name(problem)),
-        present=present,
-        marks={plain("mark.best"): (x[best], ladder.validation[best])} if name == "errors" else None,
-        log=name == "learning",
-        y_domain=(0, 1.1 * float(max(top, ladder.train.max())) or 1),
-    )
-
-
-def code_of(problem: Problem, model: str, level: int, split: Split, dial: Sequence[int] = ()) -> object:
+def code_of(problem: Problem, model: str, level: int, split: Split, notches: Sequence[int] = ()) -> object:
     """The source of a polynomial, or the setup of one of mlcore's models."""
     if model == "polynomial":
         return polynomial.polynomial_probabilities if problem.classes else polynomial.polynomial_fits
-    metric, grid = "accuracy" if problem.classes else "rmse", {DIALS[model]: dial} if dial else {}
+    metric, grid = "accuracy" if problem.classes else "rmse", {PARAMETERS[model]: notches} if notches else {}
     return Setup(problem, model, numbers.settings(model, level), [split], [metric], grid)
 
 
@@ -74,20 +55,20 @@ def rising_complexity(is_boundary: bool) -> None:
         if is_boundary
         else choose_data("curve", ["regression"], rows=60, seed=1)
     )
-    model = controls.model(list(DIALS), "knn" if is_boundary else "polynomial")
+    model = controls.model(list(PARAMETERS), "knn" if is_boundary else "polynomial")
     problem = choose_columns(data, 2 if is_boundary else 1)
     share, seed = controls.slider("train_share", SHARES, 0.5, spec=".0%"), controls.seed()
     split = cached(mlcore.holdout, problem, 1 - share, seed=seed)
-    dial, level = choose_level(problem, model, len(split.train), (13, 8, 1))
-    ladder, index = heavy(numbers.over_complexity, problem, model, dial, split), dial.index(level)
+    notches, level = choose_level(problem, model, len(split.train), (13, 8, 1))
+    fits, index = heavy(numbers.over_complexity, problem, model, notches, split), notches.index(level)
 
     left, right = st.columns(2)
     with left:
-        show_fit("fit", data, ladder, index, split)
+        show_fit("fit", data, fits, index, split)
     with right:
-        show_errors("errors", problem, ladder, dial, plain(f"dial.{model}"), level)
-    train, validation, least = ladder.train[index], ladder.validation[index], ladder.validation.min()
-    best = dial[ladder.validation.argmin()]
+        draw_errors("errors", problem, fits, notches, plain(f"dial.{model}"), level)
+    train, validation, least = fits.train[index], fits.validation[index], fits.validation.min()
+    best = notches[fits.validation.argmin()]
     is_more_complex = level < best if model == "knn" else level > best
     verdict = "good" if validation <= CLOSE_TO_BEST * least else "over" if is_more_complex else "under"
     page.reading(
@@ -98,22 +79,22 @@ def rising_complexity(is_boundary: bool) -> None:
     )
     challenge.check("sweet_spot", not is_boundary and model == "polynomial" and validation <= 1.02 * least)
     challenge.check("memorise", is_boundary and model == "tree" and train == 0 and validation > least)
-    page.code(code_of(problem, model, level, split, dial))
+    page.code(code_of(problem, model, level, split, notches))
 
 
 def in_time() -> None:
     data = choose_data("curve", ["regression"], rows=100)
     share = controls.slider("train_share", SHARES, 0.7, main=True, spec=".0%")
-    model, problem = controls.model(list(DIALS), "knn"), choose_columns(data, 1, default=["year", "yr_built"])
+    model, problem = controls.model(list(PARAMETERS), "knn"), choose_columns(data, 1, default=["year", "yr_built"])
     seed, index = controls.seed(), SHARES.index(share)
     pairs = cached(numbers.splits_two_ways, problem, SHARES, seed)
     fewest = min(len(split.train) for pair in pairs for split in pair)
     _, level = choose_level(problem, model, fewest, (5, 4, 5), main=False)
-    splits, ladders = pairs[index], heavy(numbers.over_shares, problem, model, level, SHARES, seed)[index]
-    for column, name, ladder, split in zip(st.columns(2), ("random", "time"), ladders, splits, strict=True):
+    splits, both_fits = pairs[index], heavy(numbers.over_shares, problem, model, level, SHARES, seed)[index]
+    for column, name, fits, split in zip(st.columns(2), ("random", "time"), both_fits, splits, strict=True):
         with column:
-            show_fit(name, data, ladder, 0, split)
-    random, ordered = (ladder.validation[0] for ladder in ladders)
+            show_fit(name, data, fits, 0, split)
+    random, ordered = (fits.validation[0] for fits in both_fits)
     page.reading(
         t("reading.time", random=random, ordered=ordered, column=problem.predictors[0]),
         t("reading.time.harder" if ordered > CLOSE_TO_BEST * random else "reading.time.alike"),
@@ -123,25 +104,25 @@ def in_time() -> None:
 
 def more_rows() -> None:
     data = choose_data("curve", ["regression"], rows=400)
-    model, problem, seed = controls.model(list(DIALS)), choose_columns(data, 1), controls.seed()
+    model, problem, seed = controls.model(list(PARAMETERS)), choose_columns(data, 1), controls.seed()
     split = cached(numbers.shuffled_holdout, problem, 0.75, seed)
     _, level = choose_level(problem, model, len(split.train), (9, 5, 3), main=False)
     sizes = numbers.training_sizes(len(split.train), 5 if model == "tree" else level + 3)
     size = controls.slider("train_rows", sizes, sizes[min(2, len(sizes) - 1)], main=True)
-    ladder, index = heavy(numbers.over_rows, problem, model, level, split, sizes, seed), sizes.index(size)
+    fits, index = heavy(numbers.over_rows, problem, model, level, split, sizes, seed), sizes.index(size)
     left, right = st.columns(2)
     with left:
-        draw_fit("few_rows", ladder.canvas, ladder.pictures, rows=split.train[:size], notch=index)
+        draw_fit("few_rows", fits.canvas, fits.pictures, rows=split.train[:size], notch=index)
     with right:
-        show_errors("learning", problem, ladder, sizes, plain("control.train_rows"), size)
-    errors = {"train": ladder.train[index], "validation": ladder.validation[index], "last": ladder.validation[-1]}
+        draw_errors("learning", problem, fits, sizes, plain("control.train_rows"), size)
+    errors = {"train": fits.train[index], "validation": fits.validation[index], "last": fits.validation[-1]}
     page.reading(t("reading.rows", rows=size, most=sizes[-1], **errors))
     page.code(numbers.over_rows, code_of(problem, model, level, Split(np.sort(split.train), split.test)))
 
 
 def choosing() -> None:
     data = choose_data("curve", ["regression"], rows=40)
-    model, problem = controls.model(list(DIALS), "knn"), choose_columns(data, 1)
+    model, problem = controls.model(list(PARAMETERS), "knn"), choose_columns(data, 1)
     luck = heavy(numbers.winners_luck, problem, model, controls.seed())
     tried = controls.slider("tried", range(1, len(luck) + 1), 10, main=True)
     series = {role: luck[role].to_numpy() for role in ("validation", "test")}

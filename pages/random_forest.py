@@ -9,6 +9,7 @@ import streamlit as st
 from mlcore.problem import Problem
 from mlcore.setup import Setup
 from mlcore.splits import Split, holdout
+from mlcore.teaching import bagging
 from mlui.charts.bars import draw_bars
 from mlui.charts.canvas import span
 from mlui.charts.curves import draw_curves
@@ -17,7 +18,7 @@ from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
 from mlui.lessons.random_forest import numbers
 from mlui.lessons.random_forest.charts import FAINT_TREES, draw_average, draw_bag
-from mlui.lessons.shared.tree_nodes import plain_metric
+from mlui.lessons.shared.scores import plain_metric
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
@@ -36,18 +37,18 @@ def metric_of(problem: Problem) -> str:
     return t(f"metric.{plain_metric(problem)}")
 
 
-def portray(key: str, default: int) -> tuple[int, numbers.Portrait, Split, Setup]:
+def choose_forest(key: str, default: int) -> tuple[int, numbers.DrawnForest, Split, Setup]:
     """A forest small enough to draw, and the place among its trees at which the slider `key` stands."""
     data = choose_data("curve", rows=100, most_rows=400)
     problem = choose_columns(data, 2 if data.problem.classes else 1)
     count = controls.slider(key, range(1, FEW_TREES + 1), default, main=True)
     settings, split, seed = prepare(problem, FEW_TREES)
     setup = Setup(problem, "forest", settings, [split], [plain_metric(problem)], seed=seed)
-    return count, heavy(numbers.portrait, problem, settings, split, seed), split, setup
+    return count, heavy(numbers.drawn_forest, problem, settings, split, seed), split, setup
 
 
 def average() -> None:
-    trees, forest, split, setup = portray("trees", 10)
+    trees, forest, split, setup = choose_forest("trees", 10)
     left, right = st.columns(2)
     with left:
         draw_fit("single", forest.canvas, forest.on_grid[trees - 1], split)
@@ -63,7 +64,7 @@ def average() -> None:
 
 
 def bag() -> None:
-    tree, forest, split, setup = portray("tree", 1)
+    tree, forest, split, setup = choose_forest("tree", 1)
     counts, rows = np.bincount(forest.drawn[tree - 1].clip(max=4), minlength=5), len(split.train)
     left, right = st.columns([3, 2])
     with left:
@@ -77,7 +78,7 @@ def bag() -> None:
         t("reading.bag", tree=tree, rows=rows, out=counts[0], trees=FEW_TREES, **shares),
         t("reading.whole", metric=metric_of(setup.problem), **scores),
     )
-    page.code(numbers.running_mean, numbers.out_of_bag_scores, setup)
+    page.code(bagging.running_mean, bagging.out_of_bag_scores, setup)
 
 
 def size() -> None:

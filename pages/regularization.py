@@ -11,13 +11,14 @@ from mlcore.metrics import metrics_for
 from mlcore.parameters import evenly
 from mlcore.problem import Problem
 from mlcore.setup import Setup
+from mlcore.teaching.budget import within_budget
 from mlui.charts.bars import draw_bars
 from mlui.charts.canvas import span
 from mlui.charts.curves import draw_curves
 from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
 from mlui.lessons.regularization import numbers
-from mlui.lessons.regularization.charts import draw_budget, draw_contest, draw_gains, draw_paths
+from mlui.lessons.regularization.charts import draw_budget, draw_comparison, draw_gains, draw_paths
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
@@ -107,7 +108,7 @@ def geometry() -> None:
         t("reading.corner", dropped=dropped) if dropped else t("reading.side"),
         t("reading.budget", lasso=lasso.answer.tolist(), ridge=ridge.answer.tolist()),
     )
-    page.code(numbers.within_budget)
+    page.code(within_budget)
 
 
 def scaling() -> None:
@@ -132,15 +133,15 @@ def scaling() -> None:
     page.code(numbers.coefficient_paths, Setup(problem, "linear", settings, tuning.splits, [metric]))
 
 
-def contest() -> None:
+def comparison() -> None:
     data = choose_data("hitters", most_rows=300)
     folds, seed = controls.slider("folds", range(2, 11), 5), controls.seed()
-    counts, metric = numbers.crowds(data.problem, folds), metrics_for(data.problem.task)[0]
+    counts, metric = numbers.noise_counts(data.problem, folds), metrics_for(data.problem.task)[0]
     noise = controls.slider("noise_columns", counts, 0, main=True)
-    tables = heavy(numbers.contests, data.problem, counts, metric, folds, seed)
+    tables = heavy(numbers.compare_with_noise, data.problem, counts, metric, folds, seed)
     left, right = st.columns([3, 2])
     with left:
-        draw_contest(tables, noise, plain(f"metric.{metric}"))
+        draw_comparison(tables, noise, plain(f"metric.{metric}"))
     with right:
         draw_gains(tables, noise, plain("gain", metric=plain(f"metric.{metric}")))
     means, lasso = tables["mean"][noise], tables.loc[noise].loc["lasso"]
@@ -158,7 +159,7 @@ def contest() -> None:
     )
     # Separated classes have no best fit, so a script would stop at other coefficients.
     scripts = [] if problem.classes else [Setup(problem, "linear", {}, splits, [metric], seed=seed)]
-    page.code(numbers.contest, mlcore.tuning.nested_scores, *scripts)
+    page.code(numbers.compare_penalties, mlcore.tuning.nested_scores, *scripts)
 
 
 page.start("regularization")
@@ -167,6 +168,6 @@ screens = {
     "choice": lambda: path_or_choice("choice"),
     "geometry": geometry,
     "scaling": scaling,
-    "contest": contest,
+    "contest": comparison,
 }
 screens[page.views(*screens)]()

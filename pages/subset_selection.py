@@ -77,7 +77,7 @@ def how_many(problem: Problem, found: Selection, method: str, size: int, is_hitt
 
 
 def methods(problem: Problem, found: Selection, size: int, is_hitters: bool) -> None:
-    tried, excess = heavy(numbers.race, problem)
+    tried, excess = heavy(numbers.compare_methods, problem)
     names = {method: plain(f"control.method.{method}") for method in tried}
     left, right = st.columns([2, 3])
     with left:
@@ -107,15 +107,20 @@ def methods(problem: Problem, found: Selection, size: int, is_hitters: bool) -> 
 def against_lasso(problem: Problem, found: Selection, method: str, size: int) -> None:
     splits = choose_folds(problem)
     scores = heavy(numbers.cross_validate, problem, method, splits, found.sizes[-1])
-    duel, names = heavy(numbers.against_lasso, problem, splits, scores), [plain(f"control.method.{method}"), "LASSO"]
+    compared, names = (
+        heavy(numbers.against_lasso, problem, splits, scores),
+        [plain(f"control.method.{method}"), "LASSO"],
+    )
     left, right = st.columns(2)
     with left:
-        draw_slopes(found, duel.lasso_slopes, size, names, plain("effect", target=problem.target))
+        draw_slopes(found, compared.lasso_slopes, size, names, plain("effect", target=problem.target))
     with right:
-        draw_by_size("duel", dict(zip(names, (duel.subset, duel.lasso), strict=True)), plain("metric.rmse"), size)
-    gap, error = duel.gap[size], duel.gap_error[size]
+        draw_by_size(
+            "duel", dict(zip(names, (compared.subset, compared.lasso), strict=True)), plain("metric.rmse"), size
+        )
+    gap, error = compared.gap[size], compared.gap_error[size]
     page.reading(
-        t("reading.duel", size=size, subset=duel.subset[size], lasso=duel.lasso[size], error=error),
+        t("reading.duel", size=size, subset=compared.subset[size], lasso=compared.lasso[size], error=error),
         t("reading.duel.clear" if abs(gap) > 2 * error else "reading.duel.unclear"),
     )
     page.code(numbers.against_lasso, numbers.lasso_by_size)

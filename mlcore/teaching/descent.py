@@ -12,36 +12,36 @@ RUNAWAY = 1e12  # a cost this many times the first is not coming back
 
 
 @dataclass(frozen=True, eq=False)
-class Walk:
+class Descent:
     """A row for the start, and one for each step."""
 
     points: np.ndarray  # the coefficients
     costs: np.ndarray  # the mean cost there, over all rows
-    pulls: np.ndarray  # the mean of residual × column there, over the step's batch
+    mean_products: np.ndarray  # the mean of residual × column there, over the step's batch
     ran_away: bool  # the walk was stopped before its numbers could overflow
 
 
 def descend(
     x: np.ndarray, y: np.ndarray, cost: Cost, start: ArrayLike, rate: float, steps: int, batch: int = 0, seed: int = 0
-) -> Walk:
+) -> Descent:
     """Repeat b ← b - rate × gradient. The first column of `x` is all ones, for the intercept.
 
     By the chain rule, ∂cost/∂b = ∂cost/∂score × ∂score/∂b. The first part is the cost's `factor` times the
     residual, and the second is the column itself. With a `batch`, each step looks at only so many rows.
     """
     random, point = np.random.default_rng(seed), np.array(start, dtype=float)
-    points, costs, pulls = [], [], []
+    points, costs, mean_products = [], [], []
     for _ in range(steps + 1):
         score = x @ point
         rows = random.permutation(len(y))[:batch] if batch else slice(None)
         residuals = y[rows] - cost.predict(score[rows])
         points.append(point)
         costs.append(cost.of_rows(y, score).sum() / len(y))
-        pulls.append(residuals @ x[rows] / len(residuals))
+        mean_products.append(residuals @ x[rows] / len(residuals))
         if ran_away := costs[-1] > RUNAWAY * costs[0] > 0:
             break
-        point = point - rate * cost.factor * pulls[-1]
-    return Walk(np.array(points), np.array(costs), np.array(pulls), bool(ran_away))
+        point = point - rate * cost.factor * mean_products[-1]
+    return Descent(np.array(points), np.array(costs), np.array(mean_products), bool(ran_away))
 
 
 def bumpy(x: np.ndarray) -> np.ndarray:

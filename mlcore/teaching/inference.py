@@ -73,11 +73,6 @@ def intervals(fit: Estimates, frame: pd.DataFrame, level: float = 0.95) -> pd.Da
     return pd.DataFrame({"score": score} | bounds)
 
 
-def per_spread(fit: Estimates, level: float) -> pd.DataFrame:
-    """The slopes and their intervals for one standard deviation of each term, so that they can be compared."""
-    return coefficient_table(fit, level).iloc[1:][["estimate", "low", "high"]].mul(fit.spreads, axis=0)
-
-
 def with_ones(x: np.ndarray) -> np.ndarray:
     return np.column_stack([np.ones(len(x)), x])
 

@@ -46,23 +46,6 @@ def try_every_cut(x: np.ndarray, y: np.ndarray, kind: str) -> pd.DataFrame:
 
 
 @dataclass(frozen=True, eq=False)
-class Cuts:
-    table: pd.DataFrame  # `try_every_cut`, with `low` and `high` around each cut and, for a number, each side's mean
-    best: pd.Series  # its row of greatest gain
-
-
-def cuts_of(problem: Problem, kind: str) -> Cuts:
-    """Every cut of a problem's one predictor, which has no gaps."""
-    x, y = problem.cells.numbers[:, 0], problem.y
-    values = np.unique(x)
-    table = try_every_cut(x, y, kind).assign(low=values[:-1], high=values[1:])
-    if not problem.classes:
-        sums = y[np.argsort(x)].cumsum()[table["left_rows"] - 1]
-        table = table.assign(left_mean=sums / table["left_rows"], right_mean=(y.sum() - sums) / table["right_rows"])
-    return Cuts(table, table.loc[table["gain"].idxmax()])
-
-
-@dataclass(frozen=True, eq=False)
 class LevelSplits:
     means: pd.Series  # each level's mean target, or share of the positive class, from least to greatest
     in_order: np.ndarray  # the gain of sending the first 1, 2, ... levels left, in percent of the impurity

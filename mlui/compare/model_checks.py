@@ -10,9 +10,9 @@ from mlcore.metrics import confusion
 from mlcore.problem import Problem
 from mlui.charts.bars import draw_bars
 from mlui.charts.classification import draw_confusion, draw_precision_recall, draw_roc
+from mlui.charts.residuals import draw_residuals
 from mlui.compare.charts import draw_agreement, draw_costs, draw_dependence
 from mlui.frame import controls, page
-from mlui.lessons.linear_regression.charts import draw_residuals
 from mlui.server.cache import cached, heavy
 from mlui.text import number, plain, t
 

@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 
 import mlcore
 from benchmarks.browser import CHART, MAIN_SLIDER
+from mlcore.teaching.neighbors import distances, units_of
 from mlui.charts.canvas import Canvas
 from mlui.frame.samples import load
-from mlui.lessons.nearest_neighbors.numbers import distances, units_of
 from tests.browser.hands import dragging, numbers, pixel, plot, with_mouse_and_finger
 
 pytestmark = pytest.mark.browser

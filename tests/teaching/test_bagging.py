@@ -8,6 +8,7 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 import mlcore
 from mlcore.splits import Split, holdout
+from mlcore.teaching import bagging
 from mlui.frame import columns, samples
 from mlui.lessons.random_forest import numbers
 from tests.reference import cases, problem_of
@@ -44,7 +45,7 @@ def test_out_of_bag_error_and_impurity_shares_are_near_rangers(case):
 @settings(derandomize=True, deadline=None)
 @given(arrays(float, (5, 4), elements=st.floats(-9, 9)), arrays(bool, (5, 4)))
 def test_a_running_mean_counts_only_the_chosen_trees(answers, counted):
-    for (tree, row), mean in np.ndenumerate(numbers.running_mean(answers, counted)):
+    for (tree, row), mean in np.ndenumerate(bagging.running_mean(answers, counted)):
         votes = answers[: tree + 1, row][counted[: tree + 1, row]]
         assert mean == pytest.approx(votes.mean() if len(votes) else np.nan, nan_ok=True)
 
@@ -52,7 +53,7 @@ def test_a_running_mean_counts_only_the_chosen_trees(answers, counted):
 def test_the_drawn_average_is_the_smaller_forest():
     problem = samples.load("moons", 60)
     split = holdout(problem)
-    forest = numbers.portrait(problem, {"trees": 20}, split)
+    forest = numbers.drawn_forest(problem, {"trees": 20}, split)
     smaller = mlcore.fit(problem, "forest", rows=split.train, trees=7)
     np.testing.assert_allclose(forest.average(7), smaller.outputs(forest.canvas.grid), atol=1e-6)
     assert set(forest.drawn.sum(axis=1)) == {len(split.train)}

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeRegressor
 
-from mlui.lessons.bias_variance.numbers import GRID, LEVELS, decompose, tree_fits
+from mlcore.teaching.bias_variance import GRID, LEVELS, decompose, tree_fits
 
 
 @pytest.mark.parametrize("model", LEVELS)

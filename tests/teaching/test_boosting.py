@@ -8,10 +8,11 @@ from sklearn.ensemble import AdaBoostClassifier, GradientBoostingRegressor
 
 import mlcore
 from mlcore.splits import holdout
+from mlcore.teaching import boosting
 from mlui.charts.canvas import Canvas
 from mlui.frame import samples
 from mlui.frame.columns import complete_on
-from mlui.lessons.boosting import numbers, stagewise
+from mlui.lessons.boosting import numbers
 
 quick = settings(derandomize=True, max_examples=15, deadline=None)
 
@@ -21,7 +22,7 @@ quick = settings(derandomize=True, max_examples=15, deadline=None)
 def test_stagewise_boosting_is_scikit_learns(seed, rate, depth):
     problem = samples.load("curve", 60, seed=seed)
     x, y, grid = problem.cells.numbers, problem.y, Canvas.of(problem).grid.to_numpy()
-    ours = stagewise.stages(problem, 15, [rate], depth)[rate]
+    ours = numbers.stages(problem, 15, [rate], depth)[rate]
     theirs = GradientBoostingRegressor(n_estimators=15, learning_rate=rate, max_depth=depth).fit(x, y)
     np.testing.assert_allclose(ours.sums[1:], list(theirs.staged_predict(grid)), atol=1e-9)
     np.testing.assert_allclose(ours.errors[1:] ** 2, theirs.train_score_, atol=1e-9)
@@ -31,7 +32,7 @@ def test_stagewise_boosting_is_scikit_learns(seed, rate, depth):
 @pytest.mark.parametrize("name", ["moons", "circles", "trousers"])
 def test_adaboost_is_scikit_learns(name):
     problem = samples.load(name)
-    x, y, ours = problem.cells.numbers, problem.y, stagewise.committee(problem, 40)
+    x, y, ours = problem.cells.numbers, problem.y, numbers.ensemble(problem, 40)
     theirs = AdaBoostClassifier(n_estimators=40, random_state=0).fit(x, y)
     assert [each.say for each in ours.rounds] == pytest.approx(theirs.estimator_weights_)
     assert [each.error for each in ours.rounds] == pytest.approx(theirs.estimator_errors_)
@@ -43,15 +44,15 @@ def test_adaboost_is_scikit_learns(name):
 @given(st.integers(0, 99))
 def test_reweighting_gives_the_missed_rows_half_of_the_weight(seed):
     problem = samples.load("moons", 60, 2.0, seed)
-    first, second = stagewise.adaboost(problem.cells.numbers, problem.y, 2)
+    first, second = boosting.adaboost(problem.cells.numbers, problem.y, 2)
     assert second.weights[first.missed].sum() == pytest.approx(0.5)
 
 
 def test_adaboost_ends_at_a_perfect_stump_and_cannot_start_from_a_useless_one():
     frame = pd.DataFrame({"a": [0.0, 0, 1, 1] * 5, "b": [0.0, 1, 0, 1] * 5, "y": list("pqqp") * 5})
-    assert len(stagewise.adaboost(frame[["a", "b"]].to_numpy(), frame["a"].to_numpy(), 9)) == 1
+    assert len(boosting.adaboost(frame[["a", "b"]].to_numpy(), frame["a"].to_numpy(), 9)) == 1
     with pytest.raises(mlcore.InputError, match="better than a guess"):
-        stagewise.committee(mlcore.define(frame, "y", predictors=["a", "b"]), 9)
+        numbers.ensemble(mlcore.define(frame, "y", predictors=["a", "b"]), 9)
 
 
 @pytest.mark.parametrize("name", ["advertising", "trousers", "moons"])
@@ -66,7 +67,7 @@ def test_losses_and_the_early_stop_are_xgboosts(name, patience):
     )
     theirs.fit(x[split.train], y[split.train], eval_set=[(x[split.test], y[split.test])], verbose=False)
     (curve,) = theirs.evals_result()["validation_0"].values()
-    assert numbers.early_stop(ours, patience) == (theirs.best_iteration + 1, len(curve))
+    assert boosting.early_stop(ours, patience) == (theirs.best_iteration + 1, len(curve))
     assert ours[: len(curve)] == pytest.approx(curve, rel=1e-4)
 
 

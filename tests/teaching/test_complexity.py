@@ -54,10 +54,10 @@ def test_a_polynomial_boundary_is_logistic_regression_on_the_products():
 def test_errors_equal_scikit_learns(model, plain):
     problem = load("curve")
     split, x, y = mlcore.holdout(problem), problem.cells.numbers, problem.y
-    ladder = numbers.over_complexity(problem, model, range(1, 9), split)
+    fits = numbers.over_complexity(problem, model, range(1, 9), split)
     plain.fit(x[split.train], y[split.train])
     expected = [root_mean_squared_error(y[rows], plain.predict(x[rows])) for rows in (split.train, split.test)]
-    assert [ladder.train[3], ladder.validation[3]] == pytest.approx(expected)
+    assert [fits.train[3], fits.validation[3]] == pytest.approx(expected)
 
 
 def test_a_split_in_time_order_holds_out_the_last_rows():

@@ -22,10 +22,10 @@ RESULTS = course()["results"]
 
 def test_the_courses_folds_of_cars():
     given_folds, means = RESULTS["cars_cv_folds"]["computed"], RESULTS["cars_cv_mean"]["computed"]
-    walk = numbers.cross_validate(CARS, "linear", mlcore.make_folds(CARS, given_folds["fold"]), "rmse")
-    assert_allclose(walk.scores, given_folds["fold_rmse"], rtol=1e-9)
-    assert_allclose([walk.mean, walk.pooled], [means["mean_rmse"], means["pooled_rmse"]], rtol=1e-9)
-    assert walk.std_err == pytest.approx(np.std(given_folds["fold_rmse"], ddof=1) / np.sqrt(5))
+    results = numbers.fold_by_fold(CARS, "linear", mlcore.make_folds(CARS, given_folds["fold"]), "rmse")
+    assert_allclose(results.scores, given_folds["fold_rmse"], rtol=1e-9)
+    assert_allclose([results.mean, results.pooled], [means["mean_rmse"], means["pooled_rmse"]], rtol=1e-9)
+    assert results.std_err == pytest.approx(np.std(given_folds["fold_rmse"], ddof=1) / np.sqrt(5))
 
 
 def test_shuffles_vary_as_they_do_in_r_and_one_split_varies_far_more():
@@ -40,8 +40,8 @@ def test_leave_one_out_equals_the_leverage_formula():
     problem = samples.load("mtcars").using(["wt"])
     x = np.column_stack([np.ones(32), problem.frame.wt])
     hat = x @ np.linalg.pinv(x)
-    walk = numbers.cross_validate(problem, "linear", numbers.draw_folds(problem, "one_out", 0, 1, None, 0), "mse")
-    assert_allclose(walk.scores, ((problem.y - hat @ problem.y) / (1 - np.diag(hat))) ** 2)
+    results = numbers.fold_by_fold(problem, "linear", numbers.draw_folds(problem, "one_out", 0, 1, None, 0), "mse")
+    assert_allclose(results.scores, ((problem.y - hat @ problem.y) / (1 - np.diag(hat))) ** 2)
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
@@ -67,15 +67,15 @@ def test_columns_for_groups_repeat_and_columns_for_time_have_an_order():
 
 def test_tuning_and_the_test_score_equal_scikit_learns():
     problem = samples.load("advertising", 120)
-    verdict, test = numbers.tune_then_test(problem, "knn", 4, 1), mlcore.holdout(problem, 0.25, seed=1).test
+    tested, test = numbers.tune_then_test(problem, "knn", 4, 1), mlcore.holdout(problem, 0.25, seed=1).test
     search = GridSearchCV(
         make_pipeline(StandardScaler(), KNeighborsRegressor()),
-        {"kneighborsregressor__n_neighbors": verdict.tuning.results.neighbors.tolist()},
+        {"kneighborsregressor__n_neighbors": tested.tuning.results.neighbors.tolist()},
         scoring="neg_root_mean_squared_error",
-        cv=[(split.train, split.test) for split in verdict.tuning.splits],
-    ).fit(verdict.training.frame[problem.predictors], verdict.training.y)
+        cv=[(split.train, split.test) for split in tested.tuning.splits],
+    ).fit(tested.training.frame[problem.predictors], tested.training.y)
     expected = [-search.best_score_, -search.score(problem.frame[problem.predictors].iloc[test], problem.y[test])]
-    assert_allclose(verdict.estimates["mean"][["winner", "test"]], expected)
+    assert_allclose(tested.estimates["mean"][["winner", "test"]], expected)
 
 
 def test_the_test_rows_have_no_say_in_any_choice():

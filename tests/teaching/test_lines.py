@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import mlcore
 from mlcore.teaching import correlation
 from mlui.frame import samples
+from mlui.lessons.linear_regression import numbers
 from mlui.lessons.shared import lines
 from tests.reference import course
 
@@ -18,7 +19,7 @@ def figure(name):
 def test_the_cars_line_and_its_prediction():
     problem, wanted = samples.load("cars"), figure("cars_line")
     best = lines.turned(problem, 1)
-    found = best.intercept, best.slope, lines.along(problem, [15.0], 0.95).loc[15.0, "score"]
+    found = best.intercept, best.slope, numbers.along(problem, [15.0], 0.95).loc[15.0, "score"]
     assert found == pytest.approx((wanted["intercept"], wanted["slope"], wanted["prediction_at_15"]), 1e-9)
 
 
@@ -30,15 +31,15 @@ def test_the_grades_from_the_mean_to_least_squares():
 
 def test_the_mtcars_plane():
     wanted = figure("mtcars_plane")
-    found = lines.corners(samples.load("mtcars").using(["wt", "disp"])).sort_values(["x", "y"])
+    found = numbers.corners(samples.load("mtcars").using(["wt", "disp"])).sort_values(["x", "y"])
     np.testing.assert_allclose(found.T, [wanted[f"corner_{name}"] for name in ("wt", "disp", "heights")], 1e-9)
 
 
 def test_king_county():
-    trial = lines.trial(lines.without(samples.load("king_county"), ["lat", "long"]), 0.3, 10)
+    fitted = numbers.evaluate(numbers.without(samples.load("king_county"), ["lat", "long"]), 0.3, 10)
     wanted = figure("king_county_r2")
-    assert len(trial.split.test) == wanted["n_test"]
-    assert (trial.r2, trial.rmse) == pytest.approx((wanted["r2"], wanted["rmse"]), 1e-9)
+    assert len(fitted.split.test) == wanted["n_test"]
+    assert (fitted.r2, fitted.rmse) == pytest.approx((wanted["r2"], wanted["rmse"]), 1e-9)
 
 
 @settings(derandomize=True, max_examples=30, deadline=None)

@@ -4,9 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mlcore
+from mlcore.teaching.neighbors import ask_neighbors, distances, units_of
 from mlui.charts.canvas import Canvas
 from mlui.frame.samples import load
-from mlui.lessons.nearest_neighbors.numbers import ask_neighbors, distances, maps_in_other_units, units_of
+from mlui.lessons.nearest_neighbors.numbers import maps_in_other_units
 
 TROUSERS = load("trousers", 60)
 

@@ -10,8 +10,10 @@ from mlui.frame import samples
 from mlui.lessons.metrics import numbers
 from tests.reference import course
 
-SALES = numbers.trial(samples.load("advertising"), "linear", 0)
-CHURN = numbers.trial(samples.load("churn"), "knn", 0)  # its scores are tied, and lie on the slider's notches
+SALES = numbers.predict_held_out(samples.load("advertising"), "linear", 0)
+CHURN = numbers.predict_held_out(
+    samples.load("churn"), "knn", 0
+)  # its scores are tied, and lie on the slider's notches
 STEPS = evenly(0, 1, 0.025)
 quickly = settings(derandomize=True, deadline=None, max_examples=30)
 
@@ -57,10 +59,10 @@ def test_the_bill_equals_counting_the_errors(alarm, miss):
         called = CHURN.outputs[:, 1] >= threshold
         return np.mean(alarm * (called & (CHURN.y == 0)) + miss * (~called & (CHURN.y == 1)))
 
-    bill = numbers.bill(numbers.thresholds(CHURN, 1), STEPS, alarm, miss)
-    assert_allclose(bill.costs, list(map(cost, STEPS)))
-    assert_allclose([bill.least, cost(bill.cheapest)], min(map(cost, [*STEPS, 2])))
-    assert bill.without_model == pytest.approx(min(cost(0), cost(2)))
+    priced = numbers.error_costs(numbers.thresholds(CHURN, 1), STEPS, alarm, miss)
+    assert_allclose(priced.costs, list(map(cost, STEPS)))
+    assert_allclose([priced.least, cost(priced.cheapest)], min(map(cost, [*STEPS, 2])))
+    assert priced.without_model == pytest.approx(min(cost(0), cost(2)))
 
 
 def test_fewer_positives_keeps_every_negative():
@@ -69,7 +71,7 @@ def test_fewer_positives_keeps_every_negative():
 
 
 def test_three_classes_are_macro_averages_and_a_favoured_one_gains_recall():
-    held = numbers.trial(samples.load("trousers"), "linear", 0)
+    held = numbers.predict_held_out(samples.load("trousers"), "linear", 0)
     plain, predicted = numbers.favouring(held, 1, 1), held.outputs.argmax(axis=1)
     assert (plain == theirs.confusion_matrix(held.y, predicted)).all()
     assert numbers.count_scores(plain)["f1"] == pytest.approx(theirs.f1_score(held.y, predicted, average="macro"))

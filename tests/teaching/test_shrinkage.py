@@ -31,7 +31,7 @@ def test_units_matter_only_without_standardising():
 
 
 def test_the_contest_scores_least_squares_as_scikit_learn_does():
-    table = numbers.contest(PAIR, "rmse", 5, 0)
+    table = numbers.compare_penalties(PAIR, "rmse", 5, 0)
     folds = [(split.train, split.test) for split in make_folds(PAIR, 5)]
     scores = cross_val_score(
         LinearRegression(), PAIR.cells.numbers, PAIR.y, cv=folds, scoring="neg_root_mean_squared_error"
@@ -42,6 +42,6 @@ def test_the_contest_scores_least_squares_as_scikit_learn_does():
 
 
 def test_the_noise_columns_pass_through_one_coefficient_for_each_training_row():
-    counts = numbers.crowds(load("hitters"), 5)
+    counts = numbers.noise_counts(load("hitters"), 5)
     assert counts[0] == 0
     assert counts[-2] == 210 - 19 - 1 < counts[-1]

@@ -95,7 +95,7 @@ def test_with_more_columns_than_rows_each_model_is_still_least_squares(seed, row
 
 
 def test_models_tried():
-    tried = numbers.race(HITTERS)[0]
+    tried = numbers.compare_methods(HITTERS)[0]
     assert (tried["best"], tried["forward"], tried["backward"]) == (524_288, 191, 191)
 
 

@@ -12,8 +12,7 @@ from mlcore.splits import holdout
 from mlcore.teaching import split_gain
 from mlui.frame import samples
 from mlui.frame.columns import complete_on
-from mlui.lessons.decision_trees import extrapolation
-from mlui.lessons.shared import tree_nodes
+from mlui.lessons.decision_trees import extrapolation, nodes, numbers
 from tests.reference import cases, problem_of
 
 quick = settings(derandomize=True, max_examples=40, deadline=None)
@@ -44,7 +43,7 @@ def test_the_best_gain_is_scikit_learns(rows, kind):
 
 def test_each_side_has_its_mean():
     problem = samples.load("cars")
-    best, frame = split_gain.cuts_of(problem, "squared_error").best, problem.frame
+    best, frame = numbers.cuts_of(problem, "squared_error").best, problem.frame
     means = frame["dist"].groupby(frame["speed"] > best["cut"]).mean()
     assert [best["left_mean"], best["right_mean"]] == pytest.approx(means.tolist())
 
@@ -65,8 +64,8 @@ def test_the_order_of_means_holds_the_best_of_all_groupings(seed, has_classes):
 @pytest.mark.parametrize("case", cases("rpart", kind="regression", cp=0.01), ids=lambda case: case["dataset"])
 def test_each_pruning_has_rparts_leaves(case):
     table = case["cp_table"]
-    fitted, _ = tree_nodes.prunings(problem_of(case), [cost * 1.001 for cost in table["cp"]], {})
-    roots = [tree_nodes.nodes_of(fitted, index) for index in range(len(table["cp"]))]
+    fitted, _ = numbers.prunings(problem_of(case), [cost * 1.001 for cost in table["cp"]], {})
+    roots = [nodes.nodes_of(fitted, index) for index in range(len(table["cp"]))]
     assert [len(root.leaves) - 1 for root in roots] == table["nsplit"]
     leaves = [rows for rows, term in zip(case["nodes"]["n"], case["nodes"]["term"], strict=True) if term is None]
     assert sorted(leaf.rows for leaf in roots[-1].leaves) == sorted(leaves)
@@ -75,9 +74,9 @@ def test_each_pruning_has_rparts_leaves(case):
 @pytest.mark.parametrize("name", ["credit", "hitters", "penguins"])
 def test_a_rows_way_ends_at_its_prediction_and_obeys_that_leafs_rule(name):
     problem = samples.load(name).sample(200)
-    tree = tree_nodes.grow(problem, {"cost_complexity": 0.0, "min_n": 4}, holdout(problem))
+    tree = numbers.grow(problem, {"cost_complexity": 0.0, "min_n": 4}, holdout(problem))
     for row, predicted in enumerate(tree.fitted.predict_rows(np.arange(len(problem)))[0]):
-        *steps, (leaf, _) = tree_nodes.way_of(tree.fitted, tree.root, row)
+        *steps, (leaf, _) = nodes.decision_path(tree.fitted, tree.root, row)
         assert leaf.value == pytest.approx(predicted)
         assert all(leaf.bounds[node.term][0] < value <= leaf.bounds[node.term][1] for node, value in steps)
 
@@ -86,9 +85,9 @@ def test_a_rows_way_ends_at_its_prediction_and_obeys_that_leafs_rule(name):
 @given(st.integers(2, 20), st.integers(0, 49))
 def test_a_diagram_opens_a_connected_top_of_the_tree(tips, row):
     problem = samples.load("cars")
-    tree = tree_nodes.grow(problem, {"cost_complexity": 0.0, "min_n": 2}, holdout(problem))
-    shown = tree_nodes.opened(
-        tree.root, tips, 5, [node.number for node, _ in tree_nodes.way_of(tree.fitted, tree.root, row)]
+    tree = numbers.grow(problem, {"cost_complexity": 0.0, "min_n": 2}, holdout(problem))
+    shown = nodes.opened(
+        tree.root, tips, 5, [node.number for node, _ in nodes.decision_path(tree.fitted, tree.root, row)]
     )
     parents = {child.number: node.number for node in tree.root.walk() for child in node.children}
     assert 0 < len(shown) < tips

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import altair as alt
 import numpy as np
 
+from mlcore.teaching.bias_variance import GRID, Decomposition
 from mlui.charts import draw, layer, source, style
 from mlui.charts.canvas import Domain, span
 from mlui.charts.curves import haloed, present_layer
-from mlui.lessons.bias_variance.numbers import GRID, Decomposition
 from mlui.text import plain
 
 FITS_DRAWN = 15

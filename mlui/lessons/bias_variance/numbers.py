@@ -1,82 +1,18 @@
-"""Fit the same model to many samples from a known truth, and take its error apart."""
+"""The parts of the error at one setting, as the page words them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
-import numpy as np
-from sklearn import config_context
-from sklearn.tree import DecisionTreeRegressor
-
-from mlcore.paths import Training
-from mlcore.paths.neighbors import NeighborsPath
-from mlcore.progress import each
-from mlcore.teaching.polynomial import polynomial_fits
-from mlcore.teaching.simulate import wave
-
-TRUTHS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "wave": wave,
-    "line": lambda x: 0.5 * x - 1,
-    "steps": lambda x: np.array([-1.0, 3.0, 0.5])[np.digitize(x, [3, 7])],
-}
-LEVELS = {"polynomial": range(16), "knn": range(1, 21), "tree": range(1, 9), "forest": range(1, 9)}
-GRID = np.linspace(0.2, 9.8, 97).round(1)  # where the error is measured
-SAMPLES = 100
-TREES_IN_A_FOREST = 20
+from mlcore.teaching.bias_variance import Decomposition
 
 
-def tree_fits(x: np.ndarray, y: np.ndarray, random: np.random.RandomState) -> np.ndarray:
-    """One tree's predictions on the grid at each depth: every point walks down a level at a time."""
-    grower = DecisionTreeRegressor(max_depth=LEVELS["tree"][-1], random_state=random)
-    with config_context(skip_parameter_validation=True):  # the checks take longer than so small a fit
-        tree = grower.fit(x[:, None].astype(np.float32), y, check_input=False).tree_
-    left, right, threshold, value = tree.children_left, tree.children_right, tree.threshold, tree.value.ravel()
-    node, fits = np.zeros(len(GRID), dtype=int), []
-    for _ in LEVELS["tree"]:
-        child = np.where(threshold[node] >= GRID, left[node], right[node])
-        node = np.where(child < 0, node, child)  # a point that has reached a leaf stays there
-        fits.append(value[node])
-    return np.array(fits)
+def error_parts(result: Decomposition, level: int, where: int | slice) -> list[float]:
+    """Bias², variance, noise and the simulated error at one level's position, averaged over `where` on the grid."""
+    parts = result.bias_squared, result.variance, result.noise, result.simulated
+    return [round(float(part[level, where].mean()), 6) for part in parts]
 
 
-def fits_of(model: str, x: np.ndarray, y: np.ndarray, random: np.random.RandomState) -> np.ndarray:
-    """Predictions on the grid, a row for each of the model's levels."""
-    if model == "polynomial":
-        return polynomial_fits(x, y, GRID, LEVELS[model][-1])
-    if model == "knn":
-        settings = {"dist_power": 2, "standardize": False}
-        return NeighborsPath(Training(x[:, None], y, 0), settings, LEVELS[model]).predict(GRID[:, None])
-    if model == "tree":
-        return tree_fits(x, y, random)
-    bootstraps = random.randint(len(x), size=(TREES_IN_A_FOREST, len(x)))
-    return np.mean([tree_fits(x[rows], y[rows], random) for rows in bootstraps], axis=0)
-
-
-@dataclass(frozen=True)
-class Decomposition:
-    """The parts of the squared error, each (levels, grid)."""
-
-    truth: np.ndarray  # f on the grid
-    fits: np.ndarray  # (samples, levels, grid)
-    bias_squared: np.ndarray
-    variance: np.ndarray
-    noise: np.ndarray
-    simulated: np.ndarray  # the error itself, measured on new observations
-
-
-def decompose(model: str, truth: str, rows: int, noise: float, seed: int) -> Decomposition:
-    """E[(y - fit)²] = (mean fit - f)² + E[(fit - mean fit)²] + σ², where E is the mean over samples."""
-    random, f = np.random.RandomState(seed), TRUTHS[truth]
-    x = (np.arange(rows) + random.uniform(size=(SAMPLES, rows))) * 10 / rows  # one x in each of `rows` equal stretches
-    y = f(x) + random.normal(0, noise, x.shape)
-    new_y = f(GRID) + random.normal(0, noise, (SAMPLES, 1, len(GRID)))
-
-    fits = np.array(each(lambda sample: fits_of(model, x[sample], y[sample], random), range(SAMPLES)))
-    mean_fit = fits.mean(axis=0)
-    return Decomposition(
-        truth=f(GRID),
-        fits=fits,
-        bias_squared=(mean_fit - f(GRID)) ** 2,
-        variance=((fits - mean_fit) ** 2).mean(axis=0),
-        noise=np.full(mean_fit.shape, noise**2),
-        simulated=((new_y - fits) ** 2).mean(axis=0),
-    )
+def larger_part(bias_squared: float, variance: float) -> str:
+    """The part that is more than twice the other, or "both"."""
+    if bias_squared > 2 * variance:
+        return "bias"
+    if variance > 2 * bias_squared:
+        return "variance"
+    return "both"

@@ -13,8 +13,7 @@ from mlui.charts import draw, layer, source, style
 from mlui.charts.canvas import Canvas, Domain
 from mlui.charts.fit import Axes, fit_data, model_data, model_layer, points_data, points_layer
 from mlui.charts.panels import headline, panel_axis, place, shared_axis, stack
-from mlui.lessons.boosting.numbers import Gaps
-from mlui.lessons.boosting.stagewise import Committee, Stages
+from mlui.lessons.boosting.numbers import Ensemble, Gaps, Stages
 from mlui.text import plain
 
 HEIGHT = 430
@@ -35,7 +34,7 @@ def turn(first: int, last: int, start: int) -> Any:
 
 
 def draw_stages(canvas: Canvas, stages: Stages, rate: float) -> None:
-    rounds, reach = range(len(stages.errors)), 1.1 * float(np.abs(stages.residuals[0]).max()) or 1
+    rounds, limit = range(len(stages.errors)), 1.1 * float(np.abs(stages.residuals[0]).max()) or 1
     changes = np.diff(stages.next_trees, prepend=np.nan).any(axis=0)
     corners = np.append(np.flatnonzero(changes), -1)  # all that a line of steps needs
     x, sums, trees = canvas.grid.iloc[corners, 0], stages.sums[:, corners], stages.next_trees[:, corners]
@@ -43,7 +42,7 @@ def draw_stages(canvas: Canvas, stages: Stages, rate: float) -> None:
         "stages",
         stages_chart,
         Axes.of(canvas),
-        (-reach, reach),
+        (-limit, limit),
         rounds[-1],
         points={**points_data(canvas), **by_round("residual", stages.residuals)},
         grid={"x": x, **by_round("sum", sums), **by_round("tree", trees)},
@@ -83,7 +82,7 @@ def stages_chart(axes: Axes, residuals: Domain, last: int) -> alt.LayerChart:
     ).add_params(turn(0, last, 2))
 
 
-def draw_adaboost(found: Committee) -> None:
+def draw_adaboost(found: Ensemble) -> None:
     canvas, rounds, rows = found.canvas, found.rounds, len(found.canvas.problem)
     points = {**points_data(canvas), **by_round("missed", [each.missed for each in rounds], 1)}
     points |= by_round("weight", [each.weights * rows for each in rounds], 1)

@@ -1,4 +1,4 @@
-"""XGBoost round by round: its losses, the early stop, and what it makes of missing values."""
+"""Boosting round by round: the stages by hand, AdaBoost's votes, XGBoost's losses, and missing values."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,15 +6,60 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlcore.fitting import fit, sweep
-from mlcore.metrics import choose_metric
+from mlcore.metrics import choose_metric, rmse
+from mlcore.notes import InputError
 from mlcore.paths import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.splits import Split
+from mlcore.teaching.boosting import Round, adaboost, boost, votes
 from mlui.charts.canvas import Canvas
 
 MECHANISMS = ("high", "low", "random")
 GAP_SETTINGS = {"trees": 60, "tree_depth": 2, "learn_rate": 0.1}
+
+
+@dataclass(frozen=True, eq=False)
+class Stages:
+    """Each has a row for 0 rounds, for 1 round, and so on."""
+
+    sums: np.ndarray  # on the canvas's grid
+    next_trees: np.ndarray  # on the grid, before the rate shrinks them
+    residuals: np.ndarray  # of the rows
+    errors: np.ndarray  # their RMSE
+
+
+def stages(problem: Problem, rounds: int, rates: Sequence[float], depth: int) -> dict[float, Stages]:
+    """Boosting on a problem's one predictor, at each rate."""
+    x, y = problem.cells.numbers, problem.y
+    places = np.vstack([x, Canvas.of(problem).grid.to_numpy()])
+
+    def at(rate: float) -> Stages:
+        steps = np.array([tree.predict(places) for tree in boost(x, y, rounds + 1, rate, depth)])
+        sums = y.mean() + rate * (steps.cumsum(axis=0) - steps)
+        fitted = sums[:, : len(y)]
+        return Stages(sums[:, len(y) :], steps[:, len(y) :], y - fitted, rmse(y, fitted))
+
+    return dict(zip(rates, each(at, rates), strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    canvas: Canvas
+    rounds: list[Round]
+    on_grid: np.ndarray  # `votes`
+    wrong: np.ndarray  # after each round, how many rows the vote gets wrong
+
+
+def ensemble(problem: Problem, most_rounds: int) -> Ensemble:
+    x, y, classes, canvas = problem.cells.numbers, problem.y, len(problem.classes), Canvas.of(problem)
+    if len(np.unique(y)) < 2:
+        raise InputError("one_class_to_train", label=str(problem.classes[y[0]]))
+    rounds = adaboost(x, y, most_rounds)
+    if not rounds:
+        raise InputError("no_better_than_guess", columns=problem.predictors)
+    on_grid = votes(rounds, canvas.grid.to_numpy(), classes).astype(np.float32)
+    return Ensemble(canvas, rounds, on_grid, (votes(rounds, x, classes).argmax(axis=2) != y).sum(axis=1))
 
 
 def losses(problem: Problem, settings: Settings, most: int, split: Split, seed: int = 0) -> dict[str, np.ndarray]:
@@ -23,17 +68,6 @@ def losses(problem: Problem, settings: Settings, most: int, split: Split, seed: 
     outputs, metric = fitted.predict_rows(np.arange(len(problem))), choose_metric(problem)
     parts = {"train": split.train, "validation": split.test}
     return {role: metric(problem.y[rows], outputs[:, rows]) for role, rows in parts.items()}
-
-
-def early_stop(validation: np.ndarray, patience: int) -> tuple[int, int | None]:
-    """The round to keep, and the one at which `patience` rounds have brought no new low, if that happens."""
-    best = 0
-    for index, loss in enumerate(validation):
-        if loss < validation[best]:
-            best = index
-        elif index - best >= patience:
-            return best + 1, index + 1
-    return best + 1, None
 
 
 @dataclass(frozen=True, eq=False)

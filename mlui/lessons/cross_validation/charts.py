@@ -13,7 +13,7 @@ from mlui.charts.canvas import Domain, span
 from mlui.charts.fit import Axes, model_data, model_layer, points_data, points_layer
 from mlui.charts.gestures import follow
 from mlui.charts.pixels import at
-from mlui.lessons.cross_validation.numbers import HELD_OUT, UNUSED, Walk, roles
+from mlui.lessons.cross_validation.numbers import HELD_OUT, UNUSED, FoldResults, roles
 from mlui.text import number, plain
 
 # One chart holds both halves, so that they share the chosen fold: side by side, or stacked on a phone.
@@ -28,42 +28,42 @@ POINTING = "pointerdown[event.item && event.item.datum.goto], pointermove[event.
 PILES = 45
 
 
-def draw_folds(walk: Walk, splits: Sequence[Split], order: np.ndarray, metric: str, sorted_by: str) -> None:
+def draw_folds(results: FoldResults, splits: Sequence[Split], order: np.ndarray, metric: str, sorted_by: str) -> None:
     """`order` lays the rows out across the picture, and `sorted_by` says how."""
-    problem, count = walk.canvas.problem, len(splits)
-    table, folds, points = roles(problem, splits), np.arange(1.0, count + 1), dict(points_data(walk.canvas))
-    models = [model_data(walk.canvas, picture) for picture in walk.pictures]
+    problem, count = results.canvas.problem, len(splits)
+    table, folds, points = roles(problem, splits), np.arange(1.0, count + 1), dict(points_data(results.canvas))
+    models = [model_data(results.canvas, picture) for picture in results.pictures]
     model = {field: np.concatenate([each[field] for each in models]) for field in models[0]}
     held, sizes = np.concatenate([split.test for split in splits]), [len(split.test) for split in splits]
     rows = {"x": points["x"][held], "y": points["y"][held], "fold": folds.repeat(sizes)}
-    fitted = rows["y"] if problem.classes else np.concatenate(walk.outputs)
-    longest = np.nanmax([*walk.scores, 1 if problem.classes else 2 * walk.mean]) or 1
-    margin = np.nan_to_num(walk.std_err)
+    fitted = rows["y"] if problem.classes else np.concatenate(results.outputs)
+    longest = np.nanmax([*results.scores, 1 if problem.classes else 2 * results.mean]) or 1
+    margin = np.nan_to_num(results.std_err)
     draw(
         "folds",
         folds_chart,
-        Axes.of(walk.canvas, None if problem.classes else "validation"),
+        Axes.of(results.canvas, None if problem.classes else "validation"),
         model=model | {"fold": folds.repeat(len(model["x"]) // count)},
         points=points | {"roles": [(role + ord("0")).tobytes().decode() for role in table.T]},
         held=rows | {"fitted": fitted},
         folds={
             "goto": folds,
             "count": np.full(count, float(count)),
-            "bar": np.nan_to_num(walk.scores) / longest,
-            "score": [number(score) for score in walk.scores],
+            "bar": np.nan_to_num(results.scores) / longest,
+            "score": [number(score) for score in results.scores],
             "text": [
                 plain("fold.read_out", fold=fold, count=count, metric=metric, score=score, rows=size)
-                for fold, score, size in zip(folds, walk.scores, sizes, strict=True)
+                for fold, score, size in zip(folds, results.scores, sizes, strict=True)
             ],
         },
         trained=runs(table[:, order] != UNUSED),
         scored=runs(table[:, order] == HELD_OUT),
         whole={
             "folds": [float(count)],
-            "mean": [walk.mean / longest],
+            "mean": [results.mean / longest],
             "margin": [margin / longest],
             "sorted_by": [sorted_by],
-            "text": [plain("fold.mean", mean=walk.mean, error=walk.std_err)],
+            "text": [plain("fold.mean", mean=results.mean, error=results.std_err)],
         },
     )
 

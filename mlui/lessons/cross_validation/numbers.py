@@ -12,11 +12,11 @@ from mlcore.metrics import METRICS, mean_and_error
 from mlcore.models import MODELS
 from mlcore.notes import InputError, Note
 from mlcore.problem import Problem
-from mlcore.progress import each
 from mlcore.splits import Split, holdout, make_folds, units
+from mlcore.teaching.cross_validation import cross_validate
 from mlcore.tuning import Tuning, nested_scores, tune
 from mlui.charts.canvas import Canvas
-from mlui.lessons.overfitting.numbers import row_losses
+from mlui.lessons.shared.scores import row_losses
 
 WAYS = ("random", "stratified", "one_out", "grouped", "time")
 UNUSED, TRAINING, HELD_OUT = range(3)
@@ -62,7 +62,7 @@ def order_by(problem: Problem, column: str | None) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Walk:
+class FoldResults:
     """Cross-validation, fold by fold."""
 
     canvas: Canvas
@@ -79,26 +79,28 @@ class Walk:
         return float(np.nanmin(self.scores)), float(np.nanmax(self.scores))
 
 
-def cross_validate(problem: Problem, model: str, splits: Sequence[Split], metric: str) -> Walk:
-    """Fit without each fold, score on that fold, and average:  CV = (E_1 + ... + E_K) / K."""
+def fold_by_fold(problem: Problem, model: str, splits: Sequence[Split], metric: str) -> FoldResults:
+    """Cross-validate one of the `SETTINGS`' models, and keep each fold's picture."""
     canvas, score = Canvas.of(problem, points=60, pixels=40 if len(splits) <= 40 else 24), METRICS[metric]
     grid = problem.schema.read(canvas.grid)
+    pictures = []
 
-    def one_fold(split: Split) -> tuple[np.ndarray, np.ndarray]:
+    def fit_and_predict(split: Split) -> np.ndarray:
         fitted = fit(problem, model, rows=split.train, **SETTINGS[model]).sweep
-        return fitted.predict_rows(split.test)[0], fitted.predict_cells(grid)[0]
+        pictures.append(fitted.predict_cells(grid)[0])
+        return fitted.predict_rows(split.test)[0]
 
-    outputs, pictures = zip(*each(one_fold, splits), strict=True)
+    outputs, scores = cross_validate(problem.y, splits, fit_and_predict, score)
     observed = [problem.y[split.test] for split in splits]
-    scores = np.array([score(y, predicted) for y, predicted in zip(observed, outputs, strict=True)])
     if np.isnan(scores).all():
         raise InputError(score.undefined, metric=metric)
     notes = []
-    if undefined := int(np.isnan(scores).sum()):
+    undefined = int(np.isnan(scores).sum())
+    if undefined:
         notes = [Note(score.undefined, metric=metric), Note("folds_left_out", count=undefined, folds=len(splits))]
     mean, std_err = map(float, mean_and_error(scores))
     pooled = float(score(np.concatenate(observed), np.concatenate(outputs)))
-    return Walk(canvas, np.array(pictures, dtype=np.float32), list(outputs), scores, mean, std_err, pooled, notes)
+    return FoldResults(canvas, np.array(pictures, dtype=np.float32), outputs, scores, mean, std_err, pooled, notes)
 
 
 def one_class_folds(problem: Problem, splits: Sequence[Split]) -> int:
@@ -113,30 +115,30 @@ def reshuffled(problem: Problem, model: str, splits: Sequence[Split], count: int
 
 
 @dataclass(frozen=True)
-class Verdict:
+class TunedAndTested:
     training: Problem
     tuning: Tuning  # on the training rows alone
     test_rows: int
     estimates: pd.DataFrame  # `mean` and `std_err` of the winner's CV, nested CV, the test and the baseline's test
 
 
-def tune_then_test(problem: Problem, model: str, count: int, seed: int) -> Verdict:
+def tune_then_test(problem: Problem, model: str, count: int, seed: int) -> TunedAndTested:
     """Set a quarter of the rows aside, choose by cross-validation on the rest, and only then score the winner."""
     split, metric = holdout(problem, 0.25, seed=seed), "accuracy" if problem.classes else "rmse"
     training = problem.take(split.train)
-    splits, dial = make_folds(training, count, seed=seed), MODELS[model].parameters[0]
-    values = list(dial.notches(problem))
+    splits, parameter = make_folds(training, count, seed=seed), MODELS[model].parameters[0]
+    values = list(parameter.notches(problem))
     if model == "knn":  # an inner fold must have that many rows to train on
         values = values[: max(1, min(len(each.train) for each in splits) // (INNER_FOLDS if problem.time else 2))]
-    tuning = tune(training, model, {dial.name: values}, splits, metric)
-    nested = nested_scores(training, model, {dial.name: values}, splits, metric, INNER_FOLDS)["score"].to_numpy()
+    tuning = tune(training, model, {parameter.name: values}, splits, metric)
+    nested = nested_scores(training, model, {parameter.name: values}, splits, metric, INNER_FOLDS)["score"].to_numpy()
     estimates = {
         "winner": (tuning.best.mean, tuning.best.std_err),
         "nested": tuple(map(float, mean_and_error(nested))),
         "test": score_once(problem, model, tuning.best, split),
         "baseline": score_once(problem, "baseline", {}, split),
     }
-    return Verdict(training, tuning, len(split.test), pd.DataFrame(estimates, index=["mean", "std_err"]).T)
+    return TunedAndTested(training, tuning, len(split.test), pd.DataFrame(estimates, index=["mean", "std_err"]).T)
 
 
 def score_once(problem: Problem, model: str, settings: dict[str, Any], split: Split) -> tuple[float, float]:

@@ -13,8 +13,9 @@ from mlui.charts import draw, layer, source, style
 from mlui.charts.canvas import Canvas, span
 from mlui.charts.fit import Axes, draw_fit, points_data, points_layer
 from mlui.charts.shading import shade_classes, shade_numbers
+from mlui.lessons.decision_trees.nodes import UNBOUNDED, Node, opened
+from mlui.lessons.decision_trees.numbers import Grown
 from mlui.lessons.decision_trees.words import answer, condition
-from mlui.lessons.shared.tree_nodes import UNBOUNDED, Grown, Node, opened
 from mlui.text import number, plain
 
 # A layout is sent for each of these numbers of tips, and the browser shows the one that its width has room for.

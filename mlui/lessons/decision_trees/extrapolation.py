@@ -11,7 +11,8 @@ from mlcore.problem import Problem
 from mlcore.splits import Split
 from mlui.charts.canvas import Canvas
 from mlui.frame.columns import rescaled
-from mlui.lessons.shared import tree_nodes
+from mlui.lessons.decision_trees import numbers
+from mlui.lessons.shared.scores import score
 
 SHARES = evenly(0.3, 0.95, 0.05)
 SCALES = ("log", "thousand")
@@ -44,7 +45,7 @@ def lowest(problem: Problem) -> dict[float, Split]:
 
 
 @dataclass(frozen=True, eq=False)
-class Reach:
+class Extrapolation:
     canvas: Canvas
     curves: dict[str, np.ndarray]  # each model on the canvas's grid
     errors: dict[str, float]  # and its RMSE on the held-out rows
@@ -52,16 +53,13 @@ class Reach:
     edge: float  # the greatest value trained on
 
 
-def tree_and_line(problem: Problem, split: Split) -> Reach:
-    canvas, tree = Canvas.of(problem, points=120), tree_nodes.grow(problem, TREE, split)
+def tree_and_line(problem: Problem, split: Split) -> Extrapolation:
+    canvas, tree = Canvas.of(problem, points=120), numbers.grow(problem, TREE, split)
     models = {"tree": tree.fitted, "linear": fit(problem, "linear", rows=split.train).sweep}
-    return Reach(
+    return Extrapolation(
         canvas,
         {name: model.predict(canvas.grid)[0] for name, model in models.items()},
-        {
-            name: tree_nodes.score(problem, split.test, model.predict_rows(split.test))[0]
-            for name, model in models.items()
-        },
+        {name: score(problem, split.test, model.predict_rows(split.test))[0] for name, model in models.items()},
         [leaf.rows for leaf in tree.root.leaves],
         problem.cells.numbers[split.train, 0].max(),
     )

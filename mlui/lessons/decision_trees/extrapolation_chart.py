@@ -9,25 +9,25 @@ from mlcore.splits import Split
 from mlui.charts import draw, layer, source, style
 from mlui.charts.curves import present_layer
 from mlui.charts.fit import Axes, points_data, points_layer
-from mlui.lessons.decision_trees.extrapolation import Reach
+from mlui.lessons.decision_trees.extrapolation import Extrapolation
 from mlui.text import plain
 
 
-def draw_reach(name: str, reach: Reach, split: Split, x_title: str) -> None:
-    x, labels = reach.canvas.grid.iloc[:, 0].to_numpy(), [plain(f"model.{model}") for model in reach.curves]
-    heights = np.concatenate(list(reach.curves.values()))
+def draw_extrapolation(name: str, fits: Extrapolation, split: Split, x_title: str) -> None:
+    x, labels = fits.canvas.grid.iloc[:, 0].to_numpy(), [plain(f"model.{model}") for model in fits.curves]
+    heights = np.concatenate(list(fits.curves.values()))
     draw(
         name,
-        reach_chart,
-        replace(Axes.of(reach.canvas, "validation"), x_title=x_title),
+        extrapolation_chart,
+        replace(Axes.of(fits.canvas, "validation"), x_title=x_title),
         labels,
-        points=points_data(reach.canvas, split),
+        points=points_data(fits.canvas, split),
         models={"x": np.tile(x, len(labels)), "y": heights, "series": np.repeat(labels, len(x))},
-        present={"x": [reach.edge]},
+        present={"x": [fits.edge]},
     )
 
 
-def reach_chart(axes: Axes, labels: list[str]) -> alt.LayerChart:
+def extrapolation_chart(axes: Axes, labels: list[str]) -> alt.LayerChart:
     lines = axes.encode(source("models").mark_line(clip=True, strokeWidth=3))
     channels = style.by_series(labels, (style.VERMILION, style.GREEN))
     channels["color"]["legend"].orient = "bottom"

@@ -7,12 +7,12 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from mlcore.teaching.split_gain import Cuts
 from mlui.charts import draw, layer, source, style
 from mlui.charts.canvas import Canvas, Domain, span
 from mlui.charts.fit import Axes, points_data, points_layer
 from mlui.charts.gestures import DRAG, follow, pointer
 from mlui.charts.panels import headline, panel_axis, place, shared_axis, stack
+from mlui.lessons.decision_trees.numbers import Cuts
 from mlui.lessons.decision_trees.words import threshold
 from mlui.text import number, plain
 
@@ -31,7 +31,7 @@ def draw_split(canvas: Canvas, cuts: Cuts, measure: str) -> None:
         for line in ("yes", "no", "sum", "verdict")
     }
     # The first and last cuts also answer for the margins of the chart.
-    reach = {"low": [-1e300, *table["low"][1:]], "high": [*table["high"][:-1], 1e300]}
+    bounds = {"low": [-1e300, *table["low"][1:]], "high": [*table["high"][:-1], 1e300]}
     means = {name: table[name] for name in ("left_mean", "right_mean") if name in table}
     draw(
         "split",
@@ -41,7 +41,7 @@ def draw_split(canvas: Canvas, cuts: Cuts, measure: str) -> None:
         float(table["cut"].iloc[len(table) // 5]),
         drag=True,
         points=points,
-        cuts={"x": table["cut"], "y": table["gain"], **reach, **means, **worked},
+        cuts={"x": table["cut"], "y": table["gain"], **bounds, **means, **worked},
         best={"x": [best["cut"]], "y": [best["gain"]]},
     )
 

@@ -4,7 +4,7 @@ import math
 
 from mlcore.encoding import Term
 from mlcore.problem import Problem
-from mlui.lessons.shared.tree_nodes import Node
+from mlui.lessons.decision_trees.nodes import Node
 from mlui.text import number, plain
 
 

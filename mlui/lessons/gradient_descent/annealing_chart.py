@@ -1,4 +1,4 @@
-"""Descent and annealing on bumpy ground, step by step."""
+"""Descent and annealing on a cost with many valleys, step by step."""
 
 import altair as alt
 import numpy as np
@@ -6,7 +6,7 @@ import numpy as np
 from mlcore.teaching.descent import bumpy
 from mlui.charts import draw, source, style
 from mlui.charts.gestures import read_out, sentence
-from mlui.lessons.gradient_descent.numbers import Escape
+from mlui.lessons.gradient_descent.numbers import Annealing
 from mlui.lessons.gradient_descent.stepping import Panel, stepping
 from mlui.text import plain
 
@@ -14,18 +14,24 @@ BUMPS, BUMP_HEIGHTS = (-7.0, 7.0), (-0.3, 9.0)
 NOW = "datum.step == step"
 
 
-def draw_escape(escape: Escape) -> None:
-    names, steps = [plain("walker.descent"), plain("walker.annealing")], np.arange(len(escape.descent), dtype=float)
-    x, grid = np.concatenate([escape.descent, escape.annealing]), np.linspace(*BUMPS, 240)
+def draw_annealing(runs: Annealing) -> None:
+    names, steps = [plain("walker.descent"), plain("walker.annealing")], np.arange(len(runs.descent), dtype=float)
+    x, grid = np.concatenate([runs.descent, runs.annealing]), np.linspace(*BUMPS, 240)
     walkers = {"step": np.tile(steps, 2), "x": x, "y": bumpy(x), "label": np.repeat(names, len(steps))}
-    heat = {"step": steps, "y": escape.temperatures}
+    heat = {"step": steps, "y": runs.temperatures}
     draw(
-        "escape", escape_chart, names, len(steps) - 1, walkers=walkers, heat=heat, ground={"x": grid, "y": bumpy(grid)}
+        "escape",
+        annealing_chart,
+        names,
+        len(steps) - 1,
+        walkers=walkers,
+        heat=heat,
+        ground={"x": grid, "y": bumpy(grid)},
     )
 
 
-def escape_chart(names: list[str], steps: int) -> alt.LayerChart:
-    ground = Panel(("x", plain("height")), BUMPS, BUMP_HEIGHTS, (0, 0.5, 0, 1), (0, 1, 0, 0.62))
+def annealing_chart(names: list[str], steps: int) -> alt.LayerChart:
+    surface = Panel(("x", plain("height")), BUMPS, BUMP_HEIGHTS, (0, 0.5, 0, 1), (0, 1, 0, 0.62))
     history = Panel((plain("step"), plain("height")), (0, steps), BUMP_HEIGHTS, (0.5, 1, 0, 1), (0, 1, 0.62, 1))
     colors, now = (style.BLUE, style.VERMILION), source("walkers").transform_filter(NOW)
     by_walker = {key: channel.legend(None) for key, channel in style.by_class(names, colors=colors).items()}
@@ -50,7 +56,7 @@ def escape_chart(names: list[str], steps: int) -> alt.LayerChart:
     return stepping(
         steps,
         steps,
-        ground.holding(curve, trail, dots),
+        surface.holding(curve, trail, dots),
         history.holding(lines, heat, dots, x="step"),
         *texts,
         read_out(source("heat").transform_filter(NOW), sentence("walker.temperature", value=decimals.format("y")), 1),

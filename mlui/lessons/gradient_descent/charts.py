@@ -8,7 +8,7 @@ from mlui.charts import draw, source, style
 from mlui.charts.canvas import Domain, span
 from mlui.charts.gestures import read_out, sentence, written
 from mlui.charts.shading import image_address
-from mlui.lessons.gradient_descent.numbers import BANDS, Ground, Run
+from mlui.lessons.gradient_descent.numbers import BANDS, CostSurface, Run
 from mlui.lessons.gradient_descent.stepping import NARROW, Panel, stepping
 from mlui.text import plain
 
@@ -18,18 +18,18 @@ NOW = "datum.step == min(step, length(data('walk')) - 1)"  # a walk that was sto
 
 
 def draw_descent(
-    ground: Ground, run: Run, steps: int, window: tuple[Domain, Domain, str], titles: tuple[str, str, str]
+    surface: CostSurface, run: Run, steps: int, window: tuple[Domain, Domain, str], titles: tuple[str, str, str]
 ) -> None:
     """`titles` name the predictor, the target and the cost; `window` is the contours' two ranges and their picture."""
-    (across, up, picture), x, is_curve = window, ground.x[:, 1], ground.cost == LOGISTIC
-    heights = (-0.08, 1.08) if is_curve else span(ground.y, [0], margin=0.15)
+    (across, up, picture), x, is_curve = window, surface.x[:, 1], surface.cost == LOGISTIC
+    heights = (-0.08, 1.08) if is_curve else span(surface.y, [0], margin=0.15)
     costs = span([0, 1.8 * run.costs[0]], margin=0)
     panels = (
         Panel((plain("intercept"), plain("slope")), across, up, (0, 0.3, 0, 1), (0, 1, 0, 0.66)),
         Panel(titles[:2], span(x), heights, (0.3, 0.66, 0, 1), (0, 0.39, 0.66, 1)),
         Panel((plain("step"), titles[2]), (0, steps), costs, (0.66, 1, 0, 1), (0.39, 1, 0.66, 1)),
     )
-    (a, b), (pull_a, pull_b), grid = run.walk.points.T, run.walk.pulls.T, np.linspace(*span(x), 80)
+    (a, b), (pull_a, pull_b), grid = run.walk.points.T, run.walk.mean_products.T, np.linspace(*span(x), 80)
     walk = {"step": np.arange(len(a), dtype=float), "cost": run.costs, "a": a, "b": b}
     drawn, beyond = drawn_steps(len(a) - 1), run.costs > costs[1]
     path = walk | {"cost": np.where(beyond & np.roll(beyond, 1), np.nan, run.costs)}  # not drawn along the top edge
@@ -39,14 +39,14 @@ def draw_descent(
         panels,
         steps,
         is_curve,
-        ground.cost.factor * ground.weight,
+        surface.cost.factor * surface.weight,
         walk=walk | {"pull_a": pull_a, "pull_b": pull_b},
         path={field: values[drawn] for field, values in path.items()},
         contours={"x": [across[0]], "x2": [across[1]], "y": [up[0]], "y2": [up[1]], "url": [picture]},
-        best={"x": ground.best[:1], "y": ground.best[1:]},
-        floor={"step": [0], "end": [steps], "cost": [ground.least], "rate": [run.rate]},
-        rows={"x": x, "y": ground.y},
-        exact={"x": grid, "y": ground.cost.predict(ground.best[0] + ground.best[1] * grid)},
+        best={"x": surface.best[:1], "y": surface.best[1:]},
+        floor={"step": [0], "end": [steps], "cost": [surface.least], "rate": [run.rate]},
+        rows={"x": x, "y": surface.y},
+        exact={"x": grid, "y": surface.cost.predict(surface.best[0] + surface.best[1] * grid)},
     )
 
 
@@ -56,9 +56,9 @@ def drawn_steps(last: int) -> np.ndarray:
     return np.unique([*range(min(last, DOTTED_STEPS)), *range(DOTTED_STEPS, last, stride), last])
 
 
-def in_sight(rows: alt.Chart, ground: Panel) -> alt.Chart:
+def in_sight(rows: alt.Chart, surface: Panel) -> alt.Chart:
     """Gives `x` and `y` from a and b. A point beyond the panel is at its edge, in its true direction."""
-    (x, y), (wide, high) = np.mean(ranges := [ground.x_domain, ground.y_domain], axis=1), np.ptp(ranges, axis=1) / 2
+    (x, y), (wide, high) = np.mean(ranges := [surface.x_domain, surface.y_domain], axis=1), np.ptp(ranges, axis=1) / 2
     across, up = f"(datum.a - ({x}))", f"(datum.b - ({y}))"
     excess = f"max(1, abs({across}) / {wide}, abs({up}) / {high})"
     return rows.transform_calculate(x=f"{x} + {across} / {excess}", y=f"{y} + {up} / {excess}")
@@ -71,13 +71,13 @@ def shaded(bands: np.ndarray) -> str:
 
 
 def descent_chart(panels: tuple[Panel, Panel, Panel], steps: int, is_curve: bool, factor: float) -> alt.LayerChart:
-    (ground, fit, costs), now = panels, source("walk").transform_filter(NOW)
-    path = in_sight(source("path"), ground)
+    (surface, fit, costs), now = panels, source("walk").transform_filter(NOW)
+    path = in_sight(source("path"), surface)
     trail = (
         path.mark_line(color=style.INK, strokeWidth=1, opacity=0.55, order=False),
         path.transform_filter(f"datum.step <= {DOTTED_STEPS}").mark_circle(size=22, color=style.INK, opacity=0.7),
         path.transform_filter("datum.step <= step").mark_line(color=style.VERMILION, strokeWidth=3, order=False),
-        in_sight(now, ground).mark_circle(size=170, color=style.VERMILION, opacity=1, stroke=style.INK),
+        in_sight(now, surface).mark_circle(size=170, color=style.VERMILION, opacity=1, stroke=style.INK),
     )
     star = source("best").mark_text(text="★", fontSize=20, color=style.INK)
     picture = source("contours").mark_image(aspect=False).encode(x2="x2:Q", y2="y2:Q", url="url:N")
@@ -96,7 +96,7 @@ def descent_chart(panels: tuple[Panel, Panel, Panel], steps: int, is_curve: bool
     return stepping(
         steps,
         1,
-        ground.holding(picture, star, *trail),
+        surface.holding(picture, star, *trail),
         fit.holding(*fits),
         costs.holding(floor, *trail, x="step", y="cost"),
         *chain_rule(now.transform_calculate(rate="data('floor')[0].rate"), factor),

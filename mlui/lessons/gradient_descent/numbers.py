@@ -1,4 +1,4 @@
-"""The ground that a descent walks on, and how a walk on it ended."""
+"""The cost surface of a line, and how a descent on it ended."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -8,7 +8,7 @@ from scipy.interpolate import RectBivariateSpline
 
 from mlcore.problem import Problem
 from mlcore.teaching.costs import SQUARED, Cost, cost_of, outcomes
-from mlcore.teaching.descent import Walk, anneal, bumpy, descend, slide
+from mlcore.teaching.descent import Descent, anneal, bumpy, descend, slide
 from mlcore.teaching.inference import estimate, with_ones
 from mlui.charts.canvas import Domain, span
 
@@ -21,7 +21,7 @@ Ending = Literal["arrived", "short", "bouncing", "jittering", "diverged"]
 
 
 @dataclass(frozen=True, eq=False)
-class Ground:
+class CostSurface:
     """The cost of every line over one predictor. Points are (intercept, slope)."""
 
     x: np.ndarray  # ones, and the predictor as the descent sees it
@@ -49,59 +49,61 @@ class Ground:
         return float(2 / curvature) if self.cost == SQUARED else np.inf
 
 
-def ground(problem: Problem, standardize: bool, summed: bool = False) -> Ground:
+def cost_surface(problem: Problem, standardize: bool, summed: bool = False) -> CostSurface:
     exact, column = estimate(problem), problem.cells.numbers[:, 0]
     x = with_ones(exact.encoder.transform(problem.cells) if standardize else column)
     best = exact.standardised if standardize else exact.in_units()[0]
-    return Ground(x, outcomes(problem), cost_of(problem), len(x) if summed else 1, best, standardize)
+    return CostSurface(x, outcomes(problem), cost_of(problem), len(x) if summed else 1, best, standardize)
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    walk: Walk
+    walk: Descent
     rate: float
-    costs: np.ndarray  # on the ground's scale: means or sums
+    costs: np.ndarray  # on the surface's scale: means or sums
     ending: Ending
     gap: float  # the last cost's excess over the least, as a share of it; NaN where the least is zero
     arrival: int  # for a run that arrived, the step from which it stayed close
 
 
-def run(ground: Ground, start: tuple[float, float], rate: float, steps: int, batch: int = 0, seed: int = 0) -> Run:
-    batch = batch if batch < len(ground.y) else 0
+def run(
+    surface: CostSurface, start: tuple[float, float], rate: float, steps: int, batch: int = 0, seed: int = 0
+) -> Run:
+    batch = batch if batch < len(surface.y) else 0
     # A sum is the mean times the number of rows, so its steps are those of the mean at that many times the rate.
-    walk = descend(ground.x, ground.y, ground.cost, start, rate * ground.weight, steps, batch, seed)
-    costs, least = ground.weight * walk.costs, ground.least
-    at_zero = float(ground.heights(np.zeros(2)))
-    rounding = 1e-12 * ground.weight * ground.y.var() + 1e-28 * at_zero  # what is left of a perfect fit
+    walk = descend(surface.x, surface.y, surface.cost, start, rate * surface.weight, steps, batch, seed)
+    costs, least = surface.weight * walk.costs, surface.least
+    at_zero = float(surface.heights(np.zeros(2)))
+    rounding = 1e-12 * surface.weight * surface.y.var() + 1e-28 * at_zero  # what is left of a perfect fit
     far = costs - least > CLOSE * least + rounding
     arrival = int(np.flatnonzero(far).max(initial=-1)) + 1
     never_settles = (np.diff(costs[len(costs) // 2 :]) >= 0).any() and np.ptp(walk.points, axis=0).any()
     ending: Ending
     # Small batches can throw a walk out at a rate that all the rows together would bear.
-    thrown_out = ground.cost == SQUARED and costs[-1] > 100 * max(costs[0], at_zero)
-    if walk.ran_away or thrown_out or (far[-1] and rate > ground.rate_limit * (1 + 1e-9)):
+    thrown_out = surface.cost == SQUARED and costs[-1] > 100 * max(costs[0], at_zero)
+    if walk.ran_away or thrown_out or (far[-1] and rate > surface.rate_limit * (1 + 1e-9)):
         ending = "diverged"
     elif arrival <= (steps // 2 if batch else steps):  # a noisy walk may pass by the bottom without staying
         ending = "arrived"
     elif batch and never_settles:
         ending = "jittering"
     else:
-        gradient = walk.pulls[-2:]
+        gradient = walk.mean_products[-2:]
         ending = "bouncing" if not batch and gradient[0] @ gradient[1] < 0 else "short"
     gap = max(0, costs[-1] / least - 1) if least > rounding else np.nan
     return Run(walk, rate, costs, ending, gap, arrival)
 
 
-def contours(ground: Ground, start: tuple[float, float], pixels: int = 300) -> tuple[Domain, Domain, np.ndarray]:
+def contours(surface: CostSurface, start: tuple[float, float], pixels: int = 300) -> tuple[Domain, Domain, np.ndarray]:
     """A window on intercepts and on slopes around the best point, and each pixel's band, row by row from the top."""
-    away, typical = np.abs(ground.best - start), np.array([1, np.abs(ground.x[:, 1]).mean()])
-    reach = 1.5 * np.maximum(away, 0.05 * (ground.y.std() or 1) / typical)
-    if ground.is_standardised:  # equal ranges, so that a round bowl looks round
-        reach[:] = reach.max()
+    away, typical = np.abs(surface.best - start), np.array([1, np.abs(surface.x[:, 1]).mean()])
+    radius = 1.5 * np.maximum(away, 0.05 * (surface.y.std() or 1) / typical)
+    if surface.is_standardised:  # equal ranges, so that a round bowl looks round
+        radius[:] = radius.max()
     across, up = (
-        np.linspace(low, high, 30) for low, high in zip(ground.best - reach, ground.best + reach, strict=True)
+        np.linspace(low, high, 30) for low, high in zip(surface.best - radius, surface.best + radius, strict=True)
     )
-    coarse = ground.heights(np.stack(np.meshgrid(across, up), axis=-1)) - ground.least
+    coarse = surface.heights(np.stack(np.meshgrid(across, up), axis=-1)) - surface.least
     unit, fine = np.linspace(0, 1, 30), (np.arange(pixels) + 0.5) / pixels
     excess = RectBivariateSpline(unit, unit, coarse)(fine, fine)[::-1].clip(0)
     bands = (np.sqrt(excess / (excess.max() or 1)) * BANDS).astype(np.uint8)  # the root spaces a bowl's rings evenly
@@ -109,7 +111,7 @@ def contours(ground: Ground, start: tuple[float, float], pixels: int = 300) -> t
 
 
 @dataclass(frozen=True, eq=False)
-class Escape:
+class Annealing:
     """Descent and annealing from one start on the bumpy function, step by step."""
 
     descent: np.ndarray
@@ -120,9 +122,9 @@ class Escape:
     share_deepest: float  # of all the WALKERS, of whom the first is shown
 
 
-def escape(start: float, temperature: float, seed: int = 0, steps: int = 300) -> Escape:
+def descend_and_anneal(start: float, temperature: float, seed: int = 0, steps: int = 300) -> Annealing:
     temperatures = temperature * np.linspace(1, 0, steps + 1) ** 2
     walkers, descent = anneal(bumpy, np.full(WALKERS, start), temperatures[:-1], STRIDE, seed), slide(start, steps)
     deepest = np.abs(walkers[-1]) < CREST
     share = float(deepest.mean())
-    return Escape(descent, walkers[:, 0], temperatures, bool(abs(descent[-1]) < CREST), bool(deepest[0]), share)
+    return Annealing(descent, walkers[:, 0], temperatures, bool(abs(descent[-1]) < CREST), bool(deepest[0]), share)

@@ -1,4 +1,4 @@
-"""Around a least-squares line: clouds of a given correlation, interval bands, and residuals."""
+"""Around a least-squares line: clouds of a given correlation, and interval bands."""
 
 from collections.abc import Sequence
 
@@ -70,19 +70,4 @@ def bands_chart(titles: tuple[str, str], x_domain: Domain, y_domain: Domain) -> 
         on_axes("present", "new_low").mark_rule(color=style.INK, strokeWidth=1.5).encode(y2="new_high:Q"),
         on_axes("present", "mean_low").mark_rule(color=style.INK, strokeWidth=5).encode(y2="mean_high:Q"),
         on_axes("present", "score").mark_circle(size=130, color=style.INK, opacity=1),
-    )
-
-
-def draw_residuals(predicted: np.ndarray, residuals: np.ndarray) -> None:
-    domains = span(predicted), span(residuals, -residuals)
-    draw("residuals", residuals_chart, *domains, residuals={"x": predicted, "y": residuals}, zero={"y": [0.0]})
-
-
-def residuals_chart(x_domain: Domain, y_domain: Domain) -> alt.LayerChart:
-    titles = plain("axis.predicted"), plain("axis.residual")
-    x, y = style.x_axis(titles[0], x_domain), style.y_axis(titles[1], y_domain)
-    tips = [style.tip("x", titles[0]), style.tip("y", titles[1])]
-    return layer(
-        source("residuals").mark_circle(size=40, color=style.BLUE, opacity=0.65).encode(x=x, y=y, tooltip=tips),
-        source("zero").mark_rule(color=style.VERMILION, strokeWidth=2).encode(y=y),
     )

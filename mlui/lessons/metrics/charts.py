@@ -65,13 +65,13 @@ def draw_scores(
     x, positive = np.tile(starts, 2), np.repeat([False, True], len(starts))
     bars = {"x": x, "x2": x + starts[1], "y": (shares * [[-1], [1]]).ravel(), "wrong": (x >= threshold) != positive}
     # Where one class is rare, the other crowds into a single bar, which is left to run off the chart.
-    reach = 1.3 * float(np.sort(shares, axis=1)[:, -2:].mean(axis=1).max())
-    names = {"y": [-0.92 * reach, 0.92 * reach], "text": [plain("observed_as", label=label) for label in labels]}
-    draw("scores", scores_chart, title, reach, bars=bars, names=names, present={"x": [threshold]})
+    limit = 1.3 * float(np.sort(shares, axis=1)[:, -2:].mean(axis=1).max())
+    names = {"y": [-0.92 * limit, 0.92 * limit], "text": [plain("observed_as", label=label) for label in labels]}
+    draw("scores", scores_chart, title, limit, bars=bars, names=names, present={"x": [threshold]})
 
 
-def scores_chart(title: str, reach: float) -> alt.LayerChart:
-    x, y = style.x_axis(title, (0, 1.025)), style.y_axis(plain("share_of_class"), (-reach, reach))
+def scores_chart(title: str, limit: float) -> alt.LayerChart:
+    x, y = style.x_axis(title, (0, 1.025)), style.y_axis(plain("share_of_class"), (-limit, limit))
     y = y.axis(labelExpr="format(abs(datum.value), '.0%')", tickCount=5)
     color = alt.expr(f"datum.wrong ? '{style.ORANGE}' : '{style.BLUE}'")
     bars = source("bars").mark_rect(clip=True, fill=color, fillOpacity=alt.expr("datum.wrong ? 1 : 0.4"))

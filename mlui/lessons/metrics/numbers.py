@@ -16,7 +16,7 @@ FEWEST_POSITIVES = 6
 
 
 @dataclass(frozen=True)
-class Trial:
+class HeldOut:
     """A model fitted on half of the rows, and what it says of the other half."""
 
     split: Split
@@ -24,15 +24,15 @@ class Trial:
     outputs: np.ndarray
 
 
-def trial(problem: Problem, model: str, seed: int) -> Trial:
+def predict_held_out(problem: Problem, model: str, seed: int) -> HeldOut:
     split = holdout(problem, 0.5, seed=seed)
     y = problem.y[split.test]
     if np.ptp(y) == 0:
         raise InputError("held_out_rows_alike", target=problem.target)
-    return Trial(split, y, fit(problem, model, rows=split.train).sweep.predict_rows(split.test)[0])
+    return HeldOut(split, y, fit(problem, model, rows=split.train).sweep.predict_rows(split.test)[0])
 
 
-def spoil(held: Trial, bias: float, noise: float, outlier: float, seed: int) -> np.ndarray:
+def spoil(held: HeldOut, bias: float, noise: float, outlier: float, seed: int) -> np.ndarray:
     """The predictions, all shifted, each jittered, and the lowest thrown upwards: in standard deviations of y."""
     change = bias + noise * np.random.default_rng([seed, 2]).normal(size=len(held.y))
     change[held.outputs.argmin()] += outlier
@@ -60,7 +60,7 @@ def with_fewer_positives(problem: Problem, share: float, seed: int) -> Problem:
     return problem.take(np.setdiff1d(np.arange(len(problem)), dropped))
 
 
-def thresholds(held: Trial, positive: int) -> Thresholds:
+def thresholds(held: HeldOut, positive: int) -> Thresholds:
     return Thresholds.of(held.y == positive, held.outputs[:, positive])
 
 
@@ -70,7 +70,7 @@ def score_shares(table: Thresholds, starts: list[float]) -> np.ndarray:
     return -np.diff(at_or_above, axis=0, append=0).T / table.counts[0].sum(axis=1, keepdims=True)
 
 
-def ranking_scores(held: Trial) -> dict[str, float]:
+def ranking_scores(held: HeldOut) -> dict[str, float]:
     """The scores that use the probabilities themselves, and no threshold."""
     return {name: float(METRICS[name](held.y, held.outputs)) for name in ("log_loss", "auc")}
 
@@ -85,14 +85,14 @@ def majority_accuracy(counts: np.ndarray) -> float:
     return float(ratio(margins(counts)[1].max(), counts.sum()))
 
 
-def favouring(held: Trial, label: int, weight: float) -> np.ndarray:
+def favouring(held: HeldOut, label: int, weight: float) -> np.ndarray:
     """The confusion matrix when one class's probability is multiplied by `weight` before the largest is taken."""
     classes = held.outputs.shape[1]
     return confusion(held.y, (held.outputs * np.where(np.arange(classes) == label, weight, 1)).argmax(axis=1), classes)
 
 
 @dataclass(frozen=True)
-class Bill:
+class ErrorCosts:
     """Mean costs per row, given what a false alarm and a miss each cost."""
 
     costs: np.ndarray  # at the thresholds asked for
@@ -105,7 +105,7 @@ class Bill:
         return cost / self.without_model
 
 
-def bill(table: Thresholds, values: list[float], alarm: float, miss: float) -> Bill:
+def error_costs(table: Thresholds, values: list[float], alarm: float, miss: float) -> ErrorCosts:
     costs = table.costs(alarm, miss)
     asked = costs[[table.index(value) for value in values]]
-    return Bill(asked, table.cheapest(alarm, miss), costs.min(), min(costs[0], costs[-1]), alarm / (alarm + miss))
+    return ErrorCosts(asked, table.cheapest(alarm, miss), costs.min(), min(costs[0], costs[-1]), alarm / (alarm + miss))

@@ -5,11 +5,11 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from mlcore.teaching.neighbors import units_of
 from mlui.charts import draw, layer, source, style
 from mlui.charts.canvas import Canvas
 from mlui.charts.fit import Axes, model_layer, notch_data, points_data, points_layer
 from mlui.charts.gestures import HOVER, follow, pointer, read_out, sentence
-from mlui.lessons.nearest_neighbors.numbers import units_of
 
 DISTANCES_LISTED = 5
 RULE = "data('rule')[0]"  # a dataset of its own, so that a change of k leaves the rows as they are

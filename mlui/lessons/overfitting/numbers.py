@@ -14,13 +14,14 @@ from mlcore.progress import each
 from mlcore.splits import Split, holdout
 from mlcore.teaching.polynomial import polynomial_fits, polynomial_probabilities
 from mlui.charts.canvas import Canvas
+from mlui.lessons.shared.scores import row_losses
 
-DIALS = {"polynomial": "degree", "tree": "tree_depth", "knn": "neighbors"}
+PARAMETERS = {"polynomial": "degree", "tree": "tree_depth", "knn": "neighbors"}
 REPEATS = 20
 
 
 def levels(problem: Problem, model: str, training_rows: int) -> range:
-    """The notches of the model's dial."""
+    """The notches of the model's complexity."""
     if model == "knn":
         return range(1, min(30, training_rows) + 1)
     return range(1, 11 if problem.classes or model == "tree" else 16)
@@ -28,24 +29,21 @@ def levels(problem: Problem, model: str, training_rows: int) -> range:
 
 def settings(model: str, level: int) -> dict[str, Any]:
     """For a tree, depth is the only limit."""
-    return {DIALS[model]: level} | ({"cost_complexity": 0, "min_n": 2} if model == "tree" else {})
+    return {PARAMETERS[model]: level} | ({"cost_complexity": 0, "min_n": 2} if model == "tree" else {})
 
 
-def outputs(problem: Problem, model: str, dial: Sequence[int], train: np.ndarray, frame: pd.DataFrame) -> np.ndarray:
-    """The predictions or probabilities at `frame`, for each level of the dial, learnt from the rows `train`."""
+def outputs(problem: Problem, model: str, notches: Sequence[int], train: np.ndarray, frame: pd.DataFrame) -> np.ndarray:
+    """The predictions or probabilities at `frame`, for each of the `notches`, learnt from the rows `train`."""
     if model == "knn":
-        return sweep(problem, "knn", dial, rows=train).predict(frame)
+        return sweep(problem, "knn", notches, rows=train).predict(frame)
     if model == "tree":
-        return np.array([fit(problem, "tree", rows=train, **settings(model, level)).outputs(frame) for level in dial])
+        return np.array(
+            [fit(problem, "tree", rows=train, **settings(model, level)).outputs(frame) for level in notches]
+        )
     x, y, new_x = problem.cells.numbers[train], problem.y[train], problem.schema.read(frame).numbers
     if problem.classes:
-        return np.array([polynomial_probabilities(x, y, new_x, level, len(problem.classes)) for level in dial])
-    return polynomial_fits(x[:, 0], y, new_x[:, 0], max(dial))[list(dial)]
-
-
-def row_losses(problem: Problem, predicted: np.ndarray) -> np.ndarray:
-    """For each row, the squared residual, or 1 for a wrong class."""
-    return predicted.argmax(-1) != problem.y if problem.classes else (problem.y - predicted) ** 2
+        return np.array([polynomial_probabilities(x, y, new_x, level, len(problem.classes)) for level in notches])
+    return polynomial_fits(x[:, 0], y, new_x[:, 0], max(notches))[list(notches)]
 
 
 def error(problem: Problem, losses: np.ndarray) -> np.ndarray:
@@ -54,7 +52,7 @@ def error(problem: Problem, losses: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Ladder:
+class Fits:
     """Fits side by side: `pictures` has each one's outputs on the canvas."""
 
     canvas: Canvas
@@ -63,12 +61,14 @@ class Ladder:
     validation: np.ndarray
 
 
-def over_complexity(problem: Problem, model: str, dial: Sequence[int], split: Split) -> Ladder:
+def over_complexity(problem: Problem, model: str, notches: Sequence[int], split: Split) -> Fits:
     canvas = Canvas.of(problem, points=400, pixels=80)
-    everywhere = outputs(problem, model, dial, split.train, pd.concat([problem.frame[problem.predictors], canvas.grid]))
+    everywhere = outputs(
+        problem, model, notches, split.train, pd.concat([problem.frame[problem.predictors], canvas.grid])
+    )
     losses = row_losses(problem, everywhere[:, : len(problem)])
     errors = (error(problem, losses[:, rows]) for rows in (split.train, split.test))
-    return Ladder(canvas, everywhere[:, len(problem) :].astype(np.float32), *errors)
+    return Fits(canvas, everywhere[:, len(problem) :].astype(np.float32), *errors)
 
 
 def in_time_order(problem: Problem, train_share: float) -> Split:
@@ -81,7 +81,7 @@ def splits_two_ways(problem: Problem, shares: Sequence[float], seed: int) -> lis
     return [(holdout(problem, 1 - share, "random", seed), in_time_order(problem, share)) for share in shares]
 
 
-def over_shares(problem: Problem, model: str, level: int, shares: Sequence[float], seed: int) -> list[list[Ladder]]:
+def over_shares(problem: Problem, model: str, level: int, shares: Sequence[float], seed: int) -> list[list[Fits]]:
     """One setting's fit on each of `splits_two_ways`."""
     pairs = splits_two_ways(problem, shares, seed)
     return each(lambda pair: [over_complexity(problem, model, [level], split) for split in pair], pairs)
@@ -93,7 +93,7 @@ def training_sizes(rows: int, fewest: int) -> list[int]:
     return np.unique(np.geomspace(fewest, rows, 14).round().astype(int)).tolist()
 
 
-def over_rows(problem: Problem, model: str, level: int, split: Split, sizes: Sequence[int], seed: int) -> Ladder:
+def over_rows(problem: Problem, model: str, level: int, split: Split, sizes: Sequence[int], seed: int) -> Fits:
     """The fit on the first so many training rows, and the median errors over several shuffles of them."""
     random, canvas = np.random.default_rng(seed), Canvas.of(problem, points=400)
     orders = [split.train, *(random.permutation(split.train) for _ in range(REPEATS // 2))]
@@ -109,7 +109,7 @@ def over_rows(problem: Problem, model: str, level: int, split: Split, sizes: Seq
         ]
 
     pictures = [fitted(split.train[:n], canvas.grid) for n in sizes]
-    return Ladder(canvas, np.array(pictures), *np.median(each(errors, orders), axis=0).T)
+    return Fits(canvas, np.array(pictures), *np.median(each(errors, orders), axis=0).T)
 
 
 def shuffled_holdout(problem: Problem, train_share: float, seed: int) -> Split:
@@ -126,20 +126,20 @@ def winners_luck(problem: Problem, model: str, seed: int) -> pd.DataFrame:
     """
     random = np.random.default_rng(seed)
     splits = [holdout(problem, 0.5, seed=int(draw)) for draw in random.integers(2**31 - 1, size=REPEATS)]
-    dial = levels(problem, model, min(len(split.train) for split in splits))
+    notches = levels(problem, model, min(len(split.train) for split in splits))
     if min(len(split.test) for split in splits) < 2:
         raise InputError("too_few_to_split")
 
     def repeat(split: Split) -> list[np.ndarray]:
-        losses = row_losses(problem, outputs(problem, model, dial, split.train, problem.frame))
+        losses = row_losses(problem, outputs(problem, model, notches, split.train, problem.frame))
         scores = []
         for _ in range(20):
             tried, halves = random.permutation(losses), np.array_split(random.permutation(split.test), 2)
             first, second = (error(problem, tried[:, half]) for half in halves)
             for validation, test in ((first, second), (second, first)):  # each half takes each role
-                winner = [validation[:count].argmin() for count in range(1, len(dial) + 1)]
+                winner = [validation[:count].argmin() for count in range(1, len(notches) + 1)]
                 scores.append(np.array([validation[winner], test[winner]]))
         return scores
 
     validation, test = np.median(np.concatenate(each(repeat, splits)), axis=0)
-    return pd.DataFrame({"validation": validation, "test": test}, index=range(1, len(dial) + 1))
+    return pd.DataFrame({"validation": validation, "test": test}, index=range(1, len(notches) + 1))

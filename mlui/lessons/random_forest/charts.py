@@ -6,13 +6,13 @@ import numpy as np
 from mlcore.splits import Split
 from mlui.charts import draw, layer, source, style
 from mlui.charts.fit import Axes, fit_chart, fit_data, model_layer, points_layer
-from mlui.lessons.random_forest.numbers import Portrait
+from mlui.lessons.random_forest.numbers import DrawnForest
 from mlui.text import plain
 
 FAINT_TREES = 12
 
 
-def draw_average(forest: Portrait, trees: int, split: Split) -> None:
+def draw_average(forest: DrawnForest, trees: int, split: Split) -> None:
     """Over one predictor, the latest trees show faintly. Shaded regions, or a curve for each class, leave no room."""
     canvas, problem = forest.canvas, forest.canvas.problem
     data, axes = fit_data(canvas, forest.average(trees), split), Axes.of(canvas, "validation")
@@ -31,7 +31,7 @@ def average_chart(axes: Axes) -> alt.LayerChart:
     return layer(axes.encode(faint).encode(detail="tree:N"), points_layer(axes), model_layer(axes))
 
 
-def draw_bag(forest: Portrait, tree: int, split: Split) -> None:
+def draw_bag(forest: DrawnForest, tree: int, split: Split) -> None:
     canvas = forest.canvas
     data = fit_data(canvas, forest.on_grid[tree])
     data["points"] = {name: values[split.train] for name, values in data["points"].items()}

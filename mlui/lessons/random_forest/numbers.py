@@ -17,14 +17,15 @@ from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.schema import Cells
 from mlcore.splits import Split, units
+from mlcore.teaching.bagging import out_of_bag_scores, running_mean
 from mlui.charts.canvas import Canvas
 from mlui.frame import columns
-from mlui.lessons.shared.tree_nodes import score
+from mlui.lessons.shared.scores import plain_metric, score
 
 MTRY_NOTCHES = 6
 
 
-def plant(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Fitted:
+def fit_forest(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Fitted:
     forest = fit(problem, "forest", rows=split.train, seed=seed, **settings)
     if not isinstance(forest.sweep.path, ForestPath):
         raise InputError("nothing_to_split")
@@ -48,21 +49,6 @@ def left_out(forest: Fitted, split: Split) -> np.ndarray:
     """Which training rows are out of bag for each tree. A row whose repeat or group was drawn is not: it was seen."""
     drawn = pd.DataFrame(times_drawn(forest, split).T)
     return drawn.groupby(units(forest.problem)[split.train]).transform("max").to_numpy().T == 0
-
-
-def running_mean(answers: np.ndarray, counted: np.ndarray) -> np.ndarray:
-    """After each tree, every row's mean answer from the trees that are `counted` for it; NaN until there is one."""
-    counted = counted.reshape(*counted.shape, *[1] * (answers.ndim - 2))
-    voters = counted.cumsum(axis=0)
-    return (answers * counted).cumsum(axis=0) / np.where(voters, voters, np.nan)
-
-
-def out_of_bag_scores(problem: Problem, rows: np.ndarray, answers: np.ndarray, is_out: np.ndarray) -> np.ndarray:
-    """After each tree, the score when every training row is predicted only by the trees that never drew it."""
-    means, scores = running_mean(answers, is_out), []
-    for mean, has_voter in zip(means, is_out.cumsum(axis=0) > 0, strict=True):
-        scores.append(score(problem, rows[has_voter], mean[has_voter]) if has_voter.any() else np.nan)
-    return np.array(scores)
 
 
 def error_correlation(problem: Problem, rows: np.ndarray, answers: np.ndarray, is_out: np.ndarray) -> float:
@@ -89,17 +75,17 @@ def growth_of(forest: Fitted, split: Split) -> Growth:
     return Growth(
         score(problem, split.train, running_mean(seen, np.ones(seen.shape[:2]))),
         score(problem, split.test, running_mean(held, np.ones(held.shape[:2]))),
-        out_of_bag_scores(problem, split.train, seen, left_out(forest, split)),
+        out_of_bag_scores(problem.y[split.train], seen, left_out(forest, split), METRICS[plain_metric(problem)]),
         score(problem, split.test, held),
     )
 
 
 def growth(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Growth:
-    return growth_of(plant(problem, settings, split, seed), split)
+    return growth_of(fit_forest(problem, settings, split, seed), split)
 
 
 @dataclass(frozen=True, eq=False)
-class Portrait:
+class DrawnForest:
     """A forest on one or two predictors, ready to be drawn."""
 
     canvas: Canvas
@@ -111,10 +97,10 @@ class Portrait:
         return self.on_grid[:trees].mean(axis=0)
 
 
-def portrait(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Portrait:
-    forest, canvas = plant(problem, settings, split, seed), Canvas.of(problem, pixels=48)
+def drawn_forest(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> DrawnForest:
+    forest, canvas = fit_forest(problem, settings, split, seed), Canvas.of(problem, pixels=48)
     on_grid = answers(forest, problem.schema.read(canvas.grid)).astype(np.float32)
-    return Portrait(canvas, on_grid, times_drawn(forest, split), growth_of(forest, split))
+    return DrawnForest(canvas, on_grid, times_drawn(forest, split), growth_of(forest, split))
 
 
 def mtry_notches(problem: Problem) -> list[int]:
@@ -127,13 +113,13 @@ def by_mtry(problem: Problem, notches: Sequence[int], settings: Settings, split:
     """A row for each mtry: out of bag, the `forest`'s score, a `tree`'s, and their `correlation`; and `validation`."""
 
     def measure(mtry: int) -> dict[str, float]:
-        forest, rows = plant(problem, settings | {"mtry": mtry}, split, seed), split.train
+        forest, rows = fit_forest(problem, settings | {"mtry": mtry}, split, seed), split.train
         given, is_out = answers(forest, problem.cells[rows]), left_out(forest, split)
         if not is_out.any():
             raise InputError("none_out_of_bag")
         alone = [score(problem, rows[out], tree[out]) for tree, out in zip(given, is_out, strict=True) if out.any()]
         return {
-            "forest": out_of_bag_scores(problem, rows, given, is_out)[-1],
+            "forest": out_of_bag_scores(problem.y[rows], given, is_out, METRICS[plain_metric(problem)])[-1],
             "tree": float(np.mean(alone)),
             "correlation": error_correlation(problem, rows, given, is_out),
             "validation": score(problem, split.test, forest.sweep.predict_rows(split.test)[0]),
@@ -151,7 +137,7 @@ class Importance:
 
 
 def importance(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Importance:
-    forest = plant(problem, settings, split, seed)
+    forest = fit_forest(problem, settings, split, seed)
     owners = [term.predictor for term in forest.sweep.encoder.terms]
     shares = pd.Series(forest.sweep.path.estimator.feature_importances_, owners).groupby(level=0).sum()
     metric = "auc" if problem.classes else "rmse"  # accuracy moves by whole rows, too coarsely to rank columns

@@ -1,4 +1,4 @@
-"""Each kind of f on one predictor, with a single dial for how flexible it is."""
+"""Each kind of f on one predictor, with a single setting for how flexible it is."""
 
 from dataclasses import dataclass, replace
 

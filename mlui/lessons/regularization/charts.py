@@ -4,11 +4,11 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from mlcore.teaching.budget import Budget
 from mlui.charts import draw, layer, source, style
 from mlui.charts.bars import draw_estimates
 from mlui.charts.canvas import Domain, span
 from mlui.charts.curves import draw_curves, present_layer
-from mlui.lessons.regularization.numbers import Budget
 from mlui.text import plain
 
 NAMED_PATHS = 7
@@ -82,11 +82,11 @@ def draw_budget(name: str, budget: Budget, columns: list[str]) -> None:
     )
 
 
-def budget_chart(columns: list[str], reach: float) -> alt.LayerChart:
+def budget_chart(columns: list[str], limit: float) -> alt.LayerChart:
     # The horizontal range follows the chart's shape, so that a circle is round at any width.
     square = alt.Scale(domain=alt.expr(f"[{-reach} * width / height, {reach} * width / height]"), nice=False)
-    x = style.x_axis(plain("budget.axis", column=columns[0]), (-reach, reach)).scale(square)
-    y = style.y_axis(plain("budget.axis", column=columns[1]), (-reach, reach))
+    x = style.x_axis(plain("budget.axis", column=columns[0]), (-limit, limit)).scale(square)
+    y = style.y_axis(plain("budget.axis", column=columns[1]), (-limit, limit))
     region = source("edge").mark_line(color=style.BLUE, fill=style.BLUE, fillOpacity=0.2, clip=True)
     contours = source("contours").mark_line(
         clip=True,
@@ -109,7 +109,7 @@ def budget_chart(columns: list[str], reach: float) -> alt.LayerChart:
     )
 
 
-def draw_contest(tables: pd.DataFrame, noise: int, title: str) -> None:
+def draw_comparison(tables: pd.DataFrame, noise: int, title: str) -> None:
     """Each method's error along the noise columns. The axis leaves out the one peak, which would flatten the rest."""
     means, errors = (
         {plain(f"method.{method}"): part[column].to_numpy() for method, part in tables.groupby(level=1, sort=False)}

@@ -1,7 +1,6 @@
 """What a penalty does to coefficients: their paths, the geometry of a budget, and whether it pays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -14,11 +13,9 @@ from mlcore.notes import InputError
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.splits import make_folds
+from mlcore.teaching import budget
 from mlcore.tuning import nested_scores, tune
 from mlui.frame.columns import with_noise
-
-ANGLES = np.linspace(0, 2 * np.pi, 721)
-CIRCLE = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)]).round(12)  # rounded, so that it meets the axes exactly
 
 
 def coefficient_paths(problem: Problem, mixture: float, standardize: bool = True, output: int = 0) -> pd.DataFrame:
@@ -32,36 +29,15 @@ def coefficient_paths(problem: Problem, mixture: float, standardize: bool = True
     return pd.DataFrame(fitted.slopes()[:, :, output] * spread, fitted.values, names)
 
 
-@dataclass(frozen=True)
-class Budget:
-    """Two standardised coefficients held inside a region. Each curve is an array of points (b1, b2)."""
-
-    least_squares: np.ndarray
-    edge: np.ndarray  # of the region
-    answer: np.ndarray  # the point of the region with the least error
-    contours: list[np.ndarray]  # curves of equal error; the first touches the region at the answer
-
-
-def within_budget(problem: Problem, share: float, power: int) -> Budget:
-    """Least squares with the coefficients' size held to a `share` of what it would be.
-
-    Size is |b1| + |b2| for LASSO (`power` 1, a diamond) and √(b1² + b2²) for ridge (`power` 2, a circle).
-    """
-    x = Encoder.learn(problem.schema, problem.cells, "standardize")[1]
-    gram = x.T @ x / len(x)
-    if np.linalg.det(gram) < 1e-8:
+def within_budget(problem: Problem, share: float, power: int) -> budget.Budget:
+    """`budget.within_budget` on a problem's two predictors, which must not be collinear."""
+    _, x = Encoder.learn(problem.schema, problem.cells, "standardize")
+    if np.linalg.det(x.T @ x / len(x)) < 1e-8:
         raise InputError("collinear_pair", columns=problem.predictors)
-    best = np.linalg.solve(gram, x.T @ problem.y / len(x))
-    edge = CIRCLE / np.linalg.norm(CIRCLE, power, axis=1, keepdims=True) * share * np.linalg.norm(best, power)
-
-    # The mean squared error exceeds its minimum by (b - best)' gram (b - best), so its contours are ellipses.
-    excess = np.einsum("ni,ij,nj->n", edge - best, gram, edge - best)
-    ellipse = CIRCLE[::6] @ np.linalg.inv(np.linalg.cholesky(gram))
-    radii = np.sqrt([excess.min(), *(best @ gram @ best * np.array([0.04, 0.25, 0.64]))])
-    return Budget(best, edge[::6], edge[excess.argmin()], [best + radius * ellipse for radius in radii])
+    return budget.within_budget(x, problem.y, share, power)
 
 
-def contest(problem: Problem, metric: str, folds: int, seed: int) -> pd.DataFrame:
+def compare_penalties(problem: Problem, metric: str, folds: int, seed: int) -> pd.DataFrame:
     """No penalty, ridge and LASSO on the same folds, each penalty chosen inside the training rows of each fold.
 
     `gain` is the mean, over folds, of the unpenalised error minus the method's, in percent of the larger of the two
@@ -78,7 +54,7 @@ def contest(problem: Problem, metric: str, folds: int, seed: int) -> pd.DataFram
     return pd.DataFrame(table, index=["plain", "ridge", "lasso"])
 
 
-def crowds(problem: Problem, folds: int) -> list[int]:
+def noise_counts(problem: Problem, folds: int) -> list[int]:
     """Counts of noise columns, up to and past the one at which a fit with no penalty matches every training row."""
     rows = len(problem) * (folds - 1) // folds
     # Classes can be told apart perfectly long before there is a column for each row.
@@ -87,7 +63,7 @@ def crowds(problem: Problem, folds: int) -> list[int]:
     return sorted({0, *(max(1, round(share * rows) - own) for share in shares)})
 
 
-def contests(problem: Problem, counts: Sequence[int], metric: str, folds: int, seed: int) -> pd.DataFrame:
-    """The `contest` with each count of noise columns. Rows are indexed by count, then by method."""
-    tables = each(lambda count: contest(with_noise(problem, count, seed), metric, folds, seed), counts)
+def compare_with_noise(problem: Problem, counts: Sequence[int], metric: str, folds: int, seed: int) -> pd.DataFrame:
+    """`compare_penalties` with each count of noise columns. Rows are indexed by count, then by method."""
+    tables = each(lambda count: compare_penalties(with_noise(problem, count, seed), metric, folds, seed), counts)
     return pd.concat(tables, keys=counts)

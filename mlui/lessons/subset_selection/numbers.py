@@ -136,7 +136,7 @@ def lasso_by_size(problem: Problem, rows: np.ndarray, largest: int) -> tuple[Swe
 
 
 @dataclass(frozen=True)
-class Duel:
+class LassoComparison:
     """A search against LASSO: the cross-validated RMSE of each, size by size."""
 
     subset: np.ndarray
@@ -146,7 +146,7 @@ class Duel:
     lasso_slopes: np.ndarray  # sizes x terms, on all rows
 
 
-def against_lasso(problem: Problem, splits: Sequence[Split], subset_scores: np.ndarray) -> Duel:
+def against_lasso(problem: Problem, splits: Sequence[Split], subset_scores: np.ndarray) -> LassoComparison:
     largest = len(subset_scores) - 1
 
     def score(split: Split) -> np.ndarray:
@@ -156,10 +156,10 @@ def against_lasso(problem: Problem, splits: Sequence[Split], subset_scores: np.n
     scores = np.column_stack(each(score, splits))
     path, steps = lasso_by_size(problem, np.arange(len(problem)), largest)
     gap = mean_and_error(scores - subset_scores)
-    return Duel(subset_scores.mean(axis=1), scores.mean(axis=1), *gap, path.slopes()[steps, :, 0])
+    return LassoComparison(subset_scores.mean(axis=1), scores.mean(axis=1), *gap, path.slopes()[steps, :, 0])
 
 
-def race(problem: Problem) -> tuple[dict[str, int], pd.DataFrame]:
+def compare_methods(problem: Problem) -> tuple[dict[str, int], pd.DataFrame]:
     """For each method that can run: the models that it tries, and by size, its RSS above the least, in percent."""
     found = {}
     for method in METHODS:

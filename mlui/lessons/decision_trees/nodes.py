@@ -3,18 +3,13 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from mlcore.encoding import Term
-from mlcore.fitting import Sweep, fit, sweep
-from mlcore.metrics import METRICS
+from mlcore.fitting import Sweep
 from mlcore.notes import InputError
-from mlcore.paths import Settings
 from mlcore.paths.tree import LEAF, TreePath
-from mlcore.problem import Problem
-from mlcore.splits import Split
 
 Bounds = dict[Term, tuple[float, float]]  # low < value ≤ high
 UNBOUNDED = (-math.inf, math.inf)
@@ -67,7 +62,7 @@ def nodes_of(fitted: Sweep, index: int = 0) -> Node:
     return node(0, 0, {})
 
 
-def way_of(fitted: Sweep, root: Node, row: int) -> list[tuple[Node, float]]:
+def decision_path(fitted: Sweep, root: Node, row: int) -> list[tuple[Node, float]]:
     """The nodes that a row of the problem visits, each with the row's value in its question."""
     cells = dict(
         zip(fitted.encoder.terms, fitted.encoder.transform(fitted.problem.cells[row : row + 1])[0], strict=True)
@@ -84,42 +79,3 @@ def opened(root: Node, most_tips: int, deepest: int, way: Sequence[int] = ()) ->
     questions = [node for node in root.walk() if node.children and node.depth < deepest]
     questions.sort(key=lambda node: (node.number not in way, node.depth, -node.rows))
     return {node.number for node in questions[: most_tips - 1]}
-
-
-def plain_metric(problem: Problem) -> str:
-    """Not log loss: a leaf of one class is certain, and a single miss by it would swamp the score."""
-    return "accuracy" if problem.classes else "rmse"
-
-
-def score(problem: Problem, rows: np.ndarray, outputs: np.ndarray) -> Any:
-    return METRICS[plain_metric(problem)](problem.y[rows], outputs)
-
-
-def baseline_score(problem: Problem, split: Split) -> float:
-    """The held-out score of always answering with the mean, or the commonest class."""
-    return float(
-        score(problem, split.test, fit(problem, "baseline", rows=split.train).sweep.predict_rows(split.test))[0]
-    )
-
-
-@dataclass(frozen=True, eq=False)
-class Grown:
-    fitted: Sweep
-    root: Node
-    train: float
-    validation: float
-
-
-def grow(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Grown:
-    """One tree on a split's training rows, scored on both sides."""
-    fitted = fit(problem, "tree", rows=split.train, seed=seed, **settings).sweep
-    train, validation = (
-        float(score(problem, rows, fitted.predict_rows(rows)[0])) for rows in (split.train, split.test)
-    )
-    return Grown(fitted, nodes_of(fitted), train, validation)
-
-
-def prunings(problem: Problem, complexities: Sequence[float], settings: Settings, seed: int = 0) -> tuple[Sweep, Any]:
-    """One tree on all rows at every cost complexity, and its score on those same rows at each."""
-    fitted, rows = sweep(problem, "tree", complexities, seed=seed, **settings), np.arange(len(problem))
-    return fitted, score(problem, rows, fitted.predict_rows(rows))
