@@ -33,37 +33,52 @@ def centred(values: Array) -> Array:
 
 
 def mse(y: Array, predicted: Array) -> Array:
-    residuals = y - predicted
-    return np.einsum("...i,...i->...", residuals, residuals) / len(y)
+    """The mean squared error.
+
+    >>> float(mse(np.array([1, 2]), np.array([1, 4])))
+    2.0
+    """
+    residuals = y - predicted  # e = y - ŷ
+    rss = np.einsum("...i,...i->...", residuals, residuals)  # RSS = Σ e²
+    return rss / len(y)  # MSE = RSS / n
 
 
 def rmse(y: Array, predicted: Array) -> Array:
+    """The root of the mean squared error, in the target's own units."""
     return np.sqrt(mse(y, predicted))
 
 
 def mae(y: Array, predicted: Array) -> Array:
-    return np.abs(y - predicted).mean(-1)
+    """The mean absolute error."""
+    residuals = y - predicted  # e = y - ŷ
+    return np.abs(residuals).mean(-1)  # MAE = Σ |e| / n
 
 
 def mape(y: Array, predicted: Array) -> Array:
-    """In percent."""
-    return 100 * np.abs(ratio(y - predicted, y)).mean(-1)
+    """The mean absolute error as a share of each observed value, in percent."""
+    shares = ratio(y - predicted, y)  # e / y
+    return 100 * np.abs(shares).mean(-1)  # MAPE = 100 Σ |e / y| / n
 
 
 def r2(y: Array, predicted: Array) -> Array:
-    """1 - RSS / TSS: negative when the predictions are worse than the mean."""
-    return 1 - ratio(mse(y, predicted), (centred(y) ** 2).mean())
+    """The share of the variance that is explained: negative when the predictions are worse than the mean."""
+    unexplained = mse(y, predicted)  # RSS / n
+    total = (centred(y) ** 2).mean()  # TSS / n = Σ (y - ȳ)² / n
+    return 1 - ratio(unexplained, total)  # R² = 1 - RSS / TSS
 
 
 def rsq(y: Array, predicted: Array) -> Array:
     """The squared correlation, which is blind to bias."""
-    y, predicted = centred(y), centred(predicted)
-    return ratio((predicted @ y) ** 2, (y @ y) * (predicted**2).sum(-1))
+    u = centred(y)  # y - mean(y)
+    v = centred(predicted)  # ŷ - mean(ŷ)
+    return ratio((v @ u) ** 2, (u @ u) * (v**2).sum(-1))  # r² = (Σ u v)² / (Σ u² Σ v²)
 
 
 def log_loss(y: Array, probability: Array) -> Array:
-    given = probability[..., np.arange(len(y)), y].astype(float, copy=False)  # to the observed class
-    return -np.log(given.clip(EPSILON, 1 - EPSILON, out=given), out=given).mean(-1)
+    """The mean of -log p, where p is the probability given to the observed class."""
+    given = probability[..., np.arange(len(y)), y].astype(float, copy=False)  # p
+    given.clip(EPSILON, 1 - EPSILON, out=given)  # so that one sure miss does not cost infinity
+    return -np.log(given, out=given).mean(-1)
 
 
 def two_class_auc(is_positive: Array, scores: Array) -> Array:
@@ -75,10 +90,10 @@ def two_class_auc(is_positive: Array, scores: Array) -> Array:
 
 def auc(y: Array, probability: Array) -> Array:
     """With more than two classes, Hand and Till's mean over the pairs of classes that are present."""
-    if probability.shape[-1] == 2 or len(present := np.unique(y)) < 2:
+    if probability.shape[-1] == 2 or len(np.unique(y)) < 2:
         return two_class_auc(y == 1, probability[..., 1])
     areas = []
-    for pair in combinations(present, 2):
+    for pair in combinations(np.unique(y), 2):
         rows = np.isin(y, pair)
         areas += [two_class_auc(y[rows] == label, probability[..., rows, label]) for label in pair]
     return np.mean(areas, axis=0)
@@ -93,40 +108,53 @@ def confusion(y: Array, predicted: Array, classes: int) -> Array:
 
 
 def margins(counts: Array) -> tuple[Array, Array, Array]:
-    """For each class: rows predicted rightly, rows observed and rows predicted."""
-    return np.diagonal(counts, axis1=-2, axis2=-1), counts.sum(-1), counts.sum(-2)
+    """For each class of a confusion matrix: rows predicted rightly, rows observed and rows predicted."""
+    hits = np.diagonal(counts, axis1=-2, axis2=-1)  # TP
+    observed = counts.sum(-1)  # TP + FN
+    predicted = counts.sum(-2)  # TP + FP
+    return hits, observed, predicted
 
 
 def accuracy(counts: Array) -> Array:
+    """The share of rows that are predicted rightly."""
     hits, observed, _ = margins(counts)
-    return ratio(hits.sum(-1), observed.sum(-1))
+    return ratio(hits.sum(-1), observed.sum(-1))  # (TP + TN) / n
 
 
 def kappa(counts: Array) -> Array:
+    """How far accuracy has gone from what chance would give (0) to perfect (1)."""
     _, observed, predicted = margins(counts.astype(float))
-    by_chance = ratio((observed * predicted).sum(-1), observed.sum(-1) ** 2)
-    return ratio(accuracy(counts) - by_chance, 1 - by_chance)
+    rows = observed.sum(-1)  # n
+    by_chance = ratio((observed * predicted).sum(-1), rows**2)  # Σ observed × predicted / n²
+    return ratio(accuracy(counts) - by_chance, 1 - by_chance)  # κ = (accuracy - chance) / (1 - chance)
 
 
 def precision(counts: Array) -> Array:
+    """Of the rows predicted to be in each class, the share that are."""
     hits, _, predicted = margins(counts)
-    return ratio(hits, predicted)
+    return ratio(hits, predicted)  # TP / (TP + FP)
 
 
 def recall(counts: Array) -> Array:
+    """Of the rows in each class, the share that are found."""
     hits, observed, _ = margins(counts)
-    return ratio(hits, observed)
+    return ratio(hits, observed)  # TP / (TP + FN)
 
 
 def specificity(counts: Array) -> Array:
+    """Of the rows outside each class, the share that are not mistaken for it."""
     hits, observed, predicted = margins(counts)
-    return 1 - ratio(predicted - hits, observed.sum(-1, keepdims=True) - observed)
+    false_alarms = predicted - hits  # FP
+    negatives = observed.sum(-1, keepdims=True) - observed  # TN + FP
+    return 1 - ratio(false_alarms, negatives)  # TN / (TN + FP)
 
 
 def f1(counts: Array) -> Array:
     """The harmonic mean of precision and recall, undefined where either is, as in yardstick."""
     hits, observed, predicted = margins(counts)
-    return ratio(2 * hits, (observed + predicted) * (observed > 0) * (predicted > 0))
+    score = ratio(2 * hits, observed + predicted)  # F1 = 2 TP / (2 TP + FN + FP)
+    is_defined = (observed > 0) & (predicted > 0)
+    return np.where(is_defined, score, np.nan)
 
 
 @dataclass(frozen=True)

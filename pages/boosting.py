@@ -60,7 +60,8 @@ def choose_settings(problem: Problem) -> Settings:
 
 def losses_of(problem: Problem, settings: Settings) -> dict[str, np.ndarray]:
     """Every round's losses. They do not depend on `trees`, which only picks one of them."""
-    others, seed = {name: value for name, value in settings.items() if name != "trees"}, controls.seed()
+    others = {name: value for name, value in settings.items() if name != "trees"}
+    seed = controls.seed()
     return heavy(numbers.losses, problem, others, ROUNDS[-1], cached(holdout, problem, seed=seed), seed)
 
 
@@ -73,10 +74,14 @@ def offer_code(problem: Problem, settings: Settings, *functions: object) -> None
 
 def stop() -> None:
     data = choose_data("credit")
-    problem, settings = data.problem, choose_settings(data.problem)
-    patience, trees = controls.slider("patience", (1, 2, 5, 10, 20, 30, 50), 20), settings["trees"]
-    losses, metric = losses_of(problem, settings), t(f"metric.{choose_metric(problem).name}")
-    validation, (kept, ended) = losses["validation"], boosting.early_stop(losses["validation"], patience)
+    problem = data.problem
+    settings = choose_settings(data.problem)
+    patience = controls.slider("patience", (1, 2, 5, 10, 20, 30, 50), 20)
+    trees = settings["trees"]
+    losses = losses_of(problem, settings)
+    metric = t(f"metric.{choose_metric(problem).name}")
+    validation = losses["validation"]
+    kept, ended = boosting.early_stop(losses["validation"], patience)
     marks = {plain(f"mark.{name}"): (at, validation[at - 1]) for name, at in (("kept", kept), ("ended", ended)) if at}
     draw_curves("losses", ROUNDS, losses, (plain("round"), metric), present=trees, marks=marks)
     page.reading(
@@ -107,10 +112,12 @@ def offer_pins(problem: Problem, present: Settings) -> None:
 
 def compare() -> None:
     data = choose_data("credit")
-    problem, present = data.problem, choose_settings(data.problem)
+    problem = data.problem
+    present = choose_settings(data.problem)
     pinned = pinning.pinned(problem, "boosting", START | {"learn_rate": 1.0})
     offer_pins(problem, present)
-    sides, metric = {"present": present, "pinned": pinned}, t(f"metric.{choose_metric(problem).name}")
+    sides = {"present": present, "pinned": pinned}
+    metric = t(f"metric.{choose_metric(problem).name}")
     losses = {side: losses_of(problem, settings) for side, settings in sides.items()}
     table = pd.DataFrame({plain(f"side.{side}"): pinning.in_words(settings) for side, settings in sides.items()}).T
     differing = [name for name in START if name != "trees" and present[name] != pinned[name]]
@@ -121,7 +128,8 @@ def compare() -> None:
         curves = [each[role] for each in losses.values()]
         marks = {plain("side.pinned"): (pinned["trees"], losses["pinned"][role][pinned["trees"] - 1])}
         with place:
-            series, domain = dict(zip(labels, curves, strict=True)), span(*curves, margin=0.13)
+            series = dict(zip(labels, curves, strict=True))
+            domain = span(*curves, margin=0.13)
             draw_curves(
                 role, ROUNDS, series, (plain("round"), metric), present=present["trees"], marks=marks, y_domain=domain
             )
@@ -138,12 +146,12 @@ def compare() -> None:
 
 def gaps() -> None:
     data = choose_data("auto", two_classes=True, most_rows=400)
-    share, mechanism = (
-        controls.slider("erased", SHARES, 0.2, main=True, spec=".0%"),
-        controls.choice("missing", numbers.MECHANISMS),
-    )
-    problem, seed = choose_columns(data, 1), controls.seed()
-    split, metric = cached(holdout, problem, seed=seed), choose_metric(problem).name
+    share = controls.slider("erased", SHARES, 0.2, main=True, spec=".0%")
+    mechanism = controls.choice("missing", numbers.MECHANISMS)
+    problem = choose_columns(data, 1)
+    seed = controls.seed()
+    split = cached(holdout, problem, seed=seed)
+    metric = choose_metric(problem).name
     found = heavy(numbers.with_gaps, problem, SHARES, mechanism, split, seed)[SHARES.index(share)]
     draw_gaps(Canvas.of(problem), found, split)
     values = {

@@ -28,7 +28,8 @@ def choose_column(problem: Problem, way: str) -> str | None:
     """The column that gives the groups or the order in time."""
     if way not in ("grouped", "time"):
         return None
-    if not (options := cached(numbers.columns_for, problem, way)):
+    options = cached(numbers.columns_for, problem, way)
+    if not options:
         page.stop(t(f"no_column.{way}"))
     likely = [problem.time, "date", "year"] if way == "time" else [problem.group, "zipcode", "year"]
     start = next((name for name in likely if name in options), None)
@@ -41,7 +42,8 @@ def step_through() -> None:
     count = controls.slider("folds", range(2, 21), 5, main=True) if way != "one_out" else 0
     column = choose_column(data.problem, way)
     repeats = controls.slider("repeats", range(1, 6), 1) if way not in ("one_out", "time") else 1
-    model, metric = controls.model(list(SETTINGS)), controls.metric(METRICS[data.problem.task])
+    model = controls.model(list(SETTINGS))
+    metric = controls.metric(METRICS[data.problem.task])
     problem = choose_columns(data, 2 if data.problem.classes else 1)
     seed = controls.seed() if way not in ("one_out", "time") else 0
     splits = cached(numbers.draw_folds, problem, way, count, repeats, column, seed)
@@ -51,7 +53,8 @@ def step_through() -> None:
     along = problem.target if way == "stratified" else column
     sorted_by = plain("fold.rows_by", column=along) if along else plain("fold.rows")
     draw_folds(results, splits, numbers.order_by(problem, along), plain(f"metric.{metric}"), sorted_by)
-    lonely, (low, high) = numbers.one_class_folds(problem, splits), results.extremes
+    lonely = numbers.one_class_folds(problem, splits)
+    low, high = results.extremes
     scores = {"mean": results.mean, "error": results.std_err, "baseline": baseline, "metric": t(f"metric.{metric}")}
     page.reading(
         t("reading.folds", count=len(splits), **scores),
@@ -68,12 +71,15 @@ def step_through() -> None:
 def one_split_or_many() -> None:
     problem = choose_data("cars", rows=100, most_rows=400).problem
     shown = controls.slider("shuffles", range(2, SHUFFLES + 1), 30, main=True)
-    count, model = controls.slider("folds", range(2, 11), 5), controls.model(list(SETTINGS))
-    metric, way = METRICS[problem.task][0], "stratified" if problem.classes else "random"
+    count = controls.slider("folds", range(2, 11), 5)
+    model = controls.model(list(SETTINGS))
+    metric = METRICS[problem.task][0]
+    way = "stratified" if problem.classes else "random"
     splits = cached(numbers.draw_folds, problem, way, count, SHUFFLES, None, controls.seed())
     estimates = heavy(numbers.reshuffled, problem, model, splits, count, metric)
     draw_spread(estimates, shown, plain(f"metric.{metric}"))
-    (low, cv_low), (high, cv_high) = estimates[:shown].min(), estimates[:shown].max()
+    low, cv_low = estimates[:shown].min()
+    high, cv_high = estimates[:shown].max()
     ranges = {"low": low, "high": high, "cv_low": cv_low, "cv_high": cv_high, "mean": estimates["cv"][:shown].mean()}
     page.reading(t("reading.spread", shuffles=shown, share=1 / count, metric=t(f"metric.{metric}"), **ranges))
     page.code(numbers.reshuffled, Setup(problem, model, SETTINGS[model], splits[: shown * count], [metric]))
@@ -81,10 +87,15 @@ def one_split_or_many() -> None:
 
 def tune_then_test() -> None:
     data = choose_data("hitters", most_rows=600)
-    model, count = controls.model(list(SETTINGS), "knn"), controls.slider("folds", range(2, 11), 5)
+    model = controls.model(list(SETTINGS), "knn")
+    count = controls.slider("folds", range(2, 11), 5)
     tested = heavy(numbers.tune_then_test, data.problem, model, count, controls.seed())
-    tuning, parameter, estimates = tested.tuning, MODELS[model].parameters[0], tested.estimates
-    values, (means, errors), metric = tuning.results[parameter.name].tolist(), tuning.summary, tuning.metric.name
+    tuning = tested.tuning
+    parameter = MODELS[model].parameters[0]
+    estimates = tested.estimates
+    values = tuning.results[parameter.name].tolist()
+    means, errors = tuning.summary
+    metric = tuning.metric.name
     value = controls.parameter(data.problem, model, parameter.name, values[0], main=True, notches=values)
     choices = {"mark.best": tuning.best, "mark.one_se": tuning.one_se}
     marks = {plain(key): (choice[parameter.name], choice.mean) for key, choice in choices.items()}
@@ -103,7 +114,8 @@ def tune_then_test() -> None:
             log=parameter.log,
         )
     with right:
-        names, (mean, margin) = [plain(f"estimate.{name}") for name in estimates.index], estimates.to_numpy().T
+        names = [plain(f"estimate.{name}") for name in estimates.index]
+        mean, margin = estimates.to_numpy().T
         draw_estimates("estimates", names, mean, mean - margin, mean + margin, titles[1])
     scores = {"score": means[values.index(value)], "best": tuning.best.mean, "metric": t(f"metric.{metric}")}
     page.reading(
@@ -123,7 +135,8 @@ def tune_then_test() -> None:
 
 def leak() -> None:
     count = controls.slider("noise_columns", NOISE_COLUMNS, 1000, main=True)
-    kept, rows = controls.slider("kept", range(1, 21), 10), controls.slider("rows", range(20, 101, 10), 50)
+    kept = controls.slider("kept", range(1, 21), 10)
+    rows = controls.slider("rows", range(20, 101, 10), 50)
     table = heavy(leakage.experiment, rows, NOISE_COLUMNS, kept, controls.seed())
     series = {plain(f"chosen.{when}"): table[when].to_numpy() for when in table}
     titles = plain("control.noise_columns"), plain("metric.accuracy")

@@ -16,11 +16,10 @@ from mlui.charts.canvas import Canvas
 from mlui.charts.curves import draw_curves
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
-from mlui.lessons.decision_trees import extrapolation, nodes, numbers
+from mlui.lessons.decision_trees import extrapolation, nodes, numbers, words
 from mlui.lessons.decision_trees.charts import draw_regions, draw_tree
 from mlui.lessons.decision_trees.extrapolation_chart import draw_extrapolation
 from mlui.lessons.decision_trees.split_chart import draw_split
-from mlui.lessons.decision_trees.words import answer, condition, rule, threshold
 from mlui.lessons.shared.scores import plain_metric
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
@@ -40,7 +39,7 @@ def split() -> None:
     kind = controls.parameter(problem, "tree", "impurity") if problem.classes else "squared_error"
     cuts = cached(numbers.cuts_of, problem, kind)
     draw_split(Canvas.of(problem), cuts, plain(f"measure.{kind}"))
-    best = cuts.best.to_dict() | {"cut": threshold(cuts.best["cut"])}
+    best = cuts.best.to_dict() | {"cut": words.threshold(cuts.best["cut"])}
     page.reading(t("reading.split", count=len(cuts.table), column=problem.predictors[0], **best))
     page.code(split_gain.impurity, split_gain.split_gain, split_gain.try_every_cut)
 
@@ -53,7 +52,8 @@ def grow() -> None:
     settings = {"tree_depth": depth} | choose_settings(problem, min_n=2, min_leaf=None, max_leaves=None)
     settings["cost_complexity"] = controls.parameter(problem, "tree", "cost_complexity", 0.0, notches=costs)
     settings |= choose_settings(problem, mtry=None, impurity=None)
-    seed, metric = controls.seed(), plain_metric(problem)
+    seed = controls.seed()
+    metric = plain_metric(problem)
     parts = cached(holdout, problem, seed=seed)
     tree = cached(numbers.grow, problem, settings, parts, seed)
     left, right = st.columns(2)
@@ -79,45 +79,48 @@ def follow() -> None:
     problem = choose_data("credit").problem
     row = controls.slider("row", range(1, len(problem) + 1), 1, main=True) - 1
     settings = choose_settings(problem, cost_complexity=0.013, tree_depth=5, min_n=None, impurity=None)
-    seed, metric = controls.seed(), plain_metric(problem)
+    seed = controls.seed()
+    metric = plain_metric(problem)
     parts = cached(holdout, problem, seed=seed)
     tree = cached(numbers.grow, problem, settings, parts, seed)
-    *steps, (leaf, _) = way = nodes.decision_path(tree.fitted, tree.root, row)
+    way = nodes.decision_path(tree.fitted, tree.root, row)
+    leaf, _ = way[-1]
     draw_tree(problem, tree.root, [node.number for node, _ in way], plain("tree.row", row=row + 1))
-    reasons = [
-        " ".join(condition(node.term, *after.bounds[node.term])) + ("" if node.term.level else f" ({threshold(value)})")
-        for (node, value), (after, _) in zip(steps, way[1:], strict=True)
-        if node.term
-    ]
+    reasons = words.reasons(way)
     observed = str(problem.classes[problem.y[row]]) if problem.classes else problem.y[row]
     page.reading(
         t("reading.way", row=row + 1, reasons=reasons) if reasons else t("reading.stump"),
-        t("reading.leaf", rows=leaf.rows, answer=answer(problem, leaf), observed=observed),
+        t("reading.leaf", rows=leaf.rows, answer=words.answer(problem, leaf), observed=observed),
         t("reading.validation", metric=t(f"metric.{metric}"), score=tree.validation),
     )
     leaves = sorted(tree.root.leaves, key=lambda each: (each is not leaf, -each.rows))
     st.caption(t("rules", shown=len(leaves[:MOST_RULES]), leaves=len(leaves)))
-    rules = "\n\n".join(rule(problem, each) for each in leaves[:MOST_RULES])
+    rules = "\n\n".join(words.rule(problem, each) for each in leaves[:MOST_RULES])
     st.code(rules, language=None, wrap_lines=True, height=240 if len(leaves) > 4 else "content")
     page.code(Setup(problem, "tree", settings, [parts], [metric], seed=seed))
 
 
 def prune() -> None:
     data = choose_data("credit")
-    problem, metric = data.problem, plain_metric(data.problem)
+    problem = data.problem
+    metric = plain_metric(data.problem)
     cost = controls.parameter(problem, "tree", "cost_complexity", 0.001, main=True)
     settings = choose_settings(problem, min_n=10, impurity=None)
-    folds, seed = controls.slider("folds", range(2, 21), 10), controls.seed()
+    folds = controls.slider("folds", range(2, 21), 10)
+    seed = controls.seed()
     costs = list(MODELS["tree"].parameter("cost_complexity").notches(problem))
     grid: dict[str, Any] = {"cost_complexity": costs, **{name: [value] for name, value in settings.items()}}
     tuning = heavy(mlcore.tune, problem, "tree", grid, folds, metric, seed=seed)
     fitted, train = cached(numbers.prunings, problem, costs, settings, seed)
-    (means, errors), index, root = tuning.summary, costs.index(cost), nodes.nodes_of(fitted, costs.index(cost))
+    means, errors = tuning.summary
+    index = costs.index(cost)
+    root = nodes.nodes_of(fitted, costs.index(cost))
     picks = {"best": tuning.best, "one_se": tuning.one_se}
     left, right = st.columns(2)
     with left:
         marks = {plain(f"mark.{name}"): (pick["cost_complexity"], pick.mean) for name, pick in picks.items()}
-        titles, series = (plain("parameter.cost_complexity"), plain(f"metric.{metric}")), {"train": train, "cv": means}
+        titles = plain("parameter.cost_complexity"), plain(f"metric.{metric}")
+        series = {"train": train, "cv": means}
         draw_curves("cv", costs, series, titles, present=cost, errors={"cv": errors}, marks=marks, log=True)
     with right:
         draw_tree(problem, root)
@@ -132,8 +135,10 @@ def prune() -> None:
 
 def beyond() -> None:
     data = choose_data("cars", ["regression"], most_rows=400)
-    problem, scale = choose_columns(data, 1), controls.choice("scale", extrapolation.SCALES)
-    column, splits = problem.predictors[0], cached(extrapolation.lowest, problem)
+    problem = choose_columns(data, 1)
+    scale = controls.choice("scale", extrapolation.SCALES)
+    column = problem.predictors[0]
+    splits = cached(extrapolation.lowest, problem)
     parts = splits[controls.slider("train_share", list(splits), 0.6, main=True, spec=".0%")]
     own, other = (
         cached(extrapolation.tree_and_line, each, parts)
@@ -159,7 +164,9 @@ def levels() -> None:
     if not options:
         page.stop(t("no_categories"))
     found = cached(split_gain.split_levels, problem, controls.choice("category", options, names=str))
-    means, gains, count = found.means, found.in_order, len(found.means)
+    means = found.means
+    gains = found.in_order
+    count = len(found.means)
     sent = controls.slider("levels_left", range(1, count), count // 4, main=True)
     left, right = st.columns(2)
     with left:
@@ -167,10 +174,8 @@ def levels() -> None:
         draw_bars("levels", means.index, means.to_numpy(), title, marked=np.arange(count) < sent)
     with right:
         series = {plain("way.grouped"): gains, plain("way.alone"): np.full(count - 1, found.alone.max())}
-        titles, marks = (
-            (plain("control.levels_left"), plain("percent_gain")),
-            {plain("mark.best"): (int(gains.argmax()) + 1, gains.max())},
-        )
+        titles = plain("control.levels_left"), plain("percent_gain")
+        marks = {plain("mark.best"): (int(gains.argmax()) + 1, gains.max())}
         draw_curves(
             "gains", range(1, count), series, titles, present=sent, marks=marks, y_domain=(0, 1.2 * gains.max() or 1)
         )

@@ -44,7 +44,9 @@ DEFAULTS = {
 
 
 def tell_ending(surface: numbers.CostSurface, run: numbers.Run, steps: int) -> None:
-    (a, b), (best_a, best_b), has_diverged = run.walk.points[-1], surface.best, run.ending == "diverged"
+    a, b = run.walk.points[-1]
+    best_a, best_b = surface.best
+    has_diverged = run.ending == "diverged"
     end = "reading.gap" if run.ending != "arrived" and run.gap < 100 else "reading.end"
     exact = "reading.exact_sum" if surface.weight > 1 else "reading.exact"
     page.reading(
@@ -61,12 +63,17 @@ def walk(view: str) -> None:
     defaults, is_course_run = DEFAULTS[view], view == "units"
     task: Task = "classification" if view == "logistic" else "regression"
     data = choose_data(defaults.data, [task], two_classes=True, most_rows=MOST_ROWS)
-    problem, batch, seed = choose_columns(data, 1), 0, 0
+    problem = choose_columns(data, 1)
+    batch = 0
+    seed = 0
     if view == "batches":
         sizes = [*(size for size in BATCHES if size < len(problem)), len(problem)]
-        batch, seed = controls.slider("batch", sizes, 3, main=True), controls.seed()
+        batch = controls.slider("batch", sizes, 3, main=True)
+        seed = controls.seed()
     # Raw units have their own key, since a rate that suits them is absurd elsewhere.
-    key, label, help = "raw_learn_rate" if is_course_run else "learn_rate", t("control.rate"), t("control.rate.help")
+    key = "raw_learn_rate" if is_course_run else "learn_rate"
+    label = t("control.rate")
+    help = t("control.rate.help")
     rate = controls.slider(key, defaults.rates, defaults.rate, main=not batch, label=label, help=help)
     steps = controls.slider("steps", STEPS, defaults.steps)
     standardize = controls.toggle("standardize", not is_course_run)
@@ -78,7 +85,10 @@ def walk(view: str) -> None:
     run = cached(numbers.run, surface, (a, b), rate, steps, batch, seed)
     across, up, bands = cached(numbers.contours, surface, (a, b))
 
-    column, cost = problem.predictors[0], "sum" if is_course_run else "log" if problem.classes else "mean"
+    column = problem.predictors[0]
+    cost = "log" if problem.classes else "mean"
+    if is_course_run:
+        cost = "sum"
     titles = (
         plain("standardised", column=column) if standardize else column,
         plain("axis.probability") if problem.classes else problem.target,
@@ -89,9 +99,8 @@ def walk(view: str) -> None:
     has_arrived = run.ending == "arrived" and (a, b) == defaults.start
     challenge.check("leap", has_arrived and view == "steps" and run.arrival == 1)
     challenge.check("finish", has_arrived and is_course_run and data.name == "grades")
-    exact = Setup(
-        problem, "linear", {}, metrics=["log_loss" if problem.classes else "rmse" if is_course_run else "mse"]
-    )
+    squared_metric = "rmse" if is_course_run else "mse"
+    exact = Setup(problem, "linear", {}, metrics=["log_loss" if problem.classes else squared_metric])
     page.code(descent.descend, surface.cost.of_rows, exact)
 
 

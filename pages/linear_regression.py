@@ -41,15 +41,17 @@ def by_hand() -> None:
 
 def clouds() -> None:
     r = controls.slider("correlation", evenly(-0.95, 0.95, 0.05), 0.8, main=True)
-    curved, seed = controls.toggle("curved"), controls.seed()
+    curved = controls.toggle("curved")
+    seed = controls.seed()
     left, right = st.columns(2)
     with left:
         draw_cloud("cause", correlation.caused(r, curved, seed))
     with right:
         seasons = [plain(f"season.{season}") for season in range(correlation.SEASONS)]
         draw_cloud("season", correlation.confounded(r, seed), seasons)
+    direction = "positive" if r > 0 else "negative"
     page.reading(
-        t("reading.positive" if r > 0 else "reading.negative" if r < 0 else "reading.zero", r=r),
+        t(f"reading.{direction}" if r else "reading.zero", r=r),
         t("reading.curved") if curved else "",
         t("reading.season") if r else "",
     )
@@ -59,7 +61,8 @@ def clouds() -> None:
 
 def prediction() -> None:
     problem = choose_columns(choose_data("cars", ["regression"], most_rows=regression.DRAWN_ROWS), 1)
-    column, (ruler, at) = problem.predictors[0], regression.choose_value(problem, margin=0.4)
+    column = problem.predictors[0]
+    ruler, at = regression.choose_value(problem, margin=0.4)
     level = controls.slider("confidence", LEVELS, 0.95, spec=".0%")
     bands, widest = (cached(numbers.along, problem, ruler.notches, each) for each in (level, LEVELS[-1]))
     fitted = cached(numbers.evaluate, problem)
@@ -80,9 +83,11 @@ def prediction() -> None:
 def plane() -> None:
     data = choose_data("mtcars", ["regression"], only=has_two_numbers, most_rows=regression.DRAWN_ROWS)
     problem = choose_columns(data, 2)
-    corners, fitted = cached(numbers.corners, problem), cached(numbers.evaluate, problem)
+    corners = cached(numbers.corners, problem)
+    fitted = cached(numbers.evaluate, problem)
     draw_plane(problem, corners, fitted.predicted)
-    (first, second), (a, b1, b2) = problem.predictors, fitted.estimates.in_units()[0]
+    first, second = problem.predictors
+    a, b1, b2 = fitted.estimates.in_units()[0]
     alone = cached(lines.turned, problem.using([first]), 1).slope
     page.reading(
         t("reading.plane", first=first, second=second, target=problem.target, a=a, b1=b1, b2=b2, r2=fitted.r2),
@@ -96,7 +101,8 @@ def plane() -> None:
 def many() -> None:
     data = choose_data("king_county", ["regression"], most_rows=regression.FITTED_ROWS)
     level = controls.slider("confidence", LEVELS, 0.95, main=True, spec=".0%")
-    share, seed = controls.slider("train_share", evenly(0.5, 1, 0.05), 0.7, spec=".0%"), controls.seed(10)
+    share = controls.slider("train_share", evenly(0.5, 1, 0.05), 0.7, spec=".0%")
+    seed = controls.seed(10)
     offered = data.problem.predictors
     without = controls.several("without", offered, ["lat", "long"] if data.name == "king_county" else [])
     if len(without) == len(offered):
@@ -106,7 +112,8 @@ def many() -> None:
     slopes, widest = (numbers.per_spread(fitted.estimates, each) for each in (level, LEVELS[-1]))
     left, right = st.columns(2)
     with left:
-        (value, low, high), title = slopes.to_numpy().T, plain("effect", target=problem.target)
+        value, low, high = slopes.to_numpy().T
+        title = plain("effect", target=problem.target)
         domain = span(widest, [0])
         draw_estimates("slopes", slopes.index, value, low, high, title, reference=0, height=430, domain=domain)
     with right:
@@ -114,7 +121,7 @@ def many() -> None:
     scores = {"r2": fitted.r2, "rmse": fitted.rmse, "train": fitted.train_r2}
     page.reading(
         t("reading.test", rows=len(fitted.split.test), **scores) if fitted.split else t("reading.train", **scores),
-        t("reading.unsure", count=int(((low <= 0) & (high >= 0)).sum()), terms=len(slopes), level=level),
+        t("reading.unsure", count=numbers.count_unsure(slopes), terms=len(slopes), level=level),
     )
     regression.show_table(fitted.estimates, level)
     setup = Setup(problem, "linear", {}, [fitted.split] if fitted.split else [], ["r2", "rmse"], seed=seed)

@@ -58,7 +58,8 @@ def by_hand() -> None:
 def each_row() -> None:
     problem = choose_columns(two_classes(regression.DRAWN_ROWS), 1)
     rank = controls.slider("rank", range(1, len(problem) + 1), len(problem), main=True)
-    losses, canvas = cached(numbers.row_losses, problem), Canvas.of(problem)
+    losses = cached(numbers.row_losses, problem)
+    canvas = Canvas.of(problem)
     left, right = st.columns([3, 2])
     with left:
         draw_row(canvas, cached(numbers.painted, problem), losses.iloc[[rank - 1]])
@@ -73,8 +74,10 @@ def each_row() -> None:
 
 def scales() -> None:
     problem = choose_columns(two_classes(regression.FITTED_ROWS), 1)
-    column, (ruler, at) = problem.predictors[0], regression.choose_value(problem)
-    ratio, table = numbers.odds_ratios(estimated(problem)).iloc[0], cached(numbers.three_scales, problem, ruler.notches)
+    column = problem.predictors[0]
+    ruler, at = regression.choose_value(problem)
+    ratio = numbers.odds_ratios(estimated(problem)).iloc[0]
+    table = cached(numbers.three_scales, problem, ruler.notches)
     for place, name in zip(st.columns(3), table.columns, strict=True):
         with place:
             draw_scale(name, column, table[name], at)
@@ -89,7 +92,8 @@ def scales() -> None:
 def categories() -> None:
     data = two_classes(regression.FITTED_ROWS)
     alone = choose_columns(data, 1)
-    column, (ruler, at) = alone.predictors[0], regression.choose_value(alone)
+    column = alone.predictors[0]
+    ruler, at = regression.choose_value(alone)
     whole = cached(Problem.using, alone, data.problem.predictors)
     texts = [name for name, levels in whole.schema.levels.items() if len(levels) > 1]
     category = controls.choice("category", texts, names=str) if len(texts) > 1 else next(iter(texts), None)
@@ -119,7 +123,8 @@ def two_predictors() -> None:
     data = choose_data("moons", ["classification"], only=has_two_numbers, two_classes=True, most_rows=600)
     threshold = controls.slider("threshold", evenly(0.05, 0.95, 0.05), 0.5, main=True)
     problem = choose_columns(data, 2)
-    canvas, outputs = Canvas.of(problem), cached(numbers.painted, problem)
+    canvas = Canvas.of(problem)
+    outputs = cached(numbers.painted, problem)
     try:
         estimates = estimated(problem)
     except mlcore.InputError:

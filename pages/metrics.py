@@ -40,14 +40,15 @@ def undefined(scores: dict[str, float]) -> list[str]:
 def number_metrics() -> None:
     problem = choose_data("advertising", ["regression"], rows=100, most_rows=400).problem
     bias = controls.slider("bias", evenly(-1.5, 1.5, 0.1), 0.3, main=True)
-    jitter, outlier = (
-        controls.slider("jitter", evenly(0, 1.5, 0.1), 0),
-        controls.slider("outlier", evenly(0, 6, 0.5), 0),
-    )
-    has_zero, seed = controls.toggle("zero"), controls.seed()
+    jitter = controls.slider("jitter", evenly(0, 1.5, 0.1), 0)
+    outlier = controls.slider("outlier", evenly(0, 6, 0.5), 0)
+    has_zero = controls.toggle("zero")
+    seed = controls.seed()
     held = cached(numbers.predict_held_out, problem, "linear", seed)
-    y, predicted = numbers.with_a_zero(held.y) if has_zero else held.y, numbers.spoil(held, bias, jitter, outlier, seed)
-    scores, before = numbers.regression_scores(y, predicted), numbers.regression_scores(held.y, held.outputs)
+    y = numbers.with_a_zero(held.y) if has_zero else held.y
+    predicted = numbers.spoil(held, bias, jitter, outlier, seed)
+    scores = numbers.regression_scores(y, predicted)
+    before = numbers.regression_scores(held.y, held.outputs)
     left, right = st.columns([3, 2])
     with left:
         draw_residuals(y, predicted, problem.target, span(y), span(y, margin=0.35))
@@ -59,7 +60,10 @@ def number_metrics() -> None:
     page.reading(
         *([t(f"reading.{name}") for name in spoilt] or [unspoilt]), t("reading.below_zero") if scores["r2"] < 0 else ""
     )
-    if small_print := [*([unspoilt] if spoilt else []), *undefined(scores)]:
+    small_print = undefined(scores)
+    if spoilt:
+        small_print.insert(0, unspoilt)
+    if small_print:
         st.caption(" ".join(small_print))
     challenge.check("blind", scores["r2"] < 0 and scores["rsq"] > 0.8)
     page.code(
@@ -75,11 +79,10 @@ def number_metrics() -> None:
 def two_classes() -> tuple[Problem, str, HeldOut, Thresholds, list[str]]:
     """The problem, the model, its held-out scores at every threshold, and the labels with the negative first."""
     whole = choose_data("credit", ["classification"], two_classes=True, rows=1000, most_rows=10_000).problem
-    share, model = (
-        controls.slider("positive_share", (0.05, 0.1, 0.25, 0.5, 1.0), 1.0, spec=".0%"),
-        controls.model(MODELS),
-    )
-    problem, positive = cached(numbers.with_fewer_positives, whole, share, controls.seed()), whole.positive_index
+    share = controls.slider("positive_share", (0.05, 0.1, 0.25, 0.5, 1.0), 1.0, spec=".0%")
+    model = controls.model(MODELS)
+    problem = cached(numbers.with_fewer_positives, whole, share, controls.seed())
+    positive = whole.positive_index
     held = heavy(numbers.predict_held_out, problem, model, controls.seed())
     labels = [str(problem.classes[index]) for index in (1 - positive, positive)]
     return problem, model, held, cached(numbers.thresholds, held, positive), labels
@@ -87,9 +90,12 @@ def two_classes() -> tuple[Problem, str, HeldOut, Thresholds, list[str]]:
 
 def threshold() -> None:
     problem, model, held, table, labels = two_classes()
-    value, curve = controls.slider("threshold", STEPS, 0.5, main=True), controls.choice("curve", ("roc", "pr"))
-    counts, ranking = table.at(value), cached(numbers.ranking_scores, held)
-    scores, title = numbers.count_scores(counts), plain("axis.probability_of", target=problem.target, label=labels[1])
+    value = controls.slider("threshold", STEPS, 0.5, main=True)
+    curve = controls.choice("curve", ("roc", "pr"))
+    counts = table.at(value)
+    ranking = cached(numbers.ranking_scores, held)
+    scores = numbers.count_scores(counts)
+    title = plain("axis.probability_of", target=problem.target, label=labels[1])
     left, middle, right = st.columns([4, 3, 3])
     with left:
         draw_scores(numbers.score_shares(table, STEPS), STEPS, value, labels, title)
@@ -115,10 +121,12 @@ def threshold() -> None:
 
 def costs() -> None:
     problem, model, held, table, labels = two_classes()
-    miss, alarm = controls.slider("miss", COSTS, 5, main=True), controls.slider("alarm", COSTS, 1, main=True)
+    miss = controls.slider("miss", COSTS, 5, main=True)
+    alarm = controls.slider("alarm", COSTS, 1, main=True)
     value = controls.slider("threshold", FINE_STEPS, 0.5, main=True)
     priced = numbers.error_costs(table, FINE_STEPS, alarm, miss)
-    cost, pays = priced.costs[FINE_STEPS.index(value)], priced.least < priced.without_model
+    cost = priced.costs[FINE_STEPS.index(value)]
+    pays = priced.least < priced.without_model
     left, right = st.columns([3, 2])
     with left:
         draw_curves(
@@ -138,7 +146,8 @@ def costs() -> None:
         if pays
         else t("reading.no_gain"),
     )
-    st.caption(t("reading.ranking", **(ranking := cached(numbers.ranking_scores, held))))
+    ranking = cached(numbers.ranking_scores, held)
+    st.caption(t("reading.ranking", **ranking))
     challenge.check("thrifty", miss >= 5 * alarm and pays and cost <= 1.05 * priced.least)
     page.code(Thresholds.costs, Thresholds.cheapest, Setup(problem, model, {}, [held.split], list(ranking)))
 
@@ -150,11 +159,15 @@ def has_many_classes(name: str) -> bool:
 
 def many_classes() -> None:
     problem = choose_data("trousers", ["classification"], only=has_many_classes, rows=400).problem
-    weight, labels = controls.slider("weight", WEIGHTS, 1.0, main=True), list(map(str, problem.classes))
-    favoured, model = labels.index(controls.choice("class", labels, labels[1], names=str)), controls.model(MODELS)
+    weight = controls.slider("weight", WEIGHTS, 1.0, main=True)
+    labels = list(map(str, problem.classes))
+    favoured = labels.index(controls.choice("class", labels, labels[1], names=str))
+    model = controls.model(MODELS)
     held = heavy(numbers.predict_held_out, problem, model, controls.seed())
-    counts, ranking = numbers.favouring(held, favoured, weight), cached(numbers.ranking_scores, held)
-    precision, recall = metrics.precision(counts), metrics.recall(counts)
+    counts = numbers.favouring(held, favoured, weight)
+    ranking = cached(numbers.ranking_scores, held)
+    precision = metrics.precision(counts)
+    recall = metrics.recall(counts)
     left, right = st.columns(2)
     with left:
         draw_confusion(counts, labels, height=HEIGHT)
@@ -181,7 +194,8 @@ def typed_matrix() -> None:
     counts = np.array([[typed["tn"], typed["fp"]], [typed["fn"], typed["tp"]]])
     if not counts.any():
         page.stop(t("undefined.all"))
-    scores, majority = numbers.count_scores(counts), numbers.majority_accuracy(counts)
+    scores = numbers.count_scores(counts)
+    majority = numbers.majority_accuracy(counts)
     names = [plain("majority"), *(plain(f"metric.{name}") for name in scores)]
     left, right = st.columns(2)
     with left:

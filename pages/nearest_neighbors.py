@@ -32,14 +32,18 @@ def point_and_ask(is_class: bool) -> None:
         data = choose_data("trousers", ["classification"], only=has_two_numbers, rows=150, most_rows=MOST_ROWS)
     else:
         data = choose_data("curve", ["regression"], rows=60, most_rows=MOST_ROWS)
-    problem, metric = choose_columns(data, 2 if is_class else 1), "accuracy" if is_class else "rmse"
+    problem = choose_columns(data, 2 if is_class else 1)
+    metric = "accuracy" if is_class else "rmse"
     k, power = choose_rule(problem, k_is_main=True)
-    standardize, seed = is_class and controls.parameter(problem, "knn", "standardize"), controls.seed()
-    counts, settings = neighbor_counts(problem), {"dist_power": power, "standardize": standardize}
+    standardize = is_class and controls.parameter(problem, "knn", "standardize")
+    seed = controls.seed()
+    counts = neighbor_counts(problem)
+    settings = {"dist_power": power, "standardize": standardize}
     tuning = cached(mlcore.tune, problem, "knn", {"neighbors": counts} | settings, FOLDS, metric, seed=seed)
     canvas = cached(Canvas.of, problem, points=400, pixels=72)
     outputs = heavy(pictures, canvas, "knn", counts, **settings)
-    (means, errors), best = tuning.summary, tuning.best
+    means, errors = tuning.summary
+    best = tuning.best
 
     left, right = st.columns([3, 2])
     with left:
@@ -55,7 +59,8 @@ def point_and_ask(is_class: bool) -> None:
             y_domain=(0, span(1 - means + errors if is_class else means + errors, margin=0.3)[1]),
             marks={plain("mark.best"): (best["neighbors"], 1 - best.mean if is_class else best.mean)},
         )
-    score, ties = means[counts.index(k)], numbers.tied_share(outputs[k - 1]) if is_class else 0
+    score = means[counts.index(k)]
+    ties = numbers.tied_share(outputs[k - 1]) if is_class else 0
     page.reading(
         t(f"reading.{metric}", k=k, score=score, best=best.mean, best_k=best["neighbors"]),
         t("reading.ties", share=ties) if ties >= 0.001 else "",
@@ -67,12 +72,16 @@ def point_and_ask(is_class: bool) -> None:
 
 def other_units() -> None:
     data = choose_data("trousers", ["classification"], only=has_two_numbers, most_rows=MOST_ROWS)
-    factor, problem = controls.slider("factor", FACTORS, 0.01, main=True), choose_columns(data, 2)
-    (k, power), seed = choose_rule(problem, k_is_main=False), controls.seed()
-    canvas, column = cached(Canvas.of, problem), problem.predictors[1]
+    factor = controls.slider("factor", FACTORS, 0.01, main=True)
+    problem = choose_columns(data, 2)
+    k, power = choose_rule(problem, k_is_main=False)
+    seed = controls.seed()
+    canvas = cached(Canvas.of, problem)
+    column = problem.predictors[1]
     raw_rule = {"neighbors": k, "dist_power": power, "standardize": False}
     fair = cached(mlcore.tune, problem, "knn", raw_rule | {"standardize": True}, FOLDS, "accuracy", seed=seed)
-    index, changed = FACTORS.index(factor), columns.rescaled(problem, column, factor)
+    index = FACTORS.index(factor)
+    changed = columns.rescaled(problem, column, factor)
     raw = heavy(numbers.accuracy_in_other_units, problem, FACTORS, fair.splits, **raw_rule)[index]
     left, right = st.columns(2)
     with left:

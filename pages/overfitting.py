@@ -23,14 +23,14 @@ from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
 SHARES = evenly(0.2, 0.9, 0.05)
-CLOSE_TO_BEST = 1.1
 
 
 def choose_level(
     problem: Problem, model: str, rows: int, defaults: tuple[int, ...], main: bool = True
 ) -> tuple[range, int]:
     """The model's notches, and the level that is chosen. `defaults` are for a polynomial, a tree and k-NN."""
-    notches, default = numbers.levels(problem, model, rows), defaults[list(PARAMETERS).index(model)]
+    notches = numbers.levels(problem, model, rows)
+    default = defaults[list(PARAMETERS).index(model)]
     if model == "polynomial":
         return notches, controls.slider("degree", notches, default, main=main)
     return notches, controls.parameter(problem, model, PARAMETERS[model], default, main=main, notches=notches)
@@ -45,7 +45,8 @@ def code_of(problem: Problem, model: str, level: int, split: Split, notches: Seq
     """The source of a polynomial, or the setup of one of mlcore's models."""
     if model == "polynomial":
         return polynomial.polynomial_probabilities if problem.classes else polynomial.polynomial_fits
-    metric, grid = "accuracy" if problem.classes else "rmse", {PARAMETERS[model]: notches} if notches else {}
+    metric = "accuracy" if problem.classes else "rmse"
+    grid = {PARAMETERS[model]: notches} if notches else {}
     return Setup(problem, model, numbers.settings(model, level), [split], [metric], grid)
 
 
@@ -57,20 +58,23 @@ def rising_complexity(is_boundary: bool) -> None:
     )
     model = controls.model(list(PARAMETERS), "knn" if is_boundary else "polynomial")
     problem = choose_columns(data, 2 if is_boundary else 1)
-    share, seed = controls.slider("train_share", SHARES, 0.5, spec=".0%"), controls.seed()
+    share = controls.slider("train_share", SHARES, 0.5, spec=".0%")
+    seed = controls.seed()
     split = cached(mlcore.holdout, problem, 1 - share, seed=seed)
     notches, level = choose_level(problem, model, len(split.train), (13, 8, 1))
-    fits, index = heavy(numbers.over_complexity, problem, model, notches, split), notches.index(level)
+    fits = heavy(numbers.over_complexity, problem, model, notches, split)
+    index = notches.index(level)
 
     left, right = st.columns(2)
     with left:
         show_fit("fit", data, fits, index, split)
     with right:
         draw_errors("errors", problem, fits, notches, plain(f"dial.{model}"), level)
-    train, validation, least = fits.train[index], fits.validation[index], fits.validation.min()
+    train = fits.train[index]
+    validation = fits.validation[index]
+    least = fits.validation.min()
     best = notches[fits.validation.argmin()]
-    is_more_complex = level < best if model == "knn" else level > best
-    verdict = "good" if validation <= CLOSE_TO_BEST * least else "over" if is_more_complex else "under"
+    verdict = numbers.verdict(model, level, best, validation, least)
     page.reading(
         t("reading.wrong", train=train, validation=validation, accuracy=1 - validation)
         if is_boundary
@@ -85,31 +89,37 @@ def rising_complexity(is_boundary: bool) -> None:
 def in_time() -> None:
     data = choose_data("curve", ["regression"], rows=100)
     share = controls.slider("train_share", SHARES, 0.7, main=True, spec=".0%")
-    model, problem = controls.model(list(PARAMETERS), "knn"), choose_columns(data, 1, default=["year", "yr_built"])
-    seed, index = controls.seed(), SHARES.index(share)
+    model = controls.model(list(PARAMETERS), "knn")
+    problem = choose_columns(data, 1, default=["year", "yr_built"])
+    seed = controls.seed()
+    index = SHARES.index(share)
     pairs = cached(numbers.splits_two_ways, problem, SHARES, seed)
     fewest = min(len(split.train) for pair in pairs for split in pair)
     _, level = choose_level(problem, model, fewest, (5, 4, 5), main=False)
-    splits, both_fits = pairs[index], heavy(numbers.over_shares, problem, model, level, SHARES, seed)[index]
+    splits = pairs[index]
+    both_fits = heavy(numbers.over_shares, problem, model, level, SHARES, seed)[index]
     for column, name, fits, split in zip(st.columns(2), ("random", "time"), both_fits, splits, strict=True):
         with column:
             show_fit(name, data, fits, 0, split)
     random, ordered = (fits.validation[0] for fits in both_fits)
     page.reading(
         t("reading.time", random=random, ordered=ordered, column=problem.predictors[0]),
-        t("reading.time.harder" if ordered > CLOSE_TO_BEST * random else "reading.time.alike"),
+        t("reading.time.harder" if ordered > numbers.CLOSE_TO_BEST * random else "reading.time.alike"),
     )
     page.code(code_of(problem, model, level, splits[1]))
 
 
 def more_rows() -> None:
     data = choose_data("curve", ["regression"], rows=400)
-    model, problem, seed = controls.model(list(PARAMETERS)), choose_columns(data, 1), controls.seed()
+    model = controls.model(list(PARAMETERS))
+    problem = choose_columns(data, 1)
+    seed = controls.seed()
     split = cached(numbers.shuffled_holdout, problem, 0.75, seed)
     _, level = choose_level(problem, model, len(split.train), (9, 5, 3), main=False)
     sizes = numbers.training_sizes(len(split.train), 5 if model == "tree" else level + 3)
     size = controls.slider("train_rows", sizes, sizes[min(2, len(sizes) - 1)], main=True)
-    fits, index = heavy(numbers.over_rows, problem, model, level, split, sizes, seed), sizes.index(size)
+    fits = heavy(numbers.over_rows, problem, model, level, split, sizes, seed)
+    index = sizes.index(size)
     left, right = st.columns(2)
     with left:
         draw_fit("few_rows", fits.canvas, fits.pictures, rows=split.train[:size], notch=index)
@@ -122,7 +132,8 @@ def more_rows() -> None:
 
 def choosing() -> None:
     data = choose_data("curve", ["regression"], rows=40)
-    model, problem = controls.model(list(PARAMETERS), "knn"), choose_columns(data, 1)
+    model = controls.model(list(PARAMETERS), "knn")
+    problem = choose_columns(data, 1)
     luck = heavy(numbers.winners_luck, problem, model, controls.seed())
     tried = controls.slider("tried", range(1, len(luck) + 1), 10, main=True)
     series = {role: luck[role].to_numpy() for role in ("validation", "test")}

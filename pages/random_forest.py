@@ -18,6 +18,7 @@ from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
 from mlui.lessons.random_forest import numbers
 from mlui.lessons.random_forest.charts import FAINT_TREES, draw_average, draw_bag
+from mlui.lessons.random_forest.importance import importance_with_copies
 from mlui.lessons.shared.scores import plain_metric
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
@@ -29,7 +30,8 @@ MOST_BARS = 20
 
 def prepare(problem: Problem, trees: int) -> tuple[dict[str, Any], Split, int]:
     """What every screen shares: the settings, the training and validation rows, and the seed."""
-    settings, seed = {"trees": trees, "min_n": controls.parameter(problem, "forest", "min_n")}, controls.seed()
+    settings = {"trees": trees, "min_n": controls.parameter(problem, "forest", "min_n")}
+    seed = controls.seed()
     return settings, cached(holdout, problem, seed=seed), seed
 
 
@@ -65,7 +67,8 @@ def average() -> None:
 
 def bag() -> None:
     tree, forest, split, setup = choose_forest("tree", 1)
-    counts, rows = np.bincount(forest.drawn[tree - 1].clip(max=4), minlength=5), len(split.train)
+    counts = forest.draw_counts(tree - 1)
+    rows = len(split.train)
     left, right = st.columns([3, 2])
     with left:
         draw_bag(forest, tree - 1, split)
@@ -86,7 +89,8 @@ def size() -> None:
     trees = controls.parameter(problem, "forest", "trees", 20, main=True)
     mtry = controls.parameter(problem, "forest", "mtry")
     settings, split, seed = prepare(problem, MANY_TREES)
-    growth, metric = heavy(numbers.growth, problem, settings | {"mtry": mtry}, split, seed), plain_metric(problem)
+    growth = heavy(numbers.growth, problem, settings | {"mtry": mtry}, split, seed)
+    metric = plain_metric(problem)
     series = {"train": growth.train, "validation": growth.validation, "oob": growth.oob}
     draw_curves(
         "size", range(1, MANY_TREES + 1), series, (plain("parameter.trees"), plain(f"metric.{metric}")), present=trees
@@ -102,12 +106,15 @@ def size() -> None:
 
 def variety() -> None:
     data = choose_data("auto", most_rows=1000)
-    problem, metric, notches = data.problem, plain_metric(data.problem), numbers.mtry_notches(data.problem)
+    problem = data.problem
+    metric = plain_metric(data.problem)
+    notches = numbers.mtry_notches(data.problem)
     if len(notches) < 2:
         page.stop(t("one_column"))
     mtry = controls.parameter(problem, "forest", "mtry", 1, main=True, notches=notches)
     settings, split, seed = prepare(problem, MANY_TREES)
-    table, title = heavy(numbers.by_mtry, problem, notches, settings, split, seed), plain("parameter.forest.mtry")
+    table = heavy(numbers.by_mtry, problem, notches, settings, split, seed)
+    title = plain("parameter.forest.mtry")
     here, everything = table.loc[mtry], table.iloc[-1]
     left, right = st.columns(2)
     with left:
@@ -140,20 +147,25 @@ def importance() -> None:
     noise_columns = int(controls.toggle("noise_columns", True))
     settings, split, seed = prepare(data.problem, FEW_TREES)
     problem = cached(columns.with_noise, data.problem, noise_columns, seed)
-    found = heavy(numbers.importance_with_copies, problem, column, MOST_COPIES, settings, split, seed)
-    before, now, own = found[0].table, found[copies], len(data.problem.predictors)
+    found = heavy(importance_with_copies, problem, column, MOST_COPIES, settings, split, seed)
+    before = found[0].table
+    now = found[copies]
+    own = len(data.problem.predictors)
     noise, twins = problem.predictors[own:], now.problem.predictors[own + noise_columns :]
     metric = t(f"metric.{now.metric}")
     kept = {*before.index[:MOST_BARS], column, *noise}
     names = [each for name in before.index if name in kept for each in (name, *(twins if name == column else ()))]
     for place, kind in zip(st.columns(2), ("impurity", "permutation"), strict=True):
         with place:
-            domain, title = span([0], *(each.table[kind] for each in found)), plain(f"unit.{kind}", metric=metric)
-            heights, added = now.table.loc[names, kind].to_numpy(), np.isin(names, noise + twins)
+            domain = span([0], *(each.table[kind] for each in found))
+            title = plain(f"unit.{kind}", metric=metric)
+            heights = now.table.loc[names, kind].to_numpy()
+            added = np.isin(names, noise + twins)
             draw_bars(kind, names, heights, title, domain=domain, marked=added)
     if len(kept) < len(before):
         st.caption(t("some_bars", shown=len(kept), columns=len(before)))
-    ranks, values = now.table.rank(ascending=False, method="min"), now.table.loc[column]
+    ranks = now.table.rank(ascending=False, method="min")
+    values = now.table.loc[column]
     earlier = {"was": before.loc[column, "impurity"], "had": before.loc[column, "permutation"]}
     page.reading(
         *(t("reading.noise", count=len(ranks), **ranks.loc[name]) for name in noise),

@@ -26,7 +26,8 @@ def choose_both(margin: float = 0.05) -> tuple[FirstFit, FirstFit]:
         for key, options in (("model", ["line", *FLEXIBLE]), ("class_model", ["logistic", "line", *FLEXIBLE]))
     ]
     flexibility = controls.slider("flexibility", FLEXIBILITY, 2) if set(kinds) & set(FLEXIBLE) else 1
-    number, label = choose_columns(amounts, 1), choose_columns(classes, 1, keys=["class_x"])
+    number = choose_columns(amounts, 1)
+    label = choose_columns(classes, 1, keys=["class_x"])
     if len(label.classes) > 2:
         label = cached(columns.one_against_rest, label, controls.choice("class", label.classes, names=str))
     left, right = (
@@ -43,7 +44,8 @@ def show_rows(number: FirstFit, label: FirstFit) -> None:
     """Both errors and, on request, the tables: an open table is repainted at every move of a control."""
     metric = t(f"metric.{label.setup.metrics[0]}")
     st.caption(t("scores", rmse=number.score, metric=metric, score=label.score))
-    if not (panel := st.expander(t("tables"), icon=":material/table:", key="tables", on_change="rerun")).open:
+    panel = st.expander(t("tables"), icon=":material/table:", key="tables", on_change="rerun")
+    if not panel.open:
         return
     for column, fit in zip(panel.columns(2), (number, label), strict=True):
         # The trailing space keeps a heading apart from a predictor of the same name.
@@ -71,17 +73,23 @@ def residuals() -> None:
 def choose_place(key: str, fit: FirstFit, is_typed: bool) -> float:
     """A value of the fit's predictor: from a slider over its picture, or any that is typed."""
     problem = fit.canvas.problem
-    ruler, label = cached(lines.ruler, problem, BEYOND), t("control.at", column=problem.predictors[0])
+    ruler = cached(lines.ruler, problem, BEYOND)
+    label = t("control.at", column=problem.predictors[0])
     if is_typed:
-        step, where = float(ruler.notches[1] - ruler.notches[0]), controls.slot(main=True)
+        step = float(ruler.notches[1] - ruler.notches[0])
+        where = controls.slot(main=True)
         return controls.number(key, ruler.middle, -FARTHEST, FARTHEST, step=step, label=label, where=where)
     return controls.slider(key, ruler.notches, ruler.middle, main=True, label=label, spec=ruler.spec)
 
 
 def predictions() -> None:
-    is_typed, fits, sentences = controls.toggle("typed"), choose_both(BEYOND), []
+    is_typed = controls.toggle("typed")
+    fits = choose_both(BEYOND)
+    sentences = []
     for column, name, key, fit in zip(st.columns(2), ("number", "class"), ("at", "class_at"), fits, strict=True):
-        problem, known, x = fit.canvas.problem, fit.table["x"], choose_place(key, fit, is_typed)
+        problem = fit.canvas.problem
+        known = fit.table["x"]
+        x = choose_place(key, fit, is_typed)
         predicted = float(numbers.height(fit.model, np.array([x]))[0])
         with column:
             draw_residuals(name, fit, x, predicted)
@@ -96,9 +104,11 @@ def predictions() -> None:
 def readable_or_flexible() -> None:
     problem = choose_columns(choose_data("curve", ["regression"], most_rows=MOST_ROWS), 1)
     flexibility = controls.slider("flexibility", FLEXIBILITY, 4, main=True)
-    table = heavy(numbers.size_and_error, problem, seed := controls.seed())
+    seed = controls.seed()
+    table = heavy(numbers.size_and_error, problem, seed)
     draw_sizes(table, flexibility, plain("held_out_error"))
-    now, line = table.loc[flexibility], cached(numbers.first_fit, problem, "line", 1).model.coefficients
+    now = table.loc[flexibility]
+    line = cached(numbers.first_fit, problem, "line", 1).model.coefficients
     best = now["error"].idxmin()
     page.reading(
         t(

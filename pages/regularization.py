@@ -42,9 +42,10 @@ def show_bars(
     name: str, problem: Problem, paths: pd.DataFrame, penalty: float, like: pd.DataFrame, marked: str = ""
 ) -> None:
     """The coefficients at one penalty: for the terms that matter most in `like`, and on its axis."""
-    shown = (-like.abs().rank(axis=1).sum()).to_numpy().argsort(kind="stable")[:MOST_BARS]
+    shown = numbers.by_importance(like)[:MOST_BARS]
     values = paths.loc[penalty].iloc[shown]
-    domain, outlined = span(like.to_numpy(), [0]), values.index == marked
+    domain = span(like.to_numpy(), [0])
+    outlined = values.index == marked
     draw_bars(name, values.index, values.to_numpy(), effect_title(problem), domain=domain, marked=outlined)
     if len(paths.columns) > MOST_BARS:
         st.caption(t("some_bars", shown=MOST_BARS, terms=len(paths.columns)))
@@ -54,13 +55,18 @@ def path_or_choice(view: str) -> None:
     data = choose_data("hitters")
     penalty, mixture, output = choose_penalty(data.problem)
     noise = controls.slider("noise_columns", NOISE_COLUMNS, 0)
-    folds, seed = controls.slider("folds", range(2, 21), 10), controls.seed()
-    problem, metric = cached(columns.with_noise, data.problem, noise, seed), metrics_for(data.problem.task)[0]
+    folds = controls.slider("folds", range(2, 21), 10)
+    seed = controls.seed()
+    problem = cached(columns.with_noise, data.problem, noise, seed)
+    metric = metrics_for(data.problem.task)[0]
     grid: dict[str, Any] = {"penalty": penalties(problem), "mixture": [mixture]}
     paths = heavy(numbers.coefficient_paths, problem, mixture, output=output)
     tuning = heavy(mlcore.tune, problem, "linear", grid, folds, metric, seed=seed)
-    (means, errors), best, one_se = tuning.summary, tuning.best, tuning.one_se
-    score, kept = means[grid["penalty"].index(penalty)], int((paths.loc[penalty] != 0).sum())
+    means, errors = tuning.summary
+    best = tuning.best
+    one_se = tuning.one_se
+    score = means[grid["penalty"].index(penalty)]
+    kept = int((paths.loc[penalty] != 0).sum())
 
     left, right = st.columns([3, 2])
     with left:
@@ -122,7 +128,8 @@ def scaling() -> None:
         with place:
             show_bars(name, problem, paths, penalty, like=fair, marked=column)
     effects = {"fair": fair.loc[penalty, column], "raw": raw.loc[penalty, column]}
-    metric, settings = metrics_for(problem.task)[0], {"penalty": penalty, "mixture": mixture, "standardize": False}
+    metric = metrics_for(problem.task)[0]
+    settings = {"penalty": penalty, "mixture": mixture, "standardize": False}
     grid: dict[str, Any] = settings | {"penalty": penalties(problem), "standardize": [True, False]}
     tuning = heavy(mlcore.tune, problem, "linear", grid, 5, metric)
     scores = tuning.summary[0].reshape(-1, 2)[grid["penalty"].index(penalty)]
@@ -135,8 +142,10 @@ def scaling() -> None:
 
 def comparison() -> None:
     data = choose_data("hitters", most_rows=300)
-    folds, seed = controls.slider("folds", range(2, 11), 5), controls.seed()
-    counts, metric = numbers.noise_counts(data.problem, folds), metrics_for(data.problem.task)[0]
+    folds = controls.slider("folds", range(2, 11), 5)
+    seed = controls.seed()
+    counts = numbers.noise_counts(data.problem, folds)
+    metric = metrics_for(data.problem.task)[0]
     noise = controls.slider("noise_columns", counts, 0, main=True)
     tables = heavy(numbers.compare_with_noise, data.problem, counts, metric, folds, seed)
     left, right = st.columns([3, 2])
@@ -145,7 +154,8 @@ def comparison() -> None:
     with right:
         draw_gains(tables, noise, plain("gain", metric=plain(f"metric.{metric}")))
     means, lasso = tables["mean"][noise], tables.loc[noise].loc["lasso"]
-    terms, rows = len(data.problem.terms) + noise, len(data.problem) * (folds - 1) // folds
+    terms = len(data.problem.terms) + noise
+    rows = len(data.problem) * (folds - 1) // folds
     page.reading(
         t("reading.contest", metric=t(f"metric.{metric}"), **means),
         t("reading.gain", gain=lasso["gain"], error=lasso["gain_std_err"]),
@@ -153,10 +163,8 @@ def comparison() -> None:
         t("reading.wide", terms=terms, rows=rows) if terms >= rows else "",
     )
     challenge.check("crowd", data.name == "hitters" and means["plain"] >= 3 * means["lasso"])
-    problem, splits = (
-        cached(columns.with_noise, data.problem, noise, seed),
-        cached(mlcore.make_folds, data.problem, folds, seed=seed),
-    )
+    problem = cached(columns.with_noise, data.problem, noise, seed)
+    splits = cached(mlcore.make_folds, data.problem, folds, seed=seed)
     # Separated classes have no best fit, so a script would stop at other coefficients.
     scripts = [] if problem.classes else [Setup(problem, "linear", {}, splits, [metric], seed=seed)]
     page.code(numbers.compare_penalties, mlcore.tuning.nested_scores, *scripts)

@@ -12,7 +12,7 @@ from mlui.charts.bars import draw_bars
 from mlui.charts.curves import draw_curves
 from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import choose_data
-from mlui.lessons.subset_selection import numbers
+from mlui.lessons.subset_selection import comparisons, numbers
 from mlui.lessons.subset_selection.charts import MOST_NAMES, draw_by_size, draw_effort, draw_membership, draw_slopes
 from mlui.lessons.subset_selection.numbers import Selection
 from mlui.server.cache import cached, heavy
@@ -52,7 +52,8 @@ def how_many(problem: Problem, found: Selection, method: str, size: int, is_hitt
     means, errors = mean_and_error(
         heavy(numbers.cross_validate, problem, method, choose_folds(problem), found.sizes[-1])
     )
-    name, best = plain(f"control.criterion.{criterion}"), int(means.argmin())
+    name = plain(f"control.criterion.{criterion}")
+    best = int(means.argmin())
     left, right = st.columns(2)
     with left:
         draw_by_size("criterion", {name: found.criteria[criterion].to_numpy()}, name, size, found.best_size(criterion))
@@ -77,7 +78,7 @@ def how_many(problem: Problem, found: Selection, method: str, size: int, is_hitt
 
 
 def methods(problem: Problem, found: Selection, size: int, is_hitters: bool) -> None:
-    tried, excess = heavy(numbers.compare_methods, problem)
+    tried, excess = heavy(comparisons.compare_methods, problem)
     names = {method: plain(f"control.method.{method}") for method in tried}
     left, right = st.columns([2, 3])
     with left:
@@ -107,10 +108,8 @@ def methods(problem: Problem, found: Selection, size: int, is_hitters: bool) -> 
 def against_lasso(problem: Problem, found: Selection, method: str, size: int) -> None:
     splits = choose_folds(problem)
     scores = heavy(numbers.cross_validate, problem, method, splits, found.sizes[-1])
-    compared, names = (
-        heavy(numbers.against_lasso, problem, splits, scores),
-        [plain(f"control.method.{method}"), "LASSO"],
-    )
+    compared = heavy(comparisons.against_lasso, problem, splits, scores)
+    names = [plain(f"control.method.{method}"), "LASSO"]
     left, right = st.columns(2)
     with left:
         draw_slopes(found, compared.lasso_slopes, size, names, plain("effect", target=problem.target))
@@ -123,17 +122,19 @@ def against_lasso(problem: Problem, found: Selection, method: str, size: int) ->
         t("reading.duel", size=size, subset=compared.subset[size], lasso=compared.lasso[size], error=error),
         t("reading.duel.clear" if abs(gap) > 2 * error else "reading.duel.unclear"),
     )
-    page.code(numbers.against_lasso, numbers.lasso_by_size)
+    page.code(comparisons.against_lasso, comparisons.lasso_by_size)
 
 
 def stability(problem: Problem, found: Selection, method: str, size: int) -> None:
-    choices = heavy(numbers.resampled_choices, problem, method, controls.seed())
-    shown, title = numbers.by_entry(found.chosen)[:MOST_NAMES], plain("times_chosen", samples=len(choices))
-    times, outside = choices[:, size, shown].sum(axis=0), ~found.chosen[size, shown]
+    choices = heavy(comparisons.resampled_choices, problem, method, controls.seed())
+    shown = numbers.by_entry(found.chosen)[:MOST_NAMES]
+    title = plain("times_chosen", samples=len(choices))
+    times = choices[:, size, shown].sum(axis=0)
+    outside = ~found.chosen[size, shown]
     draw_bars("stability", found.names[shown].tolist(), times, title, domain=(0, len(choices)), marked=outside)
-    different, same = numbers.agreement(choices, found, size)
+    different, same = comparisons.agreement(choices, found, size)
     page.reading(t("reading.stability", samples=len(choices), size=size, different=different, same=same))
-    page.code(numbers.resampled_choices)
+    page.code(comparisons.resampled_choices)
 
 
 page.start("subset_selection")

@@ -16,9 +16,11 @@ class Thresholds:
     @classmethod
     def of(cls, is_positive: np.ndarray, scores: np.ndarray) -> Self:
         values, place = np.unique(scores, return_inverse=True)
-        cells = 2 * (place + 1) + np.asarray(is_positive, dtype=int)
-        below = np.bincount(cells, minlength=2 * len(values) + 2).reshape(-1, 2).cumsum(axis=0)
-        return cls(np.append(values, np.inf), np.stack([below, below[-1] - below], axis=-1))
+        cells = 2 * (place + 1) + np.asarray(is_positive, dtype=int)  # one for each score and class
+        at_score = np.bincount(cells, minlength=2 * len(values) + 2).reshape(-1, 2)
+        below = at_score.cumsum(axis=0)  # called negative at each threshold: TN and FN
+        at_or_above = below[-1] - below  # called positive: FP and TP
+        return cls(np.append(values, np.inf), np.stack([below, at_or_above], axis=-1))
 
     def index(self, threshold: float) -> int:
         """The position in `values`, `counts` and each rate that any threshold amounts to."""
@@ -30,16 +32,16 @@ class Thresholds:
 
     @property
     def recall(self) -> np.ndarray:
-        return ratio(self.counts[:, 1, 1], self.counts[:, 1].sum(-1))
+        return ratio(self.counts[:, 1, 1], self.counts[:, 1].sum(-1))  # TP / (TP + FN)
 
     @property
     def false_positive_rate(self) -> np.ndarray:
-        return ratio(self.counts[:, 0, 1], self.counts[:, 0].sum(-1))
+        return ratio(self.counts[:, 0, 1], self.counts[:, 0].sum(-1))  # FP / (FP + TN)
 
     @property
     def precision(self) -> np.ndarray:
         """NaN at the last threshold."""
-        return ratio(self.counts[:, 1, 1], self.counts[:, :, 1].sum(-1))
+        return ratio(self.counts[:, 1, 1], self.counts[:, :, 1].sum(-1))  # TP / (TP + FP)
 
     @property
     def prevalence(self) -> float:
@@ -47,11 +49,16 @@ class Thresholds:
 
     def costs(self, false_positive: float, false_negative: float) -> np.ndarray:
         """The mean cost of a row at each threshold, given what each kind of error costs."""
-        return (false_positive * self.counts[:, 0, 1] + false_negative * self.counts[:, 1, 0]) / self.counts[0].sum()
+        false_alarms = self.counts[:, 0, 1]  # FP
+        misses = self.counts[:, 1, 0]  # FN
+        rows = self.counts[0].sum()  # n
+        return (false_positive * false_alarms + false_negative * misses) / rows
 
     def cheapest(self, false_positive: float, false_negative: float) -> float:
         """The threshold of least cost, and the highest in a tie. Infinity means that no alarm pays."""
-        return float(self.values[::-1][self.costs(false_positive, false_negative)[::-1].argmin()])
+        costs = self.costs(false_positive, false_negative)
+        tied = np.flatnonzero(costs == costs.min())
+        return float(self.values[tied[-1]])
 
     def outline(self, most: int = 300) -> np.ndarray:
         """The positions of about `most` thresholds, evenly spread along the ROC curve: enough to draw it."""

@@ -29,8 +29,12 @@ def tree_fits(x: np.ndarray, y: np.ndarray, random: np.random.RandomState) -> np
     grower = DecisionTreeRegressor(max_depth=LEVELS["tree"][-1], random_state=random)
     with config_context(skip_parameter_validation=True):  # the checks take longer than so small a fit
         tree = grower.fit(x[:, None].astype(np.float32), y, check_input=False).tree_
-    left, right, threshold, value = tree.children_left, tree.children_right, tree.threshold, tree.value.ravel()
-    node, fits = np.zeros(len(GRID), dtype=int), []
+    left = tree.children_left
+    right = tree.children_right
+    threshold = tree.threshold
+    value = tree.value.ravel()
+    node = np.zeros(len(GRID), dtype=int)
+    fits = []
     for _ in LEVELS["tree"]:
         child = np.where(threshold[node] >= GRID, left[node], right[node])
         node = np.where(child < 0, node, child)  # a point that has reached a leaf stays there

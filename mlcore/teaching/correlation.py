@@ -14,17 +14,26 @@ def unrelated(*columns: np.ndarray) -> np.ndarray:
 
 
 def caused(correlation: float, curved: bool = False, seed: int = 0) -> pd.DataFrame:
-    """y = r·x + √(1 - r²)·rest, where the rest is noise or, if `curved`, mostly x². The `line` is r·x."""
+    """Pairs in which x moves y. The rest of y is noise or, if `curved`, mostly x². The `line` is r·x."""
     random = np.random.default_rng(seed)
-    x, noise = random.uniform(-1, 1, SEASONS * ROWS_A_SEASON), random.normal(size=SEASONS * ROWS_A_SEASON)
-    x, rest = unrelated(x, x**2 + 0.06 * noise if curved else noise)
-    return pd.DataFrame({"x": x, "y": correlation * x + np.sqrt(1 - correlation**2) * rest, "line": correlation * x})
+    x = random.uniform(-1, 1, SEASONS * ROWS_A_SEASON)
+    rest = random.normal(size=len(x))
+    if curved:
+        rest = x**2 + 0.06 * rest
+    x, rest = unrelated(x, rest)
+    line = correlation * x  # r·x
+    y = line + np.sqrt(1 - correlation**2) * rest  # y = r·x + √(1 - r²)·rest
+    return pd.DataFrame({"x": x, "y": y, "line": line})
 
 
 def confounded(correlation: float, seed: int = 0) -> pd.DataFrame:
     """The season moves both x and y. Within a season they are unrelated, so its own line, `within`, is flat."""
-    random, season = np.random.default_rng(seed), np.arange(SEASONS).repeat(ROWS_A_SEASON)
+    random = np.random.default_rng(seed)
+    season = np.arange(SEASONS).repeat(ROWS_A_SEASON)
     noise = np.hstack([unrelated(*random.normal(size=(2, ROWS_A_SEASON))) for _ in range(SEASONS)])
-    shared, own = np.sqrt(abs(correlation)) * unrelated(season)[0], np.sqrt(1 - abs(correlation)) * noise
-    x, within = shared + own[0], np.sign(correlation) * shared
-    return pd.DataFrame({"x": x, "y": within + own[1], "line": correlation * x, "within": within, "season": season})
+    shared = np.sqrt(abs(correlation)) * unrelated(season)[0]  # √|r| · season
+    own_x, own_y = np.sqrt(1 - abs(correlation)) * noise  # √(1 - |r|) · noise
+    within = np.sign(correlation) * shared  # a negative r moves y the other way
+    x = shared + own_x
+    y = within + own_y
+    return pd.DataFrame({"x": x, "y": y, "line": correlation * x, "within": within, "season": season})

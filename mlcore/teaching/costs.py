@@ -20,7 +20,8 @@ def log_loss(y: np.ndarray, score: np.ndarray) -> np.ndarray:
 
     Written as log(1 + exp(∓score)), it stays exact where p would round to 0 or 1.
     """
-    return np.logaddexp(0, (1 - 2 * y) * score)
+    sign = 1 - 2 * y  # -1 where y is 1, and +1 where y is 0
+    return np.logaddexp(0, sign * score)  # log(exp(0) + exp(∓score))
 
 
 def identity(score: np.ndarray) -> np.ndarray:

@@ -29,19 +29,26 @@ def descend(
     By the chain rule, ∂cost/∂b = ∂cost/∂score × ∂score/∂b. The first part is the cost's `factor` times the
     residual, and the second is the column itself. With a `batch`, each step looks at only so many rows.
     """
-    random, point = np.random.default_rng(seed), np.array(start, dtype=float)
+    random = np.random.default_rng(seed)
+    point = np.array(start, dtype=float)  # b
     points, costs, mean_products = [], [], []
     for _ in range(steps + 1):
-        score = x @ point
-        rows = random.permutation(len(y))[:batch] if batch else slice(None)
-        residuals = y[rows] - cost.predict(score[rows])
+        score = x @ point  # a + b·x
+        mean_cost = cost.of_rows(y, score).sum() / len(y)
+        rows: np.ndarray | slice = slice(None)  # all of them
+        if batch:
+            rows = random.permutation(len(y))[:batch]
+        residuals = y[rows] - cost.predict(score[rows])  # y - ŷ
+        mean_product = residuals @ x[rows] / len(residuals)  # Σ (y - ŷ) x / n
+        gradient = cost.factor * mean_product  # ∂cost/∂b
+
         points.append(point)
-        costs.append(cost.of_rows(y, score).sum() / len(y))
-        mean_products.append(residuals @ x[rows] / len(residuals))
-        if ran_away := costs[-1] > RUNAWAY * costs[0] > 0:
-            break
-        point = point - rate * cost.factor * mean_products[-1]
-    return Descent(np.array(points), np.array(costs), np.array(mean_products), bool(ran_away))
+        costs.append(mean_cost)
+        mean_products.append(mean_product)
+        if costs[0] > 0 and mean_cost > RUNAWAY * costs[0]:
+            return Descent(np.array(points), np.array(costs), np.array(mean_products), ran_away=True)
+        point = point - rate * gradient  # b ← b - rate × gradient
+    return Descent(np.array(points), np.array(costs), np.array(mean_products), ran_away=False)
 
 
 def bumpy(x: np.ndarray) -> np.ndarray:
@@ -50,10 +57,13 @@ def bumpy(x: np.ndarray) -> np.ndarray:
 
 
 def slide(start: float, steps: int, rate: float = 0.02) -> np.ndarray:
-    """Gradient descent on `bumpy`, whose derivative is 0.3 x + 3 sin 3x."""
-    places = [start]
+    """Gradient descent on `bumpy`: the start, and the place after each step."""
+    x = start
+    places = [x]
     for _ in range(steps):
-        places.append(places[-1] - rate * (0.3 * places[-1] + 3 * np.sin(3 * places[-1])))
+        gradient = 0.3 * x + 3 * np.sin(3 * x)  # the derivative of `bumpy`
+        x = x - rate * gradient
+        places.append(x)
     return np.array(places)
 
 
@@ -65,10 +75,12 @@ def anneal(
     A stride downhill is always taken, and one that climbs by Δ with probability exp(-Δ / T). That is the
     chance that Δ is less than T times a draw from the exponential distribution, which also works at T = 0.
     """
-    random, places = np.random.default_rng(seed), [starts]
+    random = np.random.default_rng(seed)
+    places = [starts]
     for temperature in temperatures:
         here = places[-1]
         there = here + random.uniform(-stride, stride, len(here))
-        taken = height(there) - height(here) <= temperature * random.exponential(size=len(here))
+        climb = height(there) - height(here)  # Δ
+        taken = climb <= temperature * random.exponential(size=len(here))  # with probability exp(-Δ / T)
         places.append(np.where(taken, there, here))
     return np.array(places)

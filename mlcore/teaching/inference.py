@@ -48,13 +48,14 @@ class Estimates:
 def coefficient_table(fit: Estimates, level: float = 0.95) -> pd.DataFrame:
     """A row per coefficient. The p-value is the chance of a statistic this far from 0 if the true coefficient is 0."""
     value, std_error = fit.in_units()
-    statistic = ratio(value, std_error)
-    margin = stats.t.ppf((1 + level) / 2, fit.freedom) * std_error
+    statistic = ratio(value, std_error)  # t = b / SE
+    p_value = 2 * stats.t.sf(np.abs(statistic), fit.freedom)  # P(|T| ≥ |t|)
+    margin = stats.t.ppf((1 + level) / 2, fit.freedom) * std_error  # t* × SE
     table = {
         "estimate": value,
         "std_error": std_error,
         "statistic": statistic,
-        "p_value": 2 * stats.t.sf(np.abs(statistic), fit.freedom),
+        "p_value": p_value,
         "low": value - margin,
         "high": value + margin,
     }
@@ -66,11 +67,22 @@ def intervals(fit: Estimates, frame: pd.DataFrame, level: float = 0.95) -> pd.Da
 
     The line at x is uncertain by x' Cov(b) x. A new row also scatters around the line, which adds σ².
     """
-    x = with_ones(fit.encoder.transform(fit.encoder.schema.read(frame))[:, fit.columns])
-    score, of_line = x @ fit.standardised, ((x @ fit.covariance) * x).sum(axis=1)
-    mean, new = stats.t.ppf((1 + level) / 2, fit.freedom) * np.sqrt([of_line, of_line + fit.variance])
-    bounds = {"mean_low": score - mean, "mean_high": score + mean, "new_low": score - new, "new_high": score + new}
-    return pd.DataFrame({"score": score} | bounds)
+    encoded = fit.encoder.transform(fit.encoder.schema.read(frame))
+    x = with_ones(encoded[:, fit.columns])
+    score = x @ fit.standardised  # x' b
+    line_variance = ((x @ fit.covariance) * x).sum(axis=1)  # x' Cov(b) x
+    critical = stats.t.ppf((1 + level) / 2, fit.freedom)  # t*
+    mean = critical * np.sqrt(line_variance)  # t* √(x' Cov(b) x)
+    new = critical * np.sqrt(line_variance + fit.variance)  # t* √(x' Cov(b) x + σ²)
+    return pd.DataFrame(
+        {
+            "score": score,
+            "mean_low": score - mean,
+            "mean_high": score + mean,
+            "new_low": score - new,
+            "new_high": score + new,
+        }
+    )
 
 
 def with_ones(x: np.ndarray) -> np.ndarray:
@@ -86,7 +98,8 @@ def estimate(problem: Problem, rows: np.ndarray | None = None) -> Estimates:
     x = with_ones(encoded[:, columns])
     if not problem.classes:
         coefficients, covariance, variance = least_squares(x, y)
-        notes += [] if variance else [Note("perfect_fit")]
+        if variance == 0:
+            notes.append(Note("perfect_fit"))
         return Estimates(encoder, columns, coefficients, covariance, variance, len(x) - x.shape[1], tuple(notes))
     if y.min() == y.max():
         label = str(problem.classes[problem.y[chosen][0]])
@@ -95,7 +108,8 @@ def estimate(problem: Problem, rows: np.ndarray | None = None) -> Estimates:
     # Where the rows that stay in doubt are enough to pin down every coefficient, none can be growing without end.
     doubtful = x[np.abs(x @ coefficients) < CERTAIN]
     is_pinned = len(doubtful) > x.shape[1] and np.linalg.matrix_rank(doubtful, rtol=1e-6) == x.shape[1]
-    if not is_pinned and (separating := separating_columns(x, y)):
+    separating = [] if is_pinned else separating_columns(x, y)
+    if separating:
         raise InputError("separated", terms=[encoder.terms[columns[column - 1]].name for column in separating])
     return Estimates(encoder, columns, coefficients, covariance, 0.0, np.inf, tuple(notes))
 

@@ -14,8 +14,9 @@ TABLES = 20
 
 def nearest_mean(x: np.ndarray, y: np.ndarray, new_x: np.ndarray) -> np.ndarray:
     """A simple classifier: each new row gets the class, 0 or 1, whose average row is nearer."""
-    first, second = (((new_x - x[y == label].mean(axis=0)) ** 2).sum(axis=1) for label in (0, 1))
-    return second < first
+    to_first = ((new_x - x[y == 0].mean(axis=0)) ** 2).sum(axis=1)  # Σ (x - mean of class 0)²
+    to_second = ((new_x - x[y == 1].mean(axis=0)) ** 2).sum(axis=1)  # Σ (x - mean of class 1)²
+    return to_second < to_first
 
 
 def accuracies(x: np.ndarray, y: np.ndarray, fold: np.ndarray, counts: Sequence[int], kept: int) -> np.ndarray:
@@ -27,18 +28,21 @@ def accuracies(x: np.ndarray, y: np.ndarray, fold: np.ndarray, counts: Sequence[
     leaky = np.argsort(-rsq(y, x.T))  # this ranking has seen the answers of every fold
     for number in np.unique(fold):
         train, test = fold != number, fold == number
-        honest = np.argsort(-rsq(y[train], x[train].T))
+        honest = np.argsort(-rsq(y[train], x[train].T))  # this one has seen none of the held-out answers
         for row, ranking in enumerate((leaky, honest)):
             for place, count in enumerate(counts):
-                chosen = x[:, ranking[ranking < count][:kept]]
-                right[row, place] += (nearest_mean(chosen[train], y[train], chosen[test]) == y[test]).sum()
+                offered = ranking[ranking < count]
+                chosen = x[:, offered[:kept]]
+                predicted = nearest_mean(chosen[train], y[train], chosen[test])
+                right[row, place] += (predicted == y[test]).sum()
     return right / len(y)
 
 
 def experiment(rows: int, counts: Sequence[int], kept: int, seed: int) -> pd.DataFrame:
     """A row per count of noise columns: both accuracies, averaged over several tables with two equal classes."""
     random = np.random.default_rng(seed)
-    y, fold = np.arange(rows) % 2, np.arange(rows) // 2 % FOLDS
+    y = np.arange(rows) % 2
+    fold = np.arange(rows) // 2 % FOLDS
 
     def one_table(_: int) -> np.ndarray:
         return accuracies(random.normal(size=(rows, max(counts))), y, fold, counts, kept)

@@ -89,14 +89,16 @@ def two_shapes(points: np.ndarray, side: np.ndarray, blur: float, random: Random
 
 def moons(rows: int, noise: float, random: Random) -> pd.DataFrame:
     """Two interlocking half circles."""
-    side, angle = random.permutation(rows) % 2, random.uniform(0, np.pi, rows)
+    side = random.permutation(rows) % 2
+    angle = random.uniform(0, np.pi, rows)
     arc = np.array([np.cos(angle), np.sin(angle)])
     return two_shapes(np.where(side, np.array([[1], [0.5]]) - arc, arc), side, 0.3 * noise, random)
 
 
 def circles(rows: int, noise: float, random: Random) -> pd.DataFrame:
     """One ring inside another."""
-    side, angle = random.permutation(rows) % 2, random.uniform(0, 2 * np.pi, rows)
+    side = random.permutation(rows) % 2
+    angle = random.uniform(0, 2 * np.pi, rows)
     return two_shapes(np.array([np.cos(angle), np.sin(angle)]) * np.where(side, 0.45, 1), side, 0.2 * noise, random)
 
 

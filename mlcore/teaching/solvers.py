@@ -15,14 +15,16 @@ def least_squares(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray,
 
     With X = QR, (X'X)⁻¹ is R⁻¹ R⁻¹', which keeps the digits that forming X'X would lose.
     """
-    q, r = np.linalg.qr(x)
-    inverse = np.linalg.inv(r)
-    coefficients = inverse @ (q.T @ y)
-    residuals = y - x @ coefficients
-    variance = residuals @ residuals / (len(x) - len(coefficients))
+    q, r = np.linalg.qr(x)  # X = QR
+    inverse = np.linalg.inv(r)  # R⁻¹
+    coefficients = inverse @ (q.T @ y)  # b = R⁻¹ Q'y
+    residuals = y - x @ coefficients  # e = y - Xb
+    rss = residuals @ residuals  # RSS = Σ e²
+    variance = rss / (len(x) - len(coefficients))  # σ²
     if variance < 1e-26 * np.mean(y**2):  # only rounding is left
         variance = 0.0
-    return coefficients, variance * inverse @ inverse.T, variance
+    covariance = variance * inverse @ inverse.T  # σ² (X'X)⁻¹
+    return coefficients, covariance, variance
 
 
 def maximum_likelihood(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -32,13 +34,15 @@ def maximum_likelihood(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.nda
     """
     coefficients = np.zeros(x.shape[1])
     for _ in range(MOST_NEWTON_STEPS):
-        score = x @ coefficients
-        p = expit(score)
-        covariance = np.linalg.pinv((x.T * (p * (1 - p))) @ x, hermitian=True)
-        step = covariance @ (x.T @ (y - p))
-        if np.abs(x @ step).max() < 1e-9:
+        score = x @ coefficients  # Xb
+        p = expit(score)  # p = 1 / (1 + exp(-Xb))
+        weights = p * (1 - p)  # W
+        covariance = np.linalg.pinv((x.T * weights) @ x, hermitian=True)  # (X'WX)⁻¹
+        step = covariance @ (x.T @ (y - p))  # (X'WX)⁻¹ X'(y - p)
+        if np.abs(x @ step).max() < 1e-9:  # no score would move
             break
-        while log_loss(y, score + x @ step).mean() > log_loss(y, score).mean() + 1e-12:
+        loss = log_loss(y, score).mean()
+        while log_loss(y, score + x @ step).mean() > loss + 1e-12:
             step /= 2
         coefficients += step
     return coefficients, covariance
@@ -49,13 +53,15 @@ def separating_columns(x: np.ndarray, y: np.ndarray) -> list[int]:
 
     A linear programme seeks slopes, as small as can be, that give each row a margin ±x·b ≥ 0, and 1 on average.
     """
-    margins = x * (2 * y - 1)[:, None]
+    sign = 2 * y - 1  # +1 for the positive class, and -1 for the other
+    margins = x * sign[:, None]
     margins = np.hstack([margins, -margins])  # b is a positive part minus a negative part
-    size = np.tile(np.arange(x.shape[1]) > 0, 2)
+    size = np.tile(np.arange(x.shape[1]) > 0, 2)  # Σ |b| counts both parts of each slope, and not the intercept
     found = linprog(size, A_ub=-margins, b_ub=np.zeros(len(x)), A_eq=[margins.mean(axis=0)], b_eq=[1])
     if not found.success:
         return []
-    return [column for column in range(1, x.shape[1]) if found.x[column :: x.shape[1]].max() > NEGLIGIBLE]
+    magnitudes = found.x.reshape(2, -1).max(axis=0)  # |b|: the greater of the two parts
+    return [column for column in range(1, x.shape[1]) if magnitudes[column] > NEGLIGIBLE]
 
 
 def collinear_columns(x: np.ndarray) -> dict[int, list[int]]:

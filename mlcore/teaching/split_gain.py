@@ -1,6 +1,7 @@
 """How a tree chooses a question: try every cut, and keep the one that lowers the impurity most."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -14,17 +15,24 @@ MOST_LEVELS = 20
 
 
 def impurity(y: np.ndarray, kind: str) -> float:
-    """How mixed the target is in one group of rows. Classes are numbered from 0."""
+    """How mixed the target is in one group of rows. Classes are numbered from 0.
+
+    >>> impurity(np.array([0, 0, 1, 1]), "gini")
+    0.5
+    """
     if kind == "squared_error":
-        return float(np.mean((y - y.mean()) ** 2))
-    return float(class_impurity(np.bincount(y) / len(y), kind)) + 0.0  # Gini 1 - Σ p², or entropy -Σ p log₂ p
+        return float(np.mean((y - y.mean()) ** 2))  # Σ (y - ȳ)² / n
+    shares = np.bincount(y) / len(y)  # p, for each class
+    return float(class_impurity(shares, kind)) + 0.0  # Gini 1 - Σ p², or entropy -Σ p log₂ p
 
 
 def split_gain(y: np.ndarray, goes_left: np.ndarray, kind: str) -> dict[str, float]:
     """gain = I(all rows) - (n_left I(left) + n_right I(right)) / n"""
     left, right = y[goes_left], y[~goes_left]
-    before, on_left, on_right = impurity(y, kind), impurity(left, kind), impurity(right, kind)
-    after = (len(left) * on_left + len(right) * on_right) / len(y)
+    before = impurity(y, kind)
+    on_left = impurity(left, kind)
+    on_right = impurity(right, kind)
+    after = (len(left) * on_left + len(right) * on_right) / len(y)  # each side weighs as much as it has rows
     return {
         "left_rows": len(left),
         "right_rows": len(right),
@@ -39,10 +47,11 @@ def split_gain(y: np.ndarray, goes_left: np.ndarray, kind: str) -> dict[str, flo
 def try_every_cut(x: np.ndarray, y: np.ndarray, kind: str) -> pd.DataFrame:
     """A row for each question "x ≤ cut?". Only cuts between two neighbouring values differ, so we try those."""
     values = np.unique(x)
-    cuts = (values[:-1] + values[1:]) / 2
-    return pd.DataFrame(
-        [{"cut": cut, **split_gain(y, x <= below, kind)} for cut, below in zip(cuts, values, strict=False)]
-    )
+    rows = []
+    for below, above in pairwise(values):
+        cut = (below + above) / 2
+        rows.append({"cut": cut} | split_gain(y, x <= below, kind))
+    return pd.DataFrame(rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,15 +65,22 @@ class LevelSplits:
 def split_levels(problem: Problem, column: str) -> LevelSplits:
     """For a number or two classes, the best of all groupings of the levels is a cut in the order of their means."""
     labels = as_text(problem.frame[column]).reset_index(drop=True)
-    kept = labels.isin(labels.value_counts().index[:MOST_LEVELS]).to_numpy()
-    if (level := labels[kept].reset_index(drop=True)).nunique() < 2:
+    commonest = labels.value_counts().index[:MOST_LEVELS]
+    kept = labels.isin(commonest).to_numpy()
+    level = labels[kept].reset_index(drop=True)
+    if level.nunique() < 2:
         raise InputError("one_level", column=column)
-    y = (problem.y[kept] == problem.positive_index).astype(int) if problem.classes else problem.y[kept]
+    y = problem.y[kept]
+    kind = "squared_error"
+    if problem.classes:
+        y = (y == problem.positive_index).astype(int)
+        kind = "gini"
     means = pd.Series(y).groupby(level).mean().sort_values(kind="stable")
 
     def gain(left: pd.Index | list[str]) -> float:
-        found = split_gain(y, level.isin(left).to_numpy(), "gini" if problem.classes else "squared_error")
+        found = split_gain(y, level.isin(left).to_numpy(), kind)
         return 100 * found["gain"] / (found["before"] or 1)
 
     in_order = np.array([gain(means.index[:count]) for count in range(1, len(means))])
-    return LevelSplits(means, in_order, pd.Series({name: gain([name]) for name in means.index}), labels.nunique())
+    alone = pd.Series({name: gain([name]) for name in means.index})
+    return LevelSplits(means, in_order, alone, labels.nunique())

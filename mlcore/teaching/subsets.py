@@ -54,11 +54,18 @@ def first_least(values: np.ndarray) -> int:
 def in_or_out(stack: np.ndarray, count: int) -> np.ndarray:
     """Each of the next `count` columns doubles a stack of matrices: one copy leaves it out, one puts it in."""
     for _ in range(count):
-        pivot, row, without = stack[0, 0], stack[0, 1:], stack[1:, 1:]
-        stack = np.empty((*without.shape[:2], 2 * len(pivot)))
-        stack[..., : len(pivot)], within = without, stack[..., len(pivot) :]
-        np.subtract(without, row[:, None] * (row / np.where(pivot > NOTHING, pivot, np.inf)), out=within)
-        within[-1, -1, pivot <= NOTHING] = np.inf  # a subset with a redundant column never wins
+        pivot = stack[0, 0]  # G[j, j], in each matrix of the stack
+        row = stack[0, 1:]  # G[j, :]
+        without = stack[1:, 1:]  # G, with column j left out
+        is_redundant = pivot <= NOTHING
+        slopes = row / np.where(is_redundant, np.inf, pivot)  # G[j, :] / G[j, j]
+
+        half = len(pivot)
+        stack = np.empty((*without.shape[:2], 2 * half))
+        stack[..., :half] = without
+        within = stack[..., half:]
+        np.subtract(without, row[:, None] * slopes, out=within)  # G - G[:, j] G[j, :] / G[j, j]
+        within[-1, -1, is_redundant] = np.inf  # a subset with a redundant column never wins
     return stack
 
 
@@ -71,27 +78,35 @@ def best_subset(gram: np.ndarray, largest: int) -> Search:
     early = in_or_out(gram[:, :, None], columns - late)
     batches = np.split(early, range(BATCH, early.shape[2], BATCH), axis=2)
     errors = np.hstack([in_or_out(batch, late).reshape(2**late, -1) for batch in batches]).ravel()
-    sizes, least = np.bitwise_count(np.arange(2**columns, dtype=np.uint32)), np.full(columns + 1, np.inf)
-    np.minimum.at(least, sizes, errors)
+    sizes = np.bitwise_count(np.arange(2**columns, dtype=np.uint32))  # how many columns each subset has
+    least = np.full(columns + 1, np.inf)
+    np.minimum.at(least, sizes, errors)  # the least RSS / TSS of each size
     tied = np.flatnonzero(errors <= (least + ROUNDING)[sizes])
-    winners = [tied[sizes[tied] == size][0] for size in range(largest + 1)]
-    return Search([[column for column in range(columns) if each >> column & 1] for each in winners], 2**columns)
+    sets = []
+    for size in range(largest + 1):
+        winner = tied[sizes[tied] == size][0]
+        sets.append([column for column in range(columns) if (winner >> column) & 1])
+    return Search(sets, 2**columns)
 
 
 def best_to_add(gram: np.ndarray, chosen: list[int]) -> tuple[int, float]:
-    """The column that lowers RSS most, and the RSS / TSS that it leaves. Column j takes off G[j, y]² / G[j, j]."""
-    left = gram - gram[:, chosen] @ np.linalg.solve(gram[np.ix_(chosen, chosen)], gram[chosen])  # all put in at once
-    variance = left.diagonal()[:-1]
-    after = np.where(variance > NOTHING, left[-1, -1] - left[-1, :-1] ** 2 / variance.clip(NOTHING), np.inf)
+    """The column that lowers RSS most, and the RSS / TSS that it leaves."""
+    slopes = np.linalg.solve(gram[np.ix_(chosen, chosen)], gram[chosen])  # of every column, on the chosen ones
+    left = gram - gram[:, chosen] @ slopes  # G, with all the chosen columns put in
+    variance = left.diagonal()[:-1]  # G[j, j]
+    gain = left[-1, :-1] ** 2 / variance.clip(NOTHING)  # G[j, y]² / G[j, j]
+    after = left[-1, -1] - gain
+    after[variance <= NOTHING] = np.inf  # a redundant column never wins
     after[chosen] = np.inf
     return first_least(after), after.min()
 
 
 def best_to_drop(gram: np.ndarray, chosen: list[int]) -> tuple[int, float]:
-    """The column that is missed least, and the RSS / TSS without it. Column j puts back slope_j² / inverse[j, j]."""
-    inverse = np.linalg.inv(gram[np.ix_(chosen, chosen)])
-    slopes = inverse @ gram[chosen, -1]
-    after = gram[-1, -1] - slopes @ gram[chosen, -1] + slopes**2 / inverse.diagonal()
+    """The column that is missed least, and the RSS / TSS without it."""
+    inverse = np.linalg.inv(gram[np.ix_(chosen, chosen)])  # G⁻¹, of the chosen columns
+    slopes = inverse @ gram[chosen, -1]  # b = G⁻¹ G[:, y]
+    now = gram[-1, -1] - slopes @ gram[chosen, -1]  # RSS / TSS with all of them
+    after = now + slopes**2 / inverse.diagonal()  # dropping column j puts back b_j² / G⁻¹[j, j]
     return chosen[first_least(after)], after.min()
 
 
@@ -115,16 +130,19 @@ def backward(gram: np.ndarray, largest: int) -> Search:
     sets, tried = [chosen], 1
     while chosen:
         tried += len(chosen)
-        weakest = best_to_drop(gram, chosen)[0]
+        weakest, _ = best_to_drop(gram, chosen)
         chosen = [column for column in chosen if column != weakest]
         sets.append(chosen)
-    return Search(sets[::-1][: largest + 1], tried)
+    sets.reverse()  # from the smallest up
+    return Search(sets[: largest + 1], tried)
 
 
 def hybrid(gram: np.ndarray, largest: int) -> Search:
     """Step forward; then step back for as long as that beats the best model yet seen of the smaller size."""
     chosen: list[int] = []
-    sets, least, tried = [chosen] * (largest + 1), np.full(largest + 1, np.inf), 1
+    sets = [chosen] * (largest + 1)  # the best model yet seen of each size
+    least = np.full(largest + 1, np.inf)  # and its RSS / TSS
+    tried = 1
     while len(chosen) < largest:
         tried += len(gram) - 1 - len(chosen)
         newcomer, error = best_to_add(gram, chosen)
@@ -132,14 +150,16 @@ def hybrid(gram: np.ndarray, largest: int) -> Search:
             return Search(sets[: len(chosen) + 1], tried)
         chosen = [*chosen, newcomer]
         if error < least[len(chosen)]:
-            sets[len(chosen)], least[len(chosen)] = chosen, error
+            sets[len(chosen)] = chosen
+            least[len(chosen)] = error
         while len(chosen) > 2:  # the best single column is already known
             tried += len(chosen) - 1
             weakest, error = best_to_drop(gram, chosen)
             if weakest == newcomer or error > least[len(chosen) - 1] - NOTHING:
                 break
             chosen = [column for column in chosen if column != weakest]
-            sets[len(chosen)], least[len(chosen)] = chosen, error
+            sets[len(chosen)] = chosen
+            least[len(chosen)] = error
     return Search(sets, tried)
 
 

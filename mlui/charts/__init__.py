@@ -80,7 +80,8 @@ def build(page: str, language: str, name: str, builder: Callable[..., Any], argu
     if "vconcat" not in spec:
         spec.setdefault("height", HEIGHT)
     spec["config"] = CONFIG | {"locale": LOCALES[language]}
-    if has(title := f"chart.{name}.title"):
+    title = f"chart.{name}.title"
+    if has(title):
         spec["title"] = plain(title)
     return with_safe_titles(spec)
 

@@ -63,7 +63,8 @@ def draw_estimates(
     """A point and its interval for each label, with a dashed line at `reference`. A `log` axis needs a `domain`."""
     line = np.array([] if reference is None else [reference], dtype=float)
     data = {"name": list(labels), "x": np.asarray(values), "low": np.asarray(low), "high": np.asarray(high)}
-    domain, height = domain or span(values, low, high, line, margin=0.1), height_for(len(labels), height)
+    domain = domain or span(values, low, high, line, margin=0.1)
+    height = height_for(len(labels), height)
     draw(name, estimates_chart, title, domain, height, log, estimates=data, reference={"x": line})
 
 

@@ -16,14 +16,16 @@ MOST_NUMBERED = 12  # with more classes than this, a cell is too small for its c
 def draw_confusion(counts: np.ndarray, labels: Sequence[str], name: str = "confusion", height: int = HEIGHT) -> None:
     """Counts (observed, predicted) in the order of `labels`. A cell's shade is its share of the observed class."""
     observed, predicted = np.indices(counts.shape).reshape(2, -1)
-    names, shares = np.array(labels, dtype=str), counts / counts.sum(axis=1, keepdims=True).clip(min=1)
+    names = np.array(labels, dtype=str)
+    shares = counts / counts.sum(axis=1, keepdims=True).clip(min=1)
     cells = {"observed": names[observed], "predicted": names[predicted], "right": observed == predicted}
     cells |= {"count": counts.ravel().astype(float), "share": shares.ravel()}
     draw(name, confusion_chart, tuple(labels), height, cells=cells)
 
 
 def confusion_chart(labels: Sequence[str], height: int) -> alt.LayerChart:
-    scale, few = alt.Scale(domain=list(labels), paddingInner=0.04), len(labels) <= 4
+    scale = alt.Scale(domain=list(labels), paddingInner=0.04)
+    few = len(labels) <= 4
     observed, predicted = plain("axis.observed"), plain("axis.predicted")
     across = alt.Axis(labelAngle=0 if few else -45, labelLimit=90, labelOverlap=len(labels) > MOST_NUMBERED)
     base = source("cells").encode(
@@ -56,7 +58,8 @@ def draw_precision_recall(
     table: Thresholds, threshold: float | None, name: str = "precision_recall", height: int = HEIGHT
 ) -> None:
     """Precision against recall over the level of chance, which is the share of positives."""
-    titles, chance = (plain("metric.recall"), plain("metric.precision")), (table.prevalence, table.prevalence)
+    titles = plain("metric.recall"), plain("metric.precision")
+    chance = table.prevalence, table.prevalence
     draw_trade_off(name, table, threshold, table.recall, table.precision, chance, titles, height)
 
 

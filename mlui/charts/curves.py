@@ -31,7 +31,9 @@ def draw_curves(
     `errors` adds bars of one standard error to some of them, and `marks` names points such as the minimum.
     Give `y_domain` where the axis should hold still while other controls move.
     """
-    x, errors, marks = np.asarray(x, dtype=float), errors or {}, marks or {}
+    x = np.asarray(x, dtype=float)
+    errors = errors or {}
+    marks = marks or {}
     y = np.concatenate(list(series.values()))
     margin = np.nan_to_num(np.concatenate([errors.get(key, np.zeros(len(x))) for key in series]))
     labels = [style.role_name(key) if key in style.ROLES else key for key in series]
@@ -61,7 +63,8 @@ def draw_curves(
 def curves_chart(
     keys: Sequence[str], titles: tuple[str, str], x_domain: Domain, y_domain: Domain, log: bool, has_errors: bool
 ) -> alt.LayerChart:
-    x, y = style.x_axis(titles[0], x_domain, log=log), style.y_axis(titles[1], y_domain)
+    x = style.x_axis(titles[0], x_domain, log=log)
+    y = style.y_axis(titles[1], y_domain)
     channels = style.by_role(keys) if set(keys) <= set(style.ROLES) else style.by_series(keys, OTHER_COLORS)
     tips = [alt.Tooltip("series:N", title=plain("axis.series")), style.tip("x", titles[0]), style.tip("y", titles[1])]
     layers = [source("lines").mark_line(clip=True, strokeWidth=2.5).encode(x=x, y=y, tooltip=tips, **channels)]

@@ -78,7 +78,8 @@ def draw_fit(
     data: dict[str, Any] = {"model": model, "points": points_data(canvas, split, held_out)}
     if rows is not None:
         data["points"] = {field: values[rows] for field, values in data["points"].items()}
-    if has_truth := truth is not None and not canvas.is_plane:
+    has_truth = truth is not None and not canvas.is_plane
+    if has_truth:
         data["truth"] = {"x": canvas.grid.iloc[:, 0].to_numpy(), "y": truth}
     draw(name, fit_chart, Axes.of(canvas, held_out if split else None), has_truth, **data)
 

@@ -50,5 +50,6 @@ def sentence(key: str, **parts: str) -> str:
 
 def read_out(row: alt.Chart, text: str, line: int, **look: Any) -> alt.Chart:
     """The expression `text` on the one row of `row`, `line` lines above the plot."""
-    y, room = 8 - LINE_HEIGHT * line, alt.expr("width")
+    y = 8 - LINE_HEIGHT * line
+    room = alt.expr("width")
     return row.mark_text(text=alt.expr(text), x=0, y=y, align="left", baseline="bottom", limit=room, **look)

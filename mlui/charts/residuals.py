@@ -15,7 +15,8 @@ def draw_residuals(predicted: np.ndarray, residuals: np.ndarray) -> None:
 
 def residuals_chart(x_domain: Domain, y_domain: Domain) -> alt.LayerChart:
     titles = plain("axis.predicted"), plain("axis.residual")
-    x, y = style.x_axis(titles[0], x_domain), style.y_axis(titles[1], y_domain)
+    x = style.x_axis(titles[0], x_domain)
+    y = style.y_axis(titles[1], y_domain)
     tips = [style.tip("x", titles[0]), style.tip("y", titles[1])]
     return layer(
         source("residuals").mark_circle(size=40, color=style.BLUE, opacity=0.65).encode(x=x, y=y, tooltip=tips),

@@ -22,12 +22,14 @@ def shade_classes(probability: np.ndarray) -> np.ndarray:
 
 
 def shade_numbers(values: np.ndarray, domain: Domain) -> np.ndarray:
-    stops, colors = np.linspace(*domain, len(SHADES)), np.array([ImageColor.getrgb(color) for color in SHADES])
+    stops = np.linspace(*domain, len(SHADES))
+    colors = np.array([ImageColor.getrgb(color) for color in SHADES])
     return np.column_stack([*(np.interp(values, stops, channel) for channel in colors.T), np.full(len(values), 150)])
 
 
 def image_address(pixels: np.ndarray) -> str:
     """RGBA pixels as a data URL: an array (down, across, 4), or a square with one pixel a row."""
-    across, file = pixels.shape[1] if pixels.ndim == 3 else math.isqrt(len(pixels)), io.BytesIO()
+    across = pixels.shape[1] if pixels.ndim == 3 else math.isqrt(len(pixels))
+    file = io.BytesIO()
     Image.fromarray(pixels.reshape(-1, across, 4).astype(np.uint8)).save(file, "png", compress_level=4)
     return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"

@@ -19,7 +19,10 @@ BLUE, ORANGE, GREEN, PINK, VERMILION, SKY, GREY = (
     "#8A8F98",
 )
 INK = "currentColor"  # the theme's text colour, light or dark
-SOLID, DASHED, DOTTED, DASH_DOT = [1, 0], [7, 4], [2, 3], [8, 3, 2, 3]
+SOLID = [1, 0]
+DASHED = [7, 4]
+DOTTED = [2, 3]
+DASH_DOT = [8, 3, 2, 3]
 
 # A role's words are `role.<name>` in the text files.
 ROLES = {

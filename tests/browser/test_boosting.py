@@ -2,7 +2,7 @@ import pytest
 
 from benchmarks.browser import CHART
 from mlui.frame import samples
-from mlui.lessons.boosting import numbers
+from mlui.lessons.boosting import numbers as lesson
 from tests.browser.hands import dragging, numbers, pixel, with_mouse_and_finger
 
 pytestmark = pytest.mark.browser
@@ -19,7 +19,7 @@ def shapes(tab, kind):
 
 @with_mouse_and_finger
 def test_stepping_through_the_rounds(visit, device):
-    tab, errors = visit("boosting", **device), numbers.stages(samples.load("curve", 80), 40, [0.5], 1)[0.5].errors
+    tab, errors = visit("boosting", **device), lesson.stages(samples.load("curve", 80), 40, [0.5], 1)[0.5].errors
     before = shapes(tab, "line")
     with to_the_middle(tab, device):
         count, error = numbers(tab, "The mean plus")
@@ -31,7 +31,7 @@ def test_stepping_through_the_rounds(visit, device):
 
 @with_mouse_and_finger
 def test_stepping_through_adaboost(visit, device):
-    tab, found = visit("boosting?view=adaboost", **device), numbers.ensemble(samples.load("moons", 100), 40)
+    tab, found = visit("boosting?view=adaboost", **device), lesson.ensemble(samples.load("moons", 100), 40)
     with to_the_middle(tab, device):
         count, percent, say = numbers(tab, "Stump")
         assert 15 < count < 25

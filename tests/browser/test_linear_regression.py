@@ -4,7 +4,7 @@ import pytest
 from benchmarks.browser import CHART, MAIN_SLIDER, settle
 from mlui.charts.canvas import Canvas
 from mlui.frame import samples
-from mlui.lessons.linear_regression import numbers
+from mlui.lessons.linear_regression import numbers as lesson
 from mlui.lessons.shared import lines
 from mlui.lessons.shared.line_chart import RAILS
 from tests.browser.hands import dragging, numbers, pixel, plot, with_mouse_and_finger
@@ -42,7 +42,7 @@ def test_the_visitors_line_outlasts_the_slider_and_a_resize(visit):
 @with_mouse_and_finger
 def test_drags_add_up_to_turn_the_plane(visit, device):
     tab = visit("linear_regression?view=plane", **device)
-    heights = numbers.corners(samples.load("mtcars").using(["wt", "disp"]))["height"]
+    heights = lesson.corners(samples.load("mtcars").using(["wt", "disp"]))["height"]
     corners = [tab.locator(CHART).locator(f"text:text-is('{height:.4g}')").last for height in heights]
     start = pixel(plot(tab), 0.5, 0.5)
     for right, down, angles in ((20, 60, [340, 50]), (40, -100, [0, 0])):

@@ -11,6 +11,7 @@ from mlcore.splits import Split, holdout
 from mlcore.teaching import bagging
 from mlui.frame import columns, samples
 from mlui.lessons.random_forest import numbers
+from mlui.lessons.random_forest.importance import importance, importance_with_copies
 from tests.reference import cases, problem_of
 
 
@@ -38,7 +39,7 @@ def test_out_of_bag_error_and_impurity_shares_are_near_rangers(case):
     score = numbers.growth(problem, chosen, split).oob[-1]
     error, slack = (1 - score, 0.005) if problem.classes else (score**2, 0.03 * case["oob_mean"])
     assert error == pytest.approx(case["oob_mean"], abs=4 * case["oob_sd"] + slack)
-    shares = numbers.importance(problem, chosen, split).table.loc[case["predictors"], "impurity"] / 100
+    shares = importance(problem, chosen, split).table.loc[case["predictors"], "impurity"] / 100
     assert shares.tolist() == pytest.approx(case["impurity_importance_share"], abs=0.05)
 
 
@@ -68,7 +69,7 @@ def test_the_forests_error_is_about_the_correlation_times_a_trees():
 
 def test_noise_fools_impurity_alone_and_copies_fool_both():
     problem = columns.with_noise(samples.load("late_payments", 600), 1)
-    found = numbers.importance_with_copies(problem, "instalment", 2, {"trees": 50}, holdout(problem))
+    found = importance_with_copies(problem, "instalment", 2, {"trees": 50}, holdout(problem))
     alone, copied = found[0].table, found[2].table
     assert (alone.loc["noise_1"] > alone.loc["contract"]).tolist() == [True, False]
     assert (copied.loc["instalment"] < alone.loc["instalment"] / 2).all()

@@ -11,7 +11,7 @@ from sklearn.linear_model import lars_path
 import mlcore
 from mlcore.teaching import subsets
 from mlui.frame import columns, samples
-from mlui.lessons.subset_selection import numbers
+from mlui.lessons.subset_selection import comparisons, numbers
 from tests.reference import cases, problem_of
 
 HITTERS, MTCARS = samples.load("hitters"), samples.load("mtcars")
@@ -95,7 +95,7 @@ def test_with_more_columns_than_rows_each_model_is_still_least_squares(seed, row
 
 
 def test_models_tried():
-    tried = numbers.compare_methods(HITTERS)[0]
+    tried = comparisons.compare_methods(HITTERS)[0]
     assert (tried["best"], tried["forward"], tried["backward"]) == (524_288, 191, 191)
 
 
@@ -128,7 +128,7 @@ def test_cross_validation_searches_afresh_in_each_fold():
 
 def test_lassos_columns_are_those_of_least_angle_regression():
     x = mlcore.encoding.Encoder.learn(HITTERS.schema, HITTERS.cells, "standardize")[1]
-    path, steps = numbers.lasso_by_size(HITTERS, np.arange(len(HITTERS)), 6)
+    path, steps = comparisons.lasso_by_size(HITTERS, np.arange(len(HITTERS)), 6)
     theirs = lars_path(x, HITTERS.y - HITTERS.y.mean(), method="lasso")[2].T[:7]
     assert ((path.slopes()[steps, :, 0] != 0) == (theirs != 0)).all()
 
@@ -136,6 +136,6 @@ def test_lassos_columns_are_those_of_least_angle_regression():
 def test_a_clear_signal_is_stable_and_noise_is_not():
     problem = columns.with_noise(samples.load("advertising"), 10)
     whole = numbers.select(problem, "forward")
-    choices = numbers.resampled_choices(problem, "forward", 0)
-    assert numbers.agreement(choices, whole, 2) == (1, numbers.RESAMPLES)
-    assert numbers.agreement(choices, whole, 6)[0] > numbers.RESAMPLES / 2
+    choices = comparisons.resampled_choices(problem, "forward", 0)
+    assert comparisons.agreement(choices, whole, 2) == (1, comparisons.RESAMPLES)
+    assert comparisons.agreement(choices, whole, 6)[0] > comparisons.RESAMPLES / 2

@@ -42,7 +42,8 @@ def draw_fan(result: Decomposition, index: int, place: float | None = None) -> N
 
 
 def fan_chart(y_domain: Domain) -> alt.LayerChart:
-    x, y = style.x_axis("x", (0, 10)), style.y_axis("y", y_domain)
+    x = style.x_axis("x", (0, 10))
+    y = style.y_axis("y", y_domain)
     fits = source("fits").mark_line(clip=True, color=style.PINK, opacity=0.5, strokeWidth=1)
     lines = style.by_series([plain("line.mean"), style.role_name("truth")], (style.GREEN, style.GREY))
     centres = source("centres").mark_line(clip=True, strokeWidth=3).encode(x=x, y=y, **lines)
@@ -51,7 +52,9 @@ def fan_chart(y_domain: Domain) -> alt.LayerChart:
 
 def draw_stack(result: Decomposition, levels: Sequence[int], level: int, title: str) -> None:
     parts = np.array([getattr(result, part).mean(axis=1) for part in PARTS])
-    tops, x, names = parts.cumsum(axis=0), np.array(levels, dtype=float), [plain(f"part.{part}") for part in PARTS]
+    tops = parts.cumsum(axis=0)
+    x = np.array(levels, dtype=float)
+    names = [plain(f"part.{part}") for part in PARTS]
     thickest = parts[:, 1:-1].argmax(axis=1) + 1
     ceiling = 1.1 * float(min(tops.max(), max(4 * tops[-1].min(), tops[-1, 0]))) or 1
     draw(
@@ -77,7 +80,8 @@ def draw_stack(result: Decomposition, levels: Sequence[int], level: int, title: 
 
 
 def stack_chart(title: str, x_domain: Domain, y_domain: Domain) -> alt.LayerChart:
-    x, y = style.x_axis(title, x_domain).axis(tickMinStep=1), style.y_axis(plain("squared_error"), y_domain)
+    x = style.x_axis(title, x_domain).axis(tickMinStep=1)
+    y = style.y_axis(plain("squared_error"), y_domain)
     color = alt.Color("series:N", title=None).scale(
         domain=[plain(f"part.{part}") for part in PARTS], range=[*PARTS.values()]
     )

@@ -34,10 +34,13 @@ def turn(first: int, last: int, start: int) -> Any:
 
 
 def draw_stages(canvas: Canvas, stages: Stages, rate: float) -> None:
-    rounds, limit = range(len(stages.errors)), 1.1 * float(np.abs(stages.residuals[0]).max()) or 1
+    rounds = range(len(stages.errors))
+    limit = 1.1 * float(np.abs(stages.residuals[0]).max()) or 1
     changes = np.diff(stages.next_trees, prepend=np.nan).any(axis=0)
     corners = np.append(np.flatnonzero(changes), -1)  # all that a line of steps needs
-    x, sums, trees = canvas.grid.iloc[corners, 0], stages.sums[:, corners], stages.next_trees[:, corners]
+    x = canvas.grid.iloc[corners, 0]
+    sums = stages.sums[:, corners]
+    trees = stages.next_trees[:, corners]
     draw(
         "stages",
         stages_chart,
@@ -55,7 +58,8 @@ def draw_stages(canvas: Canvas, stages: Stages, rate: float) -> None:
 
 
 def stages_chart(axes: Axes, residuals: Domain, last: int) -> alt.LayerChart:
-    x, names = shared_axis(axes.x_title, axes.x_domain), [plain("stages.sum"), plain("stages.tree")]
+    x = shared_axis(axes.x_title, axes.x_domain)
+    names = [plain("stages.sum"), plain("stages.tree")]
     above = panel_axis(axes.y_title, axes.y_domain, place(0, 2), place(0.52, 2))
     below = panel_axis(plain("axis.residual"), residuals, place(0.58, 2), place(1, 2))
 
@@ -83,13 +87,16 @@ def stages_chart(axes: Axes, residuals: Domain, last: int) -> alt.LayerChart:
 
 
 def draw_adaboost(found: Ensemble) -> None:
-    canvas, rounds, rows = found.canvas, found.rounds, len(found.canvas.problem)
+    canvas = found.canvas
+    rounds = found.rounds
+    rows = len(found.canvas.problem)
     points = {**points_data(canvas), **by_round("missed", [each.missed for each in rounds], 1)}
     points |= by_round("weight", [each.weights * rows for each in rounds], 1)
     records = []
     for index, each in enumerate(rounds):
         record = {field: values[0] for field, values in model_data(canvas, found.on_grid[index]).items()}
-        tree, ends = each.stump.tree_, [list(canvas.x_domain), list(canvas.y_domain)]
+        tree = each.stump.tree_
+        ends = [list(canvas.x_domain), list(canvas.y_domain)]
         if tree.node_count > 1:
             ends[tree.feature[0]] = [tree.threshold[0]] * 2
         record |= dict(zip(("from_x", "to_x", "from_y", "to_y"), [*ends[0], *ends[1]], strict=True))
@@ -101,7 +108,8 @@ def draw_adaboost(found: Ensemble) -> None:
 
 
 def adaboost_chart(axes: Axes, last: int) -> alt.LayerChart:
-    y, present = panel_axis(axes.y_title, axes.y_domain, place(0, 2), place(1, 2)), "datum.round == turn"
+    y = panel_axis(axes.y_title, axes.y_domain, place(0, 2), place(1, 2))
+    present = "datum.round == turn"
     now = source("rounds").transform_filter(present)
     area = f"clamp({1.3 * axes.point_size} * {of_round('weight')}, 6, 1500)"
     cut = now.transform_filter("datum.cuts").transform_calculate(x="datum.from_x", y="datum.from_y")
@@ -135,7 +143,8 @@ def gaps_chart(axes: Axes) -> alt.LayerChart:
     def strip(share: float | str) -> Any:
         return alt.value(alt.expr(f"width + 14 + {GAP_WIDTH} * {share}"))
 
-    answer, y = source("answer"), style.y_axis(axes.y_title, axes.y_domain)
+    answer = source("answer")
+    y = style.y_axis(axes.y_title, axes.y_domain)
     return layer(
         answer.mark_rect(color=style.GREY, opacity=0.15).encode(x=strip(0), x2=strip(1)),
         answer.mark_text(text=plain("missing"), dy=14).encode(x=strip(0.5), y=alt.value("height")),

@@ -52,7 +52,10 @@ class Ensemble:
 
 
 def ensemble(problem: Problem, most_rounds: int) -> Ensemble:
-    x, y, classes, canvas = problem.cells.numbers, problem.y, len(problem.classes), Canvas.of(problem)
+    x = problem.cells.numbers
+    y = problem.y
+    classes = len(problem.classes)
+    canvas = Canvas.of(problem)
     if len(np.unique(y)) < 2:
         raise InputError("one_class_to_train", label=str(problem.classes[y[0]]))
     rounds = adaboost(x, y, most_rounds)
@@ -65,7 +68,8 @@ def ensemble(problem: Problem, most_rounds: int) -> Ensemble:
 def losses(problem: Problem, settings: Settings, most: int, split: Split, seed: int = 0) -> dict[str, np.ndarray]:
     """The `train` and `validation` RMSE or log loss after each round, from one booster of `most` rounds."""
     fitted = sweep(problem, "boosting", range(1, most + 1), rows=split.train, seed=seed, **settings)
-    outputs, metric = fitted.predict_rows(np.arange(len(problem))), choose_metric(problem)
+    outputs = fitted.predict_rows(np.arange(len(problem)))
+    metric = choose_metric(problem)
     parts = {"train": split.train, "validation": split.test}
     return {role: metric(problem.y[rows], outputs[:, rows]) for role, rows in parts.items()}
 
@@ -85,13 +89,16 @@ class Gaps:
 
 def with_gaps(problem: Problem, shares: Sequence[float], mechanism: str, split: Split, seed: int = 0) -> list[Gaps]:
     """Erase each share of the one predictor: its highest values, its lowest, or any."""
-    column, x, grid = problem.predictors[0], problem.cells.numbers[:, 0], Canvas.of(problem).grid
+    column = problem.predictors[0]
+    x = problem.cells.numbers[:, 0]
+    grid = Canvas.of(problem).grid
     chance = np.random.default_rng([seed, 2]).random(len(x))
     rank = np.lexsort((chance, {"high": -x, "low": x, "random": chance}[mechanism])).argsort()
     y = problem.y == problem.positive_index if problem.classes else problem.y
 
     def erase(share: float) -> Gaps:
-        erased, frame = rank < np.ceil(round(share * len(x), 9)), problem.frame.copy(deep=False)
+        erased = rank < np.ceil(round(share * len(x), 9))
+        frame = problem.frame.copy(deep=False)
         frame[column] = np.where(erased, np.nan, x)
         holed = replace(problem, frame=frame)
         model = fit(holed, "boosting", rows=split.train, seed=seed, **GAP_SETTINGS)

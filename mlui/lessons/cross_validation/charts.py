@@ -30,11 +30,15 @@ PILES = 45
 
 def draw_folds(results: FoldResults, splits: Sequence[Split], order: np.ndarray, metric: str, sorted_by: str) -> None:
     """`order` lays the rows out across the picture, and `sorted_by` says how."""
-    problem, count = results.canvas.problem, len(splits)
-    table, folds, points = roles(problem, splits), np.arange(1.0, count + 1), dict(points_data(results.canvas))
+    problem = results.canvas.problem
+    count = len(splits)
+    table = roles(problem, splits)
+    folds = np.arange(1.0, count + 1)
+    points = dict(points_data(results.canvas))
     models = [model_data(results.canvas, picture) for picture in results.pictures]
     model = {field: np.concatenate([each[field] for each in models]) for field in models[0]}
-    held, sizes = np.concatenate([split.test for split in splits]), [len(split.test) for split in splits]
+    held = np.concatenate([split.test for split in splits])
+    sizes = [len(split.test) for split in splits]
     rows = {"x": points["x"][held], "y": points["y"][held], "fold": folds.repeat(sizes)}
     fitted = rows["y"] if problem.classes else np.concatenate(results.outputs)
     longest = np.nanmax([*results.scores, 1 if problem.classes else 2 * results.mean]) or 1
@@ -70,8 +74,10 @@ def draw_folds(results: FoldResults, splits: Sequence[Split], order: np.ndarray,
 
 def runs(cells: np.ndarray) -> dict[str, np.ndarray]:
     """Each stretch of true cells in a table of folds by rows, with its ends as shares of the table's width."""
-    edges, (folds, rows) = np.diff(cells.astype(int), prepend=0, append=0), cells.shape
-    (fold, start), end = np.nonzero(edges > 0), np.nonzero(edges < 0)[1]
+    edges = np.diff(cells.astype(int), prepend=0, append=0)
+    folds, rows = cells.shape
+    fold, start = np.nonzero(edges > 0)
+    end = np.nonzero(edges < 0)[1]
     return {"start": start / rows, "end": end / rows, "above": fold / folds, "below": (fold + 1) / folds}
 
 
@@ -96,7 +102,8 @@ def fit_layers(axes: Axes) -> list[alt.Chart]:
     else:
         held = held.mark_rule(color=style.ORANGE, strokeWidth=2, clip=True).encode(y2="fitted:Q")
         points.mark.size = alt.expr(f"{axes.point_size} * ({role} == {HELD_OUT} ? 2 : 0.8)")
-    x, y = style.x_axis(axes.x_title, axes.x_domain), style.y_axis(axes.y_title, axes.y_domain)
+    x = style.x_axis(axes.x_title, axes.x_domain)
+    y = style.y_axis(axes.y_title, axes.y_domain)
     x["scale"].range = [0, alt.expr("wide ? left - 30 : width")]
     y["scale"].range = [alt.expr("height"), alt.expr("wide ? 0 : bottom + 14")]
     x["axis"].tickCount, y["axis"].tickCount, x["axis"].grid = 6, 5, False
@@ -109,7 +116,9 @@ def fit_layers(axes: Axes) -> list[alt.Chart]:
 
 def picture_layers() -> list[alt.Chart]:
     """A band for each fold, which shows its rows and its score, and can be pointed at."""
-    whole, folds, band = source("whole"), source("folds"), "(bottom - top) / datum.count"
+    whole = source("whole")
+    folds = source("folds")
+    band = "(bottom - top) / datum.count"
 
     def down(start: float, end: float) -> dict[str, str]:
         return {name: f"top + (datum.goto - 1 + {share}) * {band}" for name, share in (("y", start), ("y2", end))}
@@ -118,7 +127,8 @@ def picture_layers() -> list[alt.Chart]:
         ends = (("x", start), ("x2", end))
         return {name: f"bars + 10 + clamp({share}, 0, 1) * (width - bars - 58)" for name, share in ends}
 
-    tall, margin = {"y": "top", "y2": "bottom"}, along("datum.mean - datum.margin", "datum.mean + datum.margin")
+    tall = {"y": "top", "y2": "bottom"}
+    margin = along("datum.mean - datum.margin", "datum.mean + datum.margin")
     cells = {name: f"lerp([left, bars], datum.{end})" for name, end in (("x", "start"), ("x2", "end"))}
     cells |= {name: f"lerp([top, bottom], datum.{end})" for name, end in (("y", "above"), ("y2", "below"))}
     scores = folds.transform_filter(f"{band} >= 12").mark_text(align="right", fontSize=12)
@@ -155,7 +165,8 @@ def stepper_layers() -> list[alt.Chart]:
 
 def draw_spread(estimates: pd.DataFrame, shown: int, title: str) -> None:
     """A dot for each of the first `shown` rows, piled up on a line for each column."""
-    domain, first = span(estimates.to_numpy()), estimates.iloc[:shown]
+    domain = span(estimates.to_numpy())
+    first = estimates.iloc[:shown]
     pile = np.digitize(first, np.linspace(*domain, PILES))
     level = np.tril(pile.T[:, :, None] == pile.T[:, None, :], -1).sum(axis=2)  # earlier dots in the same pile
     names = [plain(f"estimate.{name}") for name in first.columns]

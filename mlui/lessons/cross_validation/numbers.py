@@ -81,7 +81,8 @@ class FoldResults:
 
 def fold_by_fold(problem: Problem, model: str, splits: Sequence[Split], metric: str) -> FoldResults:
     """Cross-validate one of the `SETTINGS`' models, and keep each fold's picture."""
-    canvas, score = Canvas.of(problem, points=60, pixels=40 if len(splits) <= 40 else 24), METRICS[metric]
+    canvas = Canvas.of(problem, points=60, pixels=40 if len(splits) <= 40 else 24)
+    score = METRICS[metric]
     grid = problem.schema.read(canvas.grid)
     pictures = []
 
@@ -124,17 +125,22 @@ class TunedAndTested:
 
 def tune_then_test(problem: Problem, model: str, count: int, seed: int) -> TunedAndTested:
     """Set a quarter of the rows aside, choose by cross-validation on the rest, and only then score the winner."""
-    split, metric = holdout(problem, 0.25, seed=seed), "accuracy" if problem.classes else "rmse"
+    split = holdout(problem, 0.25, seed=seed)
+    metric = "accuracy" if problem.classes else "rmse"
     training = problem.take(split.train)
-    splits, parameter = make_folds(training, count, seed=seed), MODELS[model].parameters[0]
+    splits = make_folds(training, count, seed=seed)
+    parameter = MODELS[model].parameters[0]
     values = list(parameter.notches(problem))
     if model == "knn":  # an inner fold must have that many rows to train on
-        values = values[: max(1, min(len(each.train) for each in splits) // (INNER_FOLDS if problem.time else 2))]
+        fewest = min(len(fold.train) for fold in splits)
+        most_neighbors = fewest // (INNER_FOLDS if problem.time else 2)
+        values = values[: max(1, most_neighbors)]
     tuning = tune(training, model, {parameter.name: values}, splits, metric)
     nested = nested_scores(training, model, {parameter.name: values}, splits, metric, INNER_FOLDS)["score"].to_numpy()
+    nested_mean, nested_error = mean_and_error(nested)
     estimates = {
         "winner": (tuning.best.mean, tuning.best.std_err),
-        "nested": tuple(map(float, mean_and_error(nested))),
+        "nested": (float(nested_mean), float(nested_error)),
         "test": score_once(problem, model, tuning.best, split),
         "baseline": score_once(problem, "baseline", {}, split),
     }
@@ -147,4 +153,6 @@ def score_once(problem: Problem, model: str, settings: dict[str, Any], split: Sp
     loss, error = map(float, mean_and_error(row_losses(problem.take(split.test), predicted).astype(float)))
     if problem.classes:
         return 1 - loss, error
-    return loss**0.5, error / (2 * loss**0.5) if loss else 0.0  # the slope of √m is 1 / (2√m)
+    if loss == 0:
+        return 0.0, 0.0
+    return loss**0.5, error / (2 * loss**0.5)  # the slope of √m is 1 / (2√m)

@@ -33,7 +33,8 @@ def colors_of(problem: Problem, nodes: Sequence[Node]) -> np.ndarray:
 def lay_out(problem: Problem, root: Node, room: int, way: Sequence[int]) -> list[dict[str, Any]]:
     """Tips stand evenly from left to right, and each question midway between its two answers."""
     shown = opened(root, room, DEEPEST, way)
-    tips, places = len(shown) + 1, iter(range(len(shown) + 1))
+    tips = len(shown) + 1
+    places = iter(range(len(shown) + 1))
     levels = max([2, *(node.depth + 1 for node in root.walk() if node.number in shown)])
     records: list[dict[str, Any]] = []
     visible = [root, *(child for node in root.walk() if node.number in shown for child in node.children)]
@@ -51,13 +52,15 @@ def lay_out(problem: Problem, root: Node, room: int, way: Sequence[int]) -> list
             record["x"] = (yes["x"] + no["x"]) / 2
             for child in (yes, no):
                 child.update(from_x=record["x"], from_y=record["y"])
-            kind, lines = "question", condition(node.term, -math.inf, node.threshold)
+            kind = "question"
+            lines = condition(node.term, -math.inf, node.threshold)
         else:
             record["x"] = (next(places) + 0.5) / tips
             kind = "folded" if node.children else "leaf"
             first = plain("tree.leaves", count=len(node.leaves)) if node.children else record["answer"]
             lines = first, f"n = {number(node.rows)}"
-        records.append(record := record | {"kind": kind, "first": lines[0], "second": lines[1]})
+        record = record | {"kind": kind, "first": lines[0], "second": lines[1]}
+        records.append(record)
         return record
 
     visit(root, "")
@@ -95,8 +98,10 @@ def tree_chart() -> alt.LayerChart:
         style.tip("rows", "n", ",d"),
     ]
     nodes = source("nodes").transform_filter(f"datum.room == {ROOM}").encode(x=x, y=y, tooltip=tips)
-    questions, ends = only("question"), nodes.transform_filter("datum.kind != 'question'")
-    fade, ink = alt.expr("datum.dim ? 0.55 : 1"), alt.expr(f"datum.lit ? '{style.VERMILION}' : '{style.GREY}'")
+    questions = only("question")
+    ends = nodes.transform_filter("datum.kind != 'question'")
+    fade = alt.expr("datum.dim ? 0.55 : 1")
+    ink = alt.expr(f"datum.lit ? '{style.VERMILION}' : '{style.GREY}'")
     half = "min(datum.slot * width - 1, 3.5 * max(length(datum.first), length(datum.second)) + 8)"
     below = nodes.transform_filter("isValid(datum.from_x)")
     edges = below.mark_rule(
@@ -147,7 +152,8 @@ def draw_regions(canvas: Canvas, tree: Grown, split: Split) -> None:
     if not canvas.is_plane:
         draw_fit("regions", canvas, tree.fitted.predict(canvas.grid)[0], split)
         return
-    leaves, boxes = tree.root.leaves, {}
+    leaves = tree.root.leaves
+    boxes = {}
     for field, term, domain in zip("xy", tree.fitted.encoder.terms, (canvas.x_domain, canvas.y_domain), strict=True):
         boxes[field], boxes[f"{field}2"] = np.clip([leaf.bounds.get(term, UNBOUNDED) for leaf in leaves], *domain).T
     colors = [f"rgba({r:.0f},{g:.0f},{b:.0f},{a / 300:.2f})" for r, g, b, a in colors_of(canvas.problem, leaves)]

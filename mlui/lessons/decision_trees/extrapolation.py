@@ -34,7 +34,8 @@ def lowest(problem: Problem) -> dict[float, Split]:
 
     Tied values stay together, so only some shares can be had.
     """
-    x, splits = problem.cells.numbers[:, 0], {}
+    x = problem.cells.numbers[:, 0]
+    splits = {}
     for edge in np.quantile(x, SHARES):
         inside = (x <= edge) & (x < x.max())
         if len(np.unique(x[inside])) > 1:
@@ -54,7 +55,8 @@ class Extrapolation:
 
 
 def tree_and_line(problem: Problem, split: Split) -> Extrapolation:
-    canvas, tree = Canvas.of(problem, points=120), numbers.grow(problem, TREE, split)
+    canvas = Canvas.of(problem, points=120)
+    tree = numbers.grow(problem, TREE, split)
     models = {"tree": tree.fitted, "linear": fit(problem, "linear", rows=split.train).sweep}
     return Extrapolation(
         canvas,

@@ -14,7 +14,8 @@ from mlui.text import plain
 
 
 def draw_extrapolation(name: str, fits: Extrapolation, split: Split, x_title: str) -> None:
-    x, labels = fits.canvas.grid.iloc[:, 0].to_numpy(), [plain(f"model.{model}") for model in fits.curves]
+    x = fits.canvas.grid.iloc[:, 0].to_numpy()
+    labels = [plain(f"model.{model}") for model in fits.curves]
     heights = np.concatenate(list(fits.curves.values()))
     draw(
         name,

@@ -44,8 +44,13 @@ def nodes_of(fitted: Sweep, index: int = 0) -> Node:
     """The root of the tree that a sweep has at one of its cost complexities."""
     if not isinstance(fitted.path, TreePath):
         raise InputError("nothing_to_split")
-    tree, stop, terms = fitted.path.estimator.tree_, fitted.path.stop[index], fitted.encoder.terms
-    left, right, rows, classes = tree.children_left, tree.children_right, tree.n_node_samples, fitted.problem.classes
+    tree = fitted.path.estimator.tree_
+    stop = fitted.path.stop[index]
+    terms = fitted.encoder.terms
+    left = tree.children_left
+    right = tree.children_right
+    rows = tree.n_node_samples
+    classes = fitted.problem.classes
     values = np.zeros((tree.node_count, len(classes) or 1))
     values[:, fitted.present if classes else [0]] = tree.value[:, 0]
 
@@ -53,7 +58,8 @@ def nodes_of(fitted: Sweep, index: int = 0) -> Node:
         facts = (int(number), depth, int(rows[number]), values[number], bounds)
         if left[number] == LEAF or stop[left[number]] != left[number]:
             return Node(*facts)
-        term, threshold = terms[tree.feature[number]], float(tree.threshold[number])
+        term = terms[tree.feature[number]]
+        threshold = float(tree.threshold[number])
         low, high = bounds.get(term, UNBOUNDED)
         yes = node(left[number], depth + 1, bounds | {term: (low, threshold)})
         no = node(right[number], depth + 1, bounds | {term: (threshold, high)})
@@ -70,7 +76,8 @@ def decision_path(fitted: Sweep, root: Node, row: int) -> list[tuple[Node, float
     node, way = root, []
     while node.term:
         way.append((node, float(cells[node.term])))
-        node = node.children[float(cells[node.term]) > node.threshold]
+        yes, no = node.children
+        node = no if float(cells[node.term]) > node.threshold else yes
     return [*way, (node, math.nan)]
 
 

@@ -58,5 +58,6 @@ def grow(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> G
 
 def prunings(problem: Problem, complexities: Sequence[float], settings: Settings, seed: int = 0) -> tuple[Sweep, Any]:
     """One tree on all rows at every cost complexity, and its score on those same rows at each."""
-    fitted, rows = sweep(problem, "tree", complexities, seed=seed, **settings), np.arange(len(problem))
+    fitted = sweep(problem, "tree", complexities, seed=seed, **settings)
+    rows = np.arange(len(problem))
     return fitted, score(problem, rows, fitted.predict_rows(rows))

@@ -21,7 +21,9 @@ HEIGHT = 430
 
 
 def draw_split(canvas: Canvas, cuts: Cuts, measure: str) -> None:
-    table, best, problem = cuts.table, cuts.best, canvas.problem
+    table = cuts.table
+    best = cuts.best
+    problem = canvas.problem
     points = dict(points_data(canvas))
     if problem.classes:  # a band for each class, with its rows spread out so that they can be counted
         points["y"] = -problem.y + np.random.default_rng(0).uniform(-0.32, 0.32, len(problem))
@@ -97,7 +99,8 @@ def split_chart(axes: Axes, gains: Domain, start: float) -> alt.LayerChart:
 def cut_parameter(domain: Domain, start: float) -> alt.Parameter:
     """Follows a drag, to a pixel or better, and a slider under the chart, for the keyboard."""
     power = math.floor(math.log10((domain[1] - domain[0]) / 50))
-    step, fine = 10.0**power, max(0, 2 - power)
+    step = 10.0**power
+    fine = max(0, 2 - power)
     low, high = (round(end, -power) for end in domain)
     pointed = f"round({pointer('x')} * 1e{fine}) / 1e{fine}"
     slider = alt.binding_range(min=low, max=high, step=step, name=f"{plain('split.cut')} ")

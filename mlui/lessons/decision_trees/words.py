@@ -1,6 +1,7 @@
 """A tree's questions, answers and rules, in the visitor's language."""
 
 import math
+from itertools import pairwise
 
 from mlcore.encoding import Term
 from mlcore.problem import Problem
@@ -26,10 +27,22 @@ def answer(problem: Problem, node: Node) -> str:
     return str(problem.classes[node.value.argmax()]) if problem.classes else str(number(node.value[0]))
 
 
+def reasons(path: list[tuple[Node, float]]) -> list[str]:
+    """What held of a row at each question on its `decision_path`, with its own value where that is a number."""
+    found = []
+    for (node, value), (after, _) in pairwise(path):
+        if node.term:
+            reason = " ".join(condition(node.term, *after.bounds[node.term]))
+            found.append(reason if node.term.level else f"{reason} ({threshold(value)})")
+    return found
+
+
 def rule(problem: Problem, leaf: Node) -> str:
     conditions = [" ".join(condition(term, *bounds)) for term, bounds in leaf.bounds.items()]
-    outcome = f"{problem.target} = {answer(problem, leaf)}" + (
-        f" ({number(leaf.value.max(), '.0%')})" if problem.classes else ""
-    )
-    start = f"{plain('tree.if')} " + f" {plain('tree.and')} ".join(conditions) if conditions else plain("tree.always")
+    start = plain("tree.always")
+    if conditions:
+        start = f"{plain('tree.if')} " + f" {plain('tree.and')} ".join(conditions)
+    outcome = f"{problem.target} = {answer(problem, leaf)}"
+    if problem.classes:
+        outcome += f" ({number(leaf.value.max(), '.0%')})"
     return f"{start} → {outcome}, n = {number(leaf.rows)}"

@@ -15,8 +15,10 @@ NOW = "datum.step == step"
 
 
 def draw_annealing(runs: Annealing) -> None:
-    names, steps = [plain("walker.descent"), plain("walker.annealing")], np.arange(len(runs.descent), dtype=float)
-    x, grid = np.concatenate([runs.descent, runs.annealing]), np.linspace(*BUMPS, 240)
+    names = [plain("walker.descent"), plain("walker.annealing")]
+    steps = np.arange(len(runs.descent), dtype=float)
+    x = np.concatenate([runs.descent, runs.annealing])
+    grid = np.linspace(*BUMPS, 240)
     walkers = {"step": np.tile(steps, 2), "x": x, "y": bumpy(x), "label": np.repeat(names, len(steps))}
     heat = {"step": steps, "y": runs.temperatures}
     draw(
@@ -33,7 +35,8 @@ def draw_annealing(runs: Annealing) -> None:
 def annealing_chart(names: list[str], steps: int) -> alt.LayerChart:
     surface = Panel(("x", plain("height")), BUMPS, BUMP_HEIGHTS, (0, 0.5, 0, 1), (0, 1, 0, 0.62))
     history = Panel((plain("step"), plain("height")), (0, steps), BUMP_HEIGHTS, (0.5, 1, 0, 1), (0, 1, 0.62, 1))
-    colors, now = (style.BLUE, style.VERMILION), source("walkers").transform_filter(NOW)
+    colors = style.BLUE, style.VERMILION
+    now = source("walkers").transform_filter(NOW)
     by_walker = {key: channel.legend(None) for key, channel in style.by_class(names, colors=colors).items()}
     color = by_walker["color"]
     dots = now.mark_point(filled=True, size=240, opacity=1, stroke=style.INK, strokeWidth=1).encode(**by_walker)

@@ -21,7 +21,9 @@ def draw_descent(
     surface: CostSurface, run: Run, steps: int, window: tuple[Domain, Domain, str], titles: tuple[str, str, str]
 ) -> None:
     """`titles` name the predictor, the target and the cost; `window` is the contours' two ranges and their picture."""
-    (across, up, picture), x, is_curve = window, surface.x[:, 1], surface.cost == LOGISTIC
+    across, up, picture = window
+    x = surface.x[:, 1]
+    is_curve = surface.cost == LOGISTIC
     heights = (-0.08, 1.08) if is_curve else span(surface.y, [0], margin=0.15)
     costs = span([0, 1.8 * run.costs[0]], margin=0)
     panels = (
@@ -29,9 +31,12 @@ def draw_descent(
         Panel(titles[:2], span(x), heights, (0.3, 0.66, 0, 1), (0, 0.39, 0.66, 1)),
         Panel((plain("step"), titles[2]), (0, steps), costs, (0.66, 1, 0, 1), (0.39, 1, 0.66, 1)),
     )
-    (a, b), (pull_a, pull_b), grid = run.walk.points.T, run.walk.mean_products.T, np.linspace(*span(x), 80)
+    a, b = run.walk.points.T
+    pull_a, pull_b = run.walk.mean_products.T
+    grid = np.linspace(*span(x), 80)
     walk = {"step": np.arange(len(a), dtype=float), "cost": run.costs, "a": a, "b": b}
-    drawn, beyond = drawn_steps(len(a) - 1), run.costs > costs[1]
+    drawn = drawn_steps(len(a) - 1)
+    beyond = run.costs > costs[1]
     path = walk | {"cost": np.where(beyond & np.roll(beyond, 1), np.nan, run.costs)}  # not drawn along the top edge
     draw(
         "descent",
@@ -58,7 +63,9 @@ def drawn_steps(last: int) -> np.ndarray:
 
 def in_sight(rows: alt.Chart, surface: Panel) -> alt.Chart:
     """Gives `x` and `y` from a and b. A point beyond the panel is at its edge, in its true direction."""
-    (x, y), (wide, high) = np.mean(ranges := [surface.x_domain, surface.y_domain], axis=1), np.ptp(ranges, axis=1) / 2
+    ranges = [surface.x_domain, surface.y_domain]
+    x, y = np.mean(ranges, axis=1)
+    wide, high = np.ptp(ranges, axis=1) / 2
     across, up = f"(datum.a - ({x}))", f"(datum.b - ({y}))"
     excess = f"max(1, abs({across}) / {wide}, abs({up}) / {high})"
     return rows.transform_calculate(x=f"{x} + {across} / {excess}", y=f"{y} + {up} / {excess}")
@@ -71,7 +78,8 @@ def shaded(bands: np.ndarray) -> str:
 
 
 def descent_chart(panels: tuple[Panel, Panel, Panel], steps: int, is_curve: bool, factor: float) -> alt.LayerChart:
-    (surface, fit, costs), now = panels, source("walk").transform_filter(NOW)
+    surface, fit, costs = panels
+    now = source("walk").transform_filter(NOW)
     path = in_sight(source("path"), surface)
     trail = (
         path.mark_line(color=style.INK, strokeWidth=1, opacity=0.55, order=False),
@@ -82,7 +90,8 @@ def descent_chart(panels: tuple[Panel, Panel, Panel], steps: int, is_curve: bool
     star = source("best").mark_text(text="★", fontSize=20, color=style.INK)
     picture = source("contours").mark_image(aspect=False).encode(x2="x2:Q", y2="y2:Q", url="url:N")
     floor = source("floor").mark_rule(color=style.GREY, strokeDash=style.DASHED, strokeWidth=2).encode(x2="end:Q")
-    score, (left, right) = "(datum.a + datum.b * datum.x)", fit.x_domain
+    score = "(datum.a + datum.b * datum.x)"
+    left, right = fit.x_domain
     moving = now.transform_calculate(share="sequence(0, 121)").transform_flatten(["share"])
     moving = moving.transform_calculate(
         x=f"{left} + datum.share * {(right - left) / 120}", y=f"1 / (1 + exp(-{score}))" if is_curve else score
@@ -108,11 +117,14 @@ def chain_rule(now: alt.Chart, factor: float) -> list[alt.Chart]:
     heading = sentence("chain.step", step="format(datum.step, ',')", cost=written("datum.cost"))
     layers = [read_out(now, heading, 3, fontWeight=700, dy=alt.expr(f"{NARROW} ? -42 : -6"))]
     for line, name in ((2, "a"), (1, "b")):
-        value, pull, gradient = f"datum.{name}", f"datum.pull_{name}", f"({factor} * datum.pull_{name})"
+        value = f"datum.{name}"
+        pull = f"datum.pull_{name}"
+        gradient = f"({factor} * datum.pull_{name})"
         slope = sentence(f"chain.{name}", factor=short(str(factor)), pull=bracketed(pull), gradient=short(gradient))
         update = f"'{name} ← ' + {short(value)} + ' − ' + {short('datum.rate')} + ' × ' + {bracketed(gradient)}"
         update += f" + ' = ' + {short(f'{value} - datum.rate * {gradient}')}"
-        size, shift = alt.expr(f"{NARROW} ? 11 : 13"), f"{NARROW} ? {12 - 18 * line} : -6"
+        size = alt.expr(f"{NARROW} ? 11 : 13")
+        shift = f"{NARROW} ? {12 - 18 * line} : -6"
         layers += [
             read_out(now, slope, line, fontSize=size, dy=alt.expr(f"({shift}) - ({NARROW} ? 18 : 0)")),
             read_out(now, update, line, fontSize=size, dy=alt.expr(shift), dx=alt.expr(f"{NARROW} ? 0 : 0.55 * width")),

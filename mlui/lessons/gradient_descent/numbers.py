@@ -50,7 +50,8 @@ class CostSurface:
 
 
 def cost_surface(problem: Problem, standardize: bool, summed: bool = False) -> CostSurface:
-    exact, column = estimate(problem), problem.cells.numbers[:, 0]
+    exact = estimate(problem)
+    column = problem.cells.numbers[:, 0]
     x = with_ones(exact.encoder.transform(problem.cells) if standardize else column)
     best = exact.standardised if standardize else exact.in_units()[0]
     return CostSurface(x, outcomes(problem), cost_of(problem), len(x) if summed else 1, best, standardize)
@@ -96,7 +97,8 @@ def run(
 
 def contours(surface: CostSurface, start: tuple[float, float], pixels: int = 300) -> tuple[Domain, Domain, np.ndarray]:
     """A window on intercepts and on slopes around the best point, and each pixel's band, row by row from the top."""
-    away, typical = np.abs(surface.best - start), np.array([1, np.abs(surface.x[:, 1]).mean()])
+    away = np.abs(surface.best - start)
+    typical = np.array([1, np.abs(surface.x[:, 1]).mean()])
     radius = 1.5 * np.maximum(away, 0.05 * (surface.y.std() or 1) / typical)
     if surface.is_standardised:  # equal ranges, so that a round bowl looks round
         radius[:] = radius.max()
@@ -104,7 +106,8 @@ def contours(surface: CostSurface, start: tuple[float, float], pixels: int = 300
         np.linspace(low, high, 30) for low, high in zip(surface.best - radius, surface.best + radius, strict=True)
     )
     coarse = surface.heights(np.stack(np.meshgrid(across, up), axis=-1)) - surface.least
-    unit, fine = np.linspace(0, 1, 30), (np.arange(pixels) + 0.5) / pixels
+    unit = np.linspace(0, 1, 30)
+    fine = (np.arange(pixels) + 0.5) / pixels
     excess = RectBivariateSpline(unit, unit, coarse)(fine, fine)[::-1].clip(0)
     bands = (np.sqrt(excess / (excess.max() or 1)) * BANDS).astype(np.uint8)  # the root spaces a bowl's rings evenly
     return span(across, margin=0), span(up, margin=0), bands.ravel()
@@ -124,7 +127,8 @@ class Annealing:
 
 def descend_and_anneal(start: float, temperature: float, seed: int = 0, steps: int = 300) -> Annealing:
     temperatures = temperature * np.linspace(1, 0, steps + 1) ** 2
-    walkers, descent = anneal(bumpy, np.full(WALKERS, start), temperatures[:-1], STRIDE, seed), slide(start, steps)
+    walkers = anneal(bumpy, np.full(WALKERS, start), temperatures[:-1], STRIDE, seed)
+    descent = slide(start, steps)
     deepest = np.abs(walkers[-1]) < CREST
     share = float(deepest.mean())
     return Annealing(descent, walkers[:, 0], temperatures, bool(abs(descent[-1]) < CREST), bool(deepest[0]), share)

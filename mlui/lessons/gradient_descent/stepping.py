@@ -40,11 +40,16 @@ class Panel:
         left, right, top, bottom = map(self.edge, range(4))
         across = style.x_axis(self.titles[0], self.x_domain, x)
         up = panel_axis(self.titles[1], self.y_domain, top, bottom, y)
-        across["scale"].range, across["axis"].orient = [alt.expr(left), alt.expr(right)], "bottom"
+        across["scale"].range = [alt.expr(left), alt.expr(right)]
+        across["axis"].orient = "bottom"
         for channel, offset in ((across, f"{bottom} - height"), (up, f"-{left}")):
             axis, channel["scale"].clamp = channel["axis"], True
-            axis.offset, axis.grid, axis.tickCount = alt.expr(offset), False, 4
-            axis.domain, axis.domainColor, axis.titleLimit = True, style.GREY, 190
+            axis.offset = alt.expr(offset)
+            axis.grid = False
+            axis.tickCount = 4
+            axis.domain = True
+            axis.domainColor = style.GREY
+            axis.titleLimit = 190
         return layer(*marks).encode(x=across, y=up)
 
 

@@ -34,7 +34,8 @@ def cloud_chart(x_title: str, y_title: str, groups: Sequence[str]) -> alt.LayerC
 
 def draw_bands(problem: Problem, bands: pd.DataFrame, at: float, widest: pd.DataFrame) -> None:
     """The line with both intervals, and the prediction at one value. The axis has room for the `widest` bands."""
-    x, table = problem.cells.numbers[:, 0], bands.rename_axis("x").reset_index()
+    x = problem.cells.numbers[:, 0]
+    table = bands.rename_axis("x").reset_index()
     draw(
         "bands",
         bands_chart,

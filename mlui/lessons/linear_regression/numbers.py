@@ -26,7 +26,8 @@ def corners(problem: Problem) -> pd.DataFrame:
     fitted = estimate(problem)
     if len(fitted.terms) < 2:
         raise InputError("collinear_pair", columns=problem.predictors)
-    (left, near), (right, far) = problem.cells.numbers.min(axis=0), problem.cells.numbers.max(axis=0)
+    left, near = problem.cells.numbers.min(axis=0)
+    right, far = problem.cells.numbers.max(axis=0)
     table = pd.DataFrame({"x": [left, right, right, left], "y": [near, near, far, far]})
     return table.assign(height=intervals(fitted, table.set_axis(problem.predictors, axis=1))["score"])
 
@@ -73,3 +74,9 @@ def without(problem: Problem, names: list[str]) -> Problem:
 def per_spread(fit: Estimates, level: float) -> pd.DataFrame:
     """The slopes and their intervals for one standard deviation of each term, so that they can be compared."""
     return coefficient_table(fit, level).iloc[1:][["estimate", "low", "high"]].mul(fit.spreads, axis=0)
+
+
+def count_unsure(slopes: pd.DataFrame) -> int:
+    """How many of the intervals from `per_spread` hold zero."""
+    holds_zero = (slopes["low"] <= 0) & (slopes["high"] >= 0)
+    return int(holds_zero.sum())

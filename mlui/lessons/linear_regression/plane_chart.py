@@ -20,7 +20,9 @@ DEGREES_A_PIXEL = 0.5
 
 
 def draw_plane(problem: Problem, corners: pd.DataFrame, predicted: np.ndarray) -> None:
-    titles, numbers, y = (*problem.predictors, problem.target), problem.cells.numbers, problem.y
+    titles = *problem.predictors, problem.target
+    numbers = problem.cells.numbers
+    y = problem.y
     ranges = [span(values, margin=0) for values in (numbers[:, 0], numbers[:, 1], [*y, *corners["height"]])]
     u, v, w, fit, heights = (
         np.interp(values, ranges[axis], (-1, 1))
@@ -62,7 +64,8 @@ def plane_chart(titles: tuple[str, str, str]) -> alt.LayerChart:
     sheet: dict[str, Any] = {"interpolate": "linear-closed", "strokeWidth": 1.5, "fillOpacity": 0.15}
     # A corner's label points outwards, if it has room.
     to_left = f"(datum.x < 0) == (width / 2 * (1 - abs(datum.x) / {ACROSS}) > 9 + 7 * length(datum.label))"
-    align, outwards = alt.expr(f"{to_left} ? 'right' : 'left'"), alt.expr(f"{to_left} ? -9 : 9")
+    align = alt.expr(f"{to_left} ? 'right' : 'left'")
+    outwards = alt.expr(f"{to_left} ? -9 : 9")
     heights = haloed(plane.encode(text="label:N"), color=style.VERMILION, clip=True, align=align, dx=outwards, dy=-10)
     angles = sentence("plane.angles", turn="round((turn % 360 + 360) % 360)", tilt="round(tilt)")
     return layer(

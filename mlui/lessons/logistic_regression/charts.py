@@ -42,7 +42,8 @@ def draw_losses(losses: pd.DataFrame, row: pd.DataFrame) -> None:
 
 
 def losses_chart(highest: float) -> alt.LayerChart:
-    x, y = style.x_axis(plain("given"), (0, 1), "given"), style.y_axis(plain("hand.row_loss"), (0, highest), "loss")
+    x = style.x_axis(plain("given"), (0, 1), "given")
+    y = style.y_axis(plain("hand.row_loss"), (0, highest), "loss")
     return layer(
         source("curve").mark_line(color=style.GREY, strokeWidth=2).encode(x=x, y=y),
         source("rows").mark_circle(size=45, color=style.VERMILION, opacity=0.45).encode(x=x, y=y),
@@ -52,14 +53,16 @@ def losses_chart(highest: float) -> alt.LayerChart:
 
 def draw_scale(name: str, column: str, curve: pd.Series, at: float) -> None:
     """One of the three scales along the predictor, with the present value marked."""
-    x, y = curve.index.to_numpy(), curve.to_numpy()
+    x = curve.index.to_numpy()
+    y = curve.to_numpy()
     domain = PROBABILITIES if name == "probability" else span(y, [0])
     present = {"x": [at], "y": [curve[at]]}
     draw(name, scale_chart, column, span(x, margin=0.02), domain, curve={"x": x, "y": y}, present=present)
 
 
 def scale_chart(column: str, x_domain: Domain, y_domain: Domain) -> alt.LayerChart:
-    x, y = style.x_axis(column, x_domain), style.y_axis(None, y_domain)
+    x = style.x_axis(column, x_domain)
+    y = style.y_axis(None, y_domain)
     present = source("present").encode(x=x, y=y)
     align = alt.expr("scale('x', datum.x) > width / 2 ? 'right' : 'left'")
     shift = alt.expr("scale('x', datum.x) > width / 2 ? -10 : 10")
@@ -92,7 +95,8 @@ def draw_levels(rows: Problem, column: str, category: str | None, curves: pd.Dat
 
 
 def levels_chart(titles: tuple[str, str, str | None], x_domain: Domain, levels: Sequence[str]) -> alt.LayerChart:
-    x, y = style.x_axis(titles[0], x_domain), style.y_axis(titles[1], PROBABILITIES)
+    x = style.x_axis(titles[0], x_domain)
+    y = style.y_axis(titles[1], PROBABILITIES)
     marks = style.by_class(levels, titles[2])
     if titles[2] is None:
         marks = {key: channel.legend(None) for key, channel in marks.items()}
@@ -110,7 +114,8 @@ def draw_ratios(ratios: pd.DataFrame) -> None:
     """On a log axis, where halving and doubling are equally far from 1. Vast intervals stop at its ends."""
     names = [name if row.is_level else plain("step", term=name, step=row.step) for name, row in ratios.iterrows()]
     low, high = (ratios[end].to_numpy().clip(*WIDEST_RATIOS) for end in ("low", "high"))
-    value, domain = ratios["estimate"].to_numpy(), (min(low.min(), 1) / 1.5, max(high.max(), 1) * 1.5)
+    value = ratios["estimate"].to_numpy()
+    domain = min(low.min(), 1) / 1.5, max(high.max(), 1) * 1.5
     draw_estimates("ratios", names, value, low, high, plain("odds_ratio"), reference=1, domain=domain, log=True)
 
 

@@ -23,14 +23,18 @@ def to_odds(log_odds: np.ndarray) -> np.ndarray:
 
 
 def three_scales(problem: Problem, values: list[float]) -> pd.DataFrame:
-    """At each value of the one predictor: log-odds = a + b·x, odds = exp(log-odds), and p = odds / (1 + odds)."""
-    score = intervals(estimate(problem), pd.DataFrame({problem.predictors[0]: values}))["score"].to_numpy()
-    return pd.DataFrame({"probability": expit(score), "odds": to_odds(score), "log_odds": score}, values)
+    """The fit's probability, odds and log-odds at each value of the one predictor."""
+    places = pd.DataFrame({problem.predictors[0]: values})
+    log_odds = intervals(estimate(problem), places)["score"].to_numpy()  # a + b·x
+    odds = to_odds(log_odds)  # exp(a + b·x)
+    probability = expit(log_odds)  # odds / (1 + odds)
+    return pd.DataFrame({"probability": probability, "odds": odds, "log_odds": log_odds}, values)
 
 
 def row_losses(problem: Problem) -> pd.DataFrame:
     """The rows from the best predicted to the worst: x, y, p, the probability `given` to what happened, the loss."""
-    score, y = intervals(estimate(problem), problem.frame)["score"].to_numpy(), outcomes(problem)
+    score = intervals(estimate(problem), problem.frame)["score"].to_numpy()
+    y = outcomes(problem)
     loss = log_loss(y, score)
     table = {"x": problem.cells.numbers[:, 0], "y": y, "p": expit(score), "given": np.exp(-loss), "loss": loss}
     return pd.DataFrame(table | {"share": loss / loss.sum()}).sort_values("loss", kind="stable", ignore_index=True)
@@ -48,7 +52,8 @@ def training_loss(problem: Problem) -> float:
 def odds_ratios(fitted: Estimates, level: float = 0.95) -> pd.DataFrame:
     """exp(b × step) and its interval. The `step` is 1 for a category's level, and a round amount for a number."""
     is_level = np.array([term.level is not None for term in fitted.terms])
-    steps = np.where(is_level, 1, 10 ** np.floor(np.log10(fitted.spreads)))
+    round_amounts = 10 ** np.floor(np.log10(fitted.spreads))  # the power of ten below each spread
+    steps = np.where(is_level, 1, round_amounts)
     slopes = coefficient_table(fitted, level).iloc[1:]
     ratios = {name: to_odds(slopes[name].to_numpy() * steps) for name in ("estimate", "low", "high")}
     return pd.DataFrame(ratios | {"step": steps, "is_level": is_level}, slopes.index)
@@ -70,7 +75,8 @@ def curves_by_level(problem: Problem, column: str, category: str | None, values:
 
     Other predictors are left blank, which the model fills with their median or their commonest level.
     """
-    model, levels = fit(problem, "linear"), [""]
+    model = fit(problem, "linear")
+    levels = [""]
     if category:
         codes = problem.cells.codes[:, list(problem.schema.levels).index(category)]
         commonest = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:MOST_CURVES]
@@ -95,12 +101,17 @@ class Boundary:
 def boundary(problem: Problem, fitted: Estimates, threshold: float) -> Boundary:
     """Where the probability is `threshold`: the straight line a + b1·x1 + b2·x2 = log(threshold / (1 - threshold))."""
     canvas = Canvas.of(problem, pixels=1)
-    (left, right), (bottom, top) = canvas.x_domain, canvas.y_domain
+    left, right = canvas.x_domain
+    bottom, top = canvas.y_domain
     corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top], [left, bottom]])
-    excess = intervals(fitted, pd.DataFrame(corners, columns=problem.predictors))["score"].to_numpy() - logit(threshold)
+    cutoff = logit(threshold)  # log(threshold / (1 - threshold))
+    at_corners = intervals(fitted, pd.DataFrame(corners, columns=problem.predictors))["score"].to_numpy()
+    excess = at_corners - cutoff
     # The score is linear along each side of the picture, so the crossing is found by proportion.
-    sides = np.flatnonzero(np.diff(excess > 0))
+    sides = np.flatnonzero(np.diff(excess > 0))  # those whose two corners disagree
     shares = excess[sides] / (excess[sides] - excess[sides + 1])
     ends = corners[sides] + shares[:, None] * (corners[sides + 1] - corners[sides])
-    flagged = intervals(fitted, problem.frame)["score"].to_numpy() >= logit(threshold)
-    return Boundary(ends, int(flagged.sum()), float((flagged == outcomes(problem)).mean()))
+    scores = intervals(fitted, problem.frame)["score"].to_numpy()  # a + b1·x1 + b2·x2
+    flagged = scores >= cutoff
+    is_right = flagged == outcomes(problem)
+    return Boundary(ends, int(flagged.sum()), float(is_right.mean()))

@@ -44,10 +44,12 @@ def draw_squares(total: float, residual: float) -> None:
 
 
 def squares_chart() -> alt.LayerChart:
-    side, squares = "datum.side * min(width, height - 48)", source("squares")
+    side = "datum.side * min(width, height - 48)"
+    squares = source("squares")
     corners = {"x": "0", "x2": side, "y": "height", "y2": f"height - {side}"}
     color = alt.expr(f"datum.line ? '{style.ORANGE}' : '{style.BLUE}'")
-    opacity, dash = alt.expr("datum.line ? 0.5 : 0.12"), alt.expr(f"datum.line ? {style.SOLID} : {style.DASHED}")
+    opacity = alt.expr("datum.line ? 0.5 : 0.12")
+    dash = alt.expr(f"datum.line ? {style.SOLID} : {style.DASHED}")
     marks = squares.mark_rect(fill=color, fillOpacity=opacity, stroke=color, strokeWidth=2, strokeDash=dash)
     line = "20 * datum.line + 10"
     return layer(
@@ -62,7 +64,8 @@ def draw_scores(
     shares: np.ndarray, starts: Sequence[float], threshold: float, labels: Sequence[str], title: str
 ) -> None:
     """Histograms back to back: the positive class above the axis, the negative below. Errors are solid."""
-    x, positive = np.tile(starts, 2), np.repeat([False, True], len(starts))
+    x = np.tile(starts, 2)
+    positive = np.repeat([False, True], len(starts))
     bars = {"x": x, "x2": x + starts[1], "y": (shares * [[-1], [1]]).ravel(), "wrong": (x >= threshold) != positive}
     # Where one class is rare, the other crowds into a single bar, which is left to run off the chart.
     limit = 1.3 * float(np.sort(shares, axis=1)[:, -2:].mean(axis=1).max())
@@ -71,7 +74,8 @@ def draw_scores(
 
 
 def scores_chart(title: str, limit: float) -> alt.LayerChart:
-    x, y = style.x_axis(title, (0, 1.025)), style.y_axis(plain("share_of_class"), (-limit, limit))
+    x = style.x_axis(title, (0, 1.025))
+    y = style.y_axis(plain("share_of_class"), (-limit, limit))
     y = y.axis(labelExpr="format(abs(datum.value), '.0%')", tickCount=5)
     color = alt.expr(f"datum.wrong ? '{style.ORANGE}' : '{style.BLUE}'")
     bars = source("bars").mark_rect(clip=True, fill=color, fillOpacity=alt.expr("datum.wrong ? 1 : 0.4"))
@@ -95,7 +99,8 @@ def draw_rates(name: str, rates: Mapping[str, np.ndarray], labels: Sequence[str]
 def rates_chart(rates: Sequence[str], low: float, height: int) -> alt.LayerChart:
     x = style.x_axis(None, (low, 1.2)).axis(values=[-1, -0.5, 0, 0.5, 1])
     bars = source("bars").encode(x=x, y=name_axis(), yOffset=alt.YOffset("rate:N", sort=None))
-    legend, colors = alt.Legend(title=None) if len(rates) > 1 else None, [style.BLUE, style.ORANGE]
+    legend = alt.Legend(title=None) if len(rates) > 1 else None
+    colors = [style.BLUE, style.ORANGE]
     hollow_second = [style.BLUE, f"{style.ORANGE}30"]
     fill = alt.Fill("rate:N", legend=legend).scale(domain=list(rates), range=hollow_second)
     stroke = alt.Stroke("rate:N", legend=legend).scale(domain=list(rates), range=colors)

@@ -87,8 +87,10 @@ def majority_accuracy(counts: np.ndarray) -> float:
 
 def favouring(held: HeldOut, label: int, weight: float) -> np.ndarray:
     """The confusion matrix when one class's probability is multiplied by `weight` before the largest is taken."""
-    classes = held.outputs.shape[1]
-    return confusion(held.y, (held.outputs * np.where(np.arange(classes) == label, weight, 1)).argmax(axis=1), classes)
+    weighted = held.outputs.astype(float)
+    weighted[:, label] *= weight  # p ← weight × p, for the favoured class
+    predicted = weighted.argmax(axis=1)
+    return confusion(held.y, predicted, classes=weighted.shape[1])
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,8 @@ MEAN = f"format(datum.mean, '{style.NUMBER}')"
 
 def draw_neighbors(canvas: Canvas, outputs: np.ndarray, k: int, power: int, standardize: bool) -> None:
     """`outputs` are the model's on the canvas, for each k from 1."""
-    problem, units = canvas.problem, units_of(canvas.problem.cells.numbers, standardize)
+    problem = canvas.problem
+    units = units_of(canvas.problem.cells.numbers, standardize)
     # Over one predictor the height is the target, which takes no part in the distance.
     rule = {"k": k, "power": power, "per_x": 1 / units[0], "per_y": 1 / units[1] if canvas.is_plane else 0}
     draw(

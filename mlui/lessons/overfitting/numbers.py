@@ -18,6 +18,7 @@ from mlui.lessons.shared.scores import row_losses
 
 PARAMETERS = {"polynomial": "degree", "tree": "tree_depth", "knn": "neighbors"}
 REPEATS = 20
+CLOSE_TO_BEST = 1.1
 
 
 def levels(problem: Problem, model: str, training_rows: int) -> range:
@@ -29,7 +30,9 @@ def levels(problem: Problem, model: str, training_rows: int) -> range:
 
 def settings(model: str, level: int) -> dict[str, Any]:
     """For a tree, depth is the only limit."""
-    return {PARAMETERS[model]: level} | ({"cost_complexity": 0, "min_n": 2} if model == "tree" else {})
+    if model == "tree":
+        return {"tree_depth": level, "cost_complexity": 0, "min_n": 2}
+    return {PARAMETERS[model]: level}
 
 
 def outputs(problem: Problem, model: str, notches: Sequence[int], train: np.ndarray, frame: pd.DataFrame) -> np.ndarray:
@@ -40,7 +43,9 @@ def outputs(problem: Problem, model: str, notches: Sequence[int], train: np.ndar
         return np.array(
             [fit(problem, "tree", rows=train, **settings(model, level)).outputs(frame) for level in notches]
         )
-    x, y, new_x = problem.cells.numbers[train], problem.y[train], problem.schema.read(frame).numbers
+    x = problem.cells.numbers[train]
+    y = problem.y[train]
+    new_x = problem.schema.read(frame).numbers
     if problem.classes:
         return np.array([polynomial_probabilities(x, y, new_x, level, len(problem.classes)) for level in notches])
     return polynomial_fits(x[:, 0], y, new_x[:, 0], max(notches))[list(notches)]
@@ -71,6 +76,14 @@ def over_complexity(problem: Problem, model: str, notches: Sequence[int], split:
     return Fits(canvas, everywhere[:, len(problem) :].astype(np.float32), *errors)
 
 
+def verdict(model: str, level: int, best: int, validation: float, least: float) -> str:
+    """Whether a level is "good", "over" or "under", beside the `best` level, whose error is the `least`."""
+    if validation <= CLOSE_TO_BEST * least:
+        return "good"
+    is_more_complex = level < best if model == "knn" else level > best
+    return "over" if is_more_complex else "under"
+
+
 def in_time_order(problem: Problem, train_share: float) -> Split:
     """Train on the rows that come first along the predictor, as if it were the date."""
     return holdout(replace(problem, time=problem.predictors[0]), 1 - train_share, "time")
@@ -95,21 +108,26 @@ def training_sizes(rows: int, fewest: int) -> list[int]:
 
 def over_rows(problem: Problem, model: str, level: int, split: Split, sizes: Sequence[int], seed: int) -> Fits:
     """The fit on the first so many training rows, and the median errors over several shuffles of them."""
-    random, canvas = np.random.default_rng(seed), Canvas.of(problem, points=400)
+    random = np.random.default_rng(seed)
+    canvas = Canvas.of(problem, points=400)
     orders = [split.train, *(random.permutation(split.train) for _ in range(REPEATS // 2))]
 
     def fitted(rows: np.ndarray, frame: pd.DataFrame) -> np.ndarray:
         return outputs(problem, model, [level], np.sort(rows), frame)[0]  # sorted, so that ties break the same way
 
-    def errors(order: np.ndarray) -> list[list[np.ndarray]]:
-        losses = [row_losses(problem, fitted(order[:n], problem.frame)) for n in sizes]
-        return [
-            [error(problem, loss[order[:n]]), error(problem, loss[split.test])]
-            for n, loss in zip(sizes, losses, strict=True)
-        ]
+    def errors(order: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+        found = []
+        for size in sizes:
+            rows = order[:size]
+            losses = row_losses(problem, fitted(rows, problem.frame))
+            train = error(problem, losses[rows])
+            validation = error(problem, losses[split.test])
+            found.append((train, validation))
+        return found
 
-    pictures = [fitted(split.train[:n], canvas.grid) for n in sizes]
-    return Fits(canvas, np.array(pictures), *np.median(each(errors, orders), axis=0).T)
+    pictures = [fitted(split.train[:size], canvas.grid) for size in sizes]
+    train, validation = np.median(each(errors, orders), axis=0).T
+    return Fits(canvas, np.array(pictures), train, validation)
 
 
 def shuffled_holdout(problem: Problem, train_share: float, seed: int) -> Split:
@@ -134,7 +152,8 @@ def winners_luck(problem: Problem, model: str, seed: int) -> pd.DataFrame:
         losses = row_losses(problem, outputs(problem, model, notches, split.train, problem.frame))
         scores = []
         for _ in range(20):
-            tried, halves = random.permutation(losses), np.array_split(random.permutation(split.test), 2)
+            tried = random.permutation(losses)  # the settings, in the order in which they are tried
+            halves = np.array_split(random.permutation(split.test), 2)
             first, second = (error(problem, tried[:, half]) for half in halves)
             for validation, test in ((first, second), (second, first)):  # each half takes each role
                 winner = [validation[:count].argmin() for count in range(1, len(notches) + 1)]

@@ -15,11 +15,13 @@ FAINT_TREES = 12
 def draw_average(forest: DrawnForest, trees: int, split: Split) -> None:
     """Over one predictor, the latest trees show faintly. Shaded regions, or a curve for each class, leave no room."""
     canvas, problem = forest.canvas, forest.canvas.problem
-    data, axes = fit_data(canvas, forest.average(trees), split), Axes.of(canvas, "validation")
+    data = fit_data(canvas, forest.average(trees), split)
+    axes = Axes.of(canvas, "validation")
     if canvas.is_plane or len(problem.classes) > 2:
         draw("average", fit_chart, axes, **data)
         return
-    latest, x = forest.on_grid[:trees][-FAINT_TREES:], canvas.grid.iloc[:, 0].to_numpy()
+    latest = forest.on_grid[:trees][-FAINT_TREES:]
+    x = canvas.grid.iloc[:, 0].to_numpy()
     heights = latest[..., problem.positive_index] if problem.classes else latest
     steps = np.diff(heights) != 0
     tree, point = np.nonzero(np.pad(steps, ((0, 0), (1, 0)), constant_values=True) | (x == x[-1]))  # corners suffice

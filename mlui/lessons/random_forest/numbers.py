@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mlcore.comparison.importance import permutation_importance
 from mlcore.fitting import Fitted, fit
 from mlcore.hyperparameters import root_of_columns
 from mlcore.metrics import METRICS, mean_of_defined
@@ -19,7 +18,6 @@ from mlcore.schema import Cells
 from mlcore.splits import Split, units
 from mlcore.teaching.bagging import out_of_bag_scores, running_mean
 from mlui.charts.canvas import Canvas
-from mlui.frame import columns
 from mlui.lessons.shared.scores import plain_metric, score
 
 MTRY_NOTCHES = 6
@@ -34,7 +32,8 @@ def fit_forest(problem: Problem, settings: Settings, split: Split, seed: int = 0
 
 def answers(forest: Fitted, cells: Cells) -> np.ndarray:
     """Each tree's predictions (trees, rows), or class shares (trees, rows, classes)."""
-    x, classes = forest.sweep.encoder.transform(cells), len(forest.problem.classes)
+    x = forest.sweep.encoder.transform(cells)
+    classes = len(forest.problem.classes)
     given = np.array([tree.tree_.predict(x) for tree in forest.sweep.path.estimator.estimators_])
     return given @ np.eye(classes)[forest.sweep.present] if classes else given[..., 0]
 
@@ -93,12 +92,17 @@ class DrawnForest:
     drawn: np.ndarray  # `times_drawn`
     growth: Growth
 
+    def draw_counts(self, tree: int) -> np.ndarray:
+        """How many rows one tree drew 0, 1, 2, 3, and 4 or more times."""
+        return np.bincount(self.drawn[tree].clip(max=4), minlength=5)
+
     def average(self, trees: int) -> np.ndarray:
         return self.on_grid[:trees].mean(axis=0)
 
 
 def drawn_forest(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> DrawnForest:
-    forest, canvas = fit_forest(problem, settings, split, seed), Canvas.of(problem, pixels=48)
+    forest = fit_forest(problem, settings, split, seed)
+    canvas = Canvas.of(problem, pixels=48)
     on_grid = answers(forest, problem.schema.read(canvas.grid)).astype(np.float32)
     return DrawnForest(canvas, on_grid, times_drawn(forest, split), growth_of(forest, split))
 
@@ -113,8 +117,10 @@ def by_mtry(problem: Problem, notches: Sequence[int], settings: Settings, split:
     """A row for each mtry: out of bag, the `forest`'s score, a `tree`'s, and their `correlation`; and `validation`."""
 
     def measure(mtry: int) -> dict[str, float]:
-        forest, rows = fit_forest(problem, settings | {"mtry": mtry}, split, seed), split.train
-        given, is_out = answers(forest, problem.cells[rows]), left_out(forest, split)
+        forest = fit_forest(problem, settings | {"mtry": mtry}, split, seed)
+        rows = split.train
+        given = answers(forest, problem.cells[rows])
+        is_out = left_out(forest, split)
         if not is_out.any():
             raise InputError("none_out_of_bag")
         alone = [score(problem, rows[out], tree[out]) for tree, out in zip(given, is_out, strict=True) if out.any()]
@@ -126,34 +132,3 @@ def by_mtry(problem: Problem, notches: Sequence[int], settings: Settings, split:
         }
 
     return pd.DataFrame(each(measure, notches), list(notches), dtype=float)
-
-
-@dataclass(frozen=True, eq=False)
-class Importance:
-    problem: Problem
-    table: pd.DataFrame  # by predictor: its percent of the `impurity` removed, and its held-out `permutation` loss
-    metric: str
-    validation: float
-
-
-def importance(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Importance:
-    forest = fit_forest(problem, settings, split, seed)
-    owners = [term.predictor for term in forest.sweep.encoder.terms]
-    shares = pd.Series(forest.sweep.path.estimator.feature_importances_, owners).groupby(level=0).sum()
-    metric = "auc" if problem.classes else "rmse"  # accuracy moves by whole rows, too coarsely to rank columns
-    shuffled = permutation_importance(forest, split.test, metric, seed=seed).set_index("predictor")
-    table = pd.DataFrame({"impurity": 100 * shares, "permutation": shuffled["mean"]}).fillna(0)
-    held_out = METRICS[metric](problem.y[split.test], forest.sweep.predict_rows(split.test)[0])
-    return Importance(problem, table.sort_values("impurity", ascending=False, kind="stable"), metric, float(held_out))
-
-
-def importance_with_copies(
-    problem: Problem, column: str, most: int, settings: Settings, split: Split, seed: int = 0
-) -> list[Importance]:
-    """With no copy of `column` among the predictors, with one, and so on up to `most`."""
-
-    def with_copies(count: int) -> Importance:
-        copies = {f"{column} #{number + 2}": problem.frame[column].array for number in range(count)}
-        return importance(columns.with_columns(problem, copies), settings, split, seed)
-
-    return each(with_copies, range(most + 1))

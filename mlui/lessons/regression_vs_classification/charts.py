@@ -43,7 +43,8 @@ def residuals_chart(axes: Axes) -> alt.LayerChart:
 
 
 def draw_sizes(table: pd.DataFrame, flexibility: int, error_title: str) -> None:
-    now, kinds = table.loc[flexibility], [plain(f"model.{kind}") for kind in table.loc[flexibility].index]
+    now = table.loc[flexibility]
+    kinds = [plain(f"model.{kind}") for kind in table.loc[flexibility].index]
     draw(
         "sizes",
         sizes_chart,
@@ -61,8 +62,10 @@ def draw_sizes(table: pd.DataFrame, flexibility: int, error_title: str) -> None:
 
 
 def sizes_chart(kinds: list[str], error_title: str, x_domain: Domain, y_domain: Domain) -> alt.LayerChart:
-    x, y = style.x_axis(plain("size"), x_domain, log=True), style.y_axis(error_title, y_domain)
-    looks, tips = style.by_class(kinds), [style.tip("x", plain("size")), style.tip("y", error_title)]
+    x = style.x_axis(plain("size"), x_domain, log=True)
+    y = style.y_axis(error_title, y_domain)
+    looks = style.by_class(kinds)
+    tips = [style.tip("x", plain("size")), style.tip("y", error_title)]
     return layer(
         source("trails").mark_line(opacity=0.3, order=False).encode(x=x, y=y, color=looks["color"]),
         source("trails").mark_point(filled=True, size=40, opacity=0.45).encode(x=x, y=y, **looks),

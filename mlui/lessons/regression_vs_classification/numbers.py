@@ -61,7 +61,8 @@ class FirstFit:
 
 def first_fit(problem: Problem, kind: str, flexibility: int, margin: float = 0.05) -> FirstFit:
     """The picture reaches a `margin` beyond the data."""
-    setup, canvas = setup_for(problem, kind, flexibility), Canvas.of(problem, margin=margin)
+    setup = setup_for(problem, kind, flexibility)
+    canvas = Canvas.of(problem, margin=margin)
     x = problem.cells.numbers[:, 0]
     model = fit(setup.problem, setup.model, **setup.settings)
     table = pd.DataFrame({"x": x, "observed": outcomes(problem), "predicted": height(model, x)})

@@ -17,7 +17,8 @@ MOST_PATHS = 40
 
 def draw_paths(paths: pd.DataFrame, penalty: float, title: str) -> None:
     """The largest paths are coloured, and named where they start."""
-    values, penalties = paths.to_numpy(), paths.index.to_numpy()
+    values = paths.to_numpy()
+    penalties = paths.index.to_numpy()
     order = np.argsort(-np.abs(values).max(axis=0), kind="stable")[:MOST_PATHS]
     values, names, domain = values[:, order], paths.columns.to_numpy()[order], span(values)
     colors = np.array([*style.PALETTE[:NAMED_PATHS], *[style.GREY] * MOST_PATHS])[: len(order)]
@@ -46,13 +47,15 @@ def draw_paths(paths: pd.DataFrame, penalty: float, title: str) -> None:
 
 def spaced_out(heights: np.ndarray, domain: Domain) -> np.ndarray:
     """Heights moved apart until a line of text fits between them."""
-    order, steps = np.argsort(heights), np.arange(len(heights)) * (domain[1] - domain[0]) / 20
+    order = np.argsort(heights)
+    steps = np.arange(len(heights)) * (domain[1] - domain[0]) / 20
     lifted = np.maximum.accumulate(heights[order] - steps).clip(max=domain[1] - steps[-1]) + steps
     return lifted[np.argsort(order)]
 
 
 def paths_chart(title: str, x_domain: Domain, y_domain: Domain) -> alt.LayerChart:
-    x, y = style.x_axis(plain("parameter.penalty"), x_domain, log=True), style.y_axis(title, y_domain)
+    x = style.x_axis(plain("parameter.penalty"), x_domain, log=True)
+    y = style.y_axis(title, y_domain)
     color = alt.Color("color:N", scale=None)
     lines = source("paths").mark_line(strokeWidth=2, opacity=0.85)
     names = source("names").mark_text(align="right", dx=-4, fontWeight=600, fontSize=12, limit=70)
@@ -84,7 +87,7 @@ def draw_budget(name: str, budget: Budget, columns: list[str]) -> None:
 
 def budget_chart(columns: list[str], limit: float) -> alt.LayerChart:
     # The horizontal range follows the chart's shape, so that a circle is round at any width.
-    square = alt.Scale(domain=alt.expr(f"[{-reach} * width / height, {reach} * width / height]"), nice=False)
+    square = alt.Scale(domain=alt.expr(f"[{-limit} * width / height, {limit} * width / height]"), nice=False)
     x = style.x_axis(plain("budget.axis", column=columns[0]), (-limit, limit)).scale(square)
     y = style.y_axis(plain("budget.axis", column=columns[1]), (-limit, limit))
     region = source("edge").mark_line(color=style.BLUE, fill=style.BLUE, fillOpacity=0.2, clip=True)
@@ -116,7 +119,8 @@ def draw_comparison(tables: pd.DataFrame, noise: int, title: str) -> None:
         for column in ("mean", "std_err")
     )
     top = tables["mean"].nlargest(2).min()
-    counts, titles = tables.index.unique(0).to_numpy(), (plain("control.noise_columns"), title)
+    counts = tables.index.unique(0).to_numpy()
+    titles = plain("control.noise_columns"), title
     draw_curves("contest", counts, means, titles, present=noise, errors=errors, y_domain=(0, 1.25 * top or 1))
 
 

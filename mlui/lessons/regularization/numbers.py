@@ -29,6 +29,12 @@ def coefficient_paths(problem: Problem, mixture: float, standardize: bool = True
     return pd.DataFrame(fitted.slopes()[:, :, output] * spread, fitted.values, names)
 
 
+def by_importance(paths: pd.DataFrame) -> np.ndarray:
+    """The positions of the terms, starting with the one whose coefficient ranks highest over all penalties."""
+    ranks = paths.abs().rank(axis=1).sum().to_numpy()
+    return np.argsort(-ranks, kind="stable")
+
+
 def within_budget(problem: Problem, share: float, power: int) -> budget.Budget:
     """`budget.within_budget` on a problem's two predictors, which must not be collinear."""
     _, x = Encoder.learn(problem.schema, problem.cells, "standardize")
@@ -43,14 +49,18 @@ def compare_penalties(problem: Problem, metric: str, folds: int, seed: int) -> p
     `gain` is the mean, over folds, of the unpenalised error minus the method's, in percent of the larger of the two
     means. Pairing by fold takes out what is due to some folds being harder than others.
     """
-    splits, grid = make_folds(problem, folds, seed=seed), penalties(problem)
+    splits = make_folds(problem, folds, seed=seed)
+    grid = penalties(problem)
     # LASSO's smallest penalties are least squares over again, at great cost, and its largest are all alike.
     grids = [{"penalty": grid[12::3], "mixture": 0}, {"penalty": grid[15:-12:2], "mixture": 1}]
     tuned = each(lambda grid: nested_scores(problem, "linear", grid, splits, metric, 4, seed)["score"], grids)
-    scores = np.array([tune(problem, "linear", {}, splits, metric).scores[0], *tuned])
-    larger = np.maximum(scores[0].mean(), scores.mean(axis=1, keepdims=True)).clip(min=1e-300)
-    columns = [*mean_and_error(scores), *mean_and_error(100 * (scores[0] - scores) / larger)]
-    table = dict(zip(("mean", "std_err", "gain", "gain_std_err"), columns, strict=True))
+    unpenalised = tune(problem, "linear", {}, splits, metric).scores[0]
+    scores = np.array([unpenalised, *tuned])  # methods x folds
+    larger = np.maximum(unpenalised.mean(), scores.mean(axis=1, keepdims=True)).clip(min=1e-300)
+    gains = 100 * (unpenalised - scores) / larger  # fold by fold
+    mean, std_err = mean_and_error(scores)
+    gain, gain_std_err = mean_and_error(gains)
+    table = {"mean": mean, "std_err": std_err, "gain": gain, "gain_std_err": gain_std_err}
     return pd.DataFrame(table, index=["plain", "ridge", "lasso"])
 
 

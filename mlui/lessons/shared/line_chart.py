@@ -50,14 +50,16 @@ def given_chart(axes: Axes, best: float) -> alt.LayerChart:
 def hand_chart(axes: Axes, best: float) -> alt.LayerChart:
     """A press takes the handle in its half of the chart. `first` and `second` are the handles' places on the rails."""
     if axes.labels:
-        rail, (low, high) = ("y", RAILS), (float(np.log(p / (1 - p))) for p in RAILS)
+        rail = "y", RAILS
+        low, high = (float(np.log(p / (1 - p))) for p in RAILS)
         starts = np.interp((0.08, 0.5), (0, 1), axes.x_domain).tolist()
         moved, is_first = "x", "y() > height / 2"
         slope = f"{high - low} / (second - first || {(starts[1] - starts[0]) / 1000})"
         intercept = f"{low} - slope * first"
     else:
         left, right = np.interp(RAILS, (0, 1), axes.x_domain).tolist()
-        rail, starts = ("x", (left, right)), np.interp((0.45, 0.55), (0, 1), axes.y_domain).tolist()
+        rail = "x", (left, right)
+        starts = np.interp((0.45, 0.55), (0, 1), axes.y_domain).tolist()
         moved, is_first = "y", "x() < width / 2"
         slope, intercept = f"(second - first) / {right - left}", f"first - slope * ({left})"
     held = f"(event.type == '{PRESS}' ? {is_first} : holds_first)"  # at a press, the parameter is not yet set

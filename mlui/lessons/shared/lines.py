@@ -29,7 +29,8 @@ def line(problem: Problem, intercept: float, slope: float) -> Line:
 
 def turned(problem: Problem, share: float) -> Line:
     """The line that is a `share` of the way from the best flat one (0) to the best of all (1)."""
-    best, mean = estimate(problem).in_units()[0], outcomes(problem).mean()
+    best = estimate(problem).in_units()[0]
+    mean = outcomes(problem).mean()
     flat = np.array([logit(mean) if problem.classes else mean, 0])
     return line(problem, *(flat + share * (best - flat)).tolist())
 

@@ -31,7 +31,8 @@ def fit_by_hand(problem: Problem) -> tuple[lines.Line, lines.Line, lines.Line]:
 
 def choose_value(problem: Problem, margin: float = 0.0) -> tuple[lines.Ruler, float]:
     """The main slider, over round values of the problem's one predictor."""
-    ruler, label = cached(lines.ruler, problem, margin), t("control.at", column=problem.predictors[0])
+    ruler = cached(lines.ruler, problem, margin)
+    label = t("control.at", column=problem.predictors[0])
     return ruler, controls.slider("at", ruler.notches, ruler.middle, main=True, label=label, spec=ruler.spec)
 
 

@@ -19,7 +19,8 @@ def draw_membership(selection: Selection, size: int) -> None:
     """A line for each term, with a bar over the sizes at which it is in the model."""
     shown = by_entry(selection.chosen)[:MOST_NAMES]
     edges = np.diff(selection.chosen[:, shown].T.astype(int), prepend=0, append=0)
-    (term, enters), leaves = np.nonzero(edges > 0), np.nonzero(edges < 0)[1]
+    term, enters = np.nonzero(edges > 0)
+    leaves = np.nonzero(edges < 0)[1]
     names = selection.names[shown]
     draw(
         "membership",
@@ -55,7 +56,8 @@ def draw_by_size(
     errors: np.ndarray | None = None,
 ) -> None:
     """Curves along the sizes; `best` and `errors` belong to the first one."""
-    (key, first), titles = next(iter(series.items())), (plain("control.size"), title)
+    key, first = next(iter(series.items()))
+    titles = plain("control.size"), title
     margin = np.zeros(len(first)) if errors is None else errors
     start = int(len(first) > 3 and best != 0)  # an axis that held the model with no column would flatten the rest
     domain = span(np.array([*series.values(), first - margin, first + margin])[:, start:], margin=0.1)
@@ -91,7 +93,8 @@ def draw_slopes(selection: Selection, lasso: np.ndarray, size: int, labels: Sequ
 
 
 def slopes_chart(names: Sequence[str], labels: Sequence[str], title: str, domain: Domain) -> alt.LayerChart:
-    x, y = style.x_axis(title, domain), name_axis().scale(domain=list(names))
+    x = style.x_axis(title, domain)
+    y = name_axis().scale(domain=list(names))
     x["scale"].clamp, y["axis"].grid = True, True
     points = source("points").mark_point(filled=True, size=110, opacity=0.9)
     points = points.encode(x=x, y=y, tooltip=[style.tip("x", title)], **style.by_class(labels, colors=OTHER_COLORS))

@@ -1,0 +1,45 @@
+"""A forest's two measures of importance, and what copies of a column do to them."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from mlcore.comparison.importance import permutation_importance
+from mlcore.metrics import METRICS
+from mlcore.paths import Settings
+from mlcore.problem import Problem
+from mlcore.progress import each
+from mlcore.splits import Split
+from mlui.frame import columns
+from mlui.lessons.random_forest.numbers import fit_forest
+
+
+@dataclass(frozen=True, eq=False)
+class Importance:
+    problem: Problem
+    table: pd.DataFrame  # by predictor: its percent of the `impurity` removed, and its held-out `permutation` loss
+    metric: str
+    validation: float
+
+
+def importance(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Importance:
+    forest = fit_forest(problem, settings, split, seed)
+    owners = [term.predictor for term in forest.sweep.encoder.terms]
+    shares = pd.Series(forest.sweep.path.estimator.feature_importances_, owners).groupby(level=0).sum()
+    metric = "auc" if problem.classes else "rmse"  # accuracy moves by whole rows, too coarsely to rank columns
+    shuffled = permutation_importance(forest, split.test, metric, seed=seed).set_index("predictor")
+    table = pd.DataFrame({"impurity": 100 * shares, "permutation": shuffled["mean"]}).fillna(0)
+    held_out = METRICS[metric](problem.y[split.test], forest.sweep.predict_rows(split.test)[0])
+    return Importance(problem, table.sort_values("impurity", ascending=False, kind="stable"), metric, float(held_out))
+
+
+def importance_with_copies(
+    problem: Problem, column: str, most: int, settings: Settings, split: Split, seed: int = 0
+) -> list[Importance]:
+    """With no copy of `column` among the predictors, with one, and so on up to `most`."""
+
+    def with_copies(count: int) -> Importance:
+        copies = {f"{column} #{number + 2}": problem.frame[column].array for number in range(count)}
+        return importance(columns.with_columns(problem, copies), settings, split, seed)
+
+    return each(with_copies, range(most + 1))
