@@ -1,16 +1,12 @@
 """Bring a spreadsheet: was it read correctly, and can a model on it be trusted?"""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any
-
 import streamlit as st
 
 from mlcore import InputError
 from mlcore.checks.profiles import most_related
 from mlcore.comparison.first_score import MODELS, first_score
 from mlcore.problem import Problem
-from mlcore.tables import COLUMN_TYPES, limits
+from mlcore.tables import limits
 from mlui import state, text
 from mlui.charts.bars import draw_estimates
 from mlui.data import charts, checks, intake, widgets
@@ -22,12 +18,6 @@ from mlui.server.upload import Reading
 from mlui.text import plain, say, t
 
 MOST_ROWS, MOST_TERMS, MOST_NOTES, CHARTS = 3000, 150, 6, 6
-
-
-def once(name: str, make: Callable[[], Any]) -> Any:
-    """Made once for this upload and language. Unlike `cached`, it does not read every cell to make a key."""
-    kept, key = upload.derived(), f"data.{name}.{text.language()}"
-    return kept[key] if key in kept else kept.setdefault(key, make())
 
 
 def show_failure(place: str) -> None:
@@ -48,7 +38,7 @@ def show_reading(name: str, reading: Reading, problem: Problem | None) -> None:
     numbers = {
         name: st.column_config.Column(alignment="right") for name, kind in table.types.items() if kind == "number"
     }
-    shown = once("preview", lambda: charts.preview(table.frame))
+    shown = cached(charts.preview, reading, text.language())
     st.dataframe(shown, height=min(213, 38 + 35 * len(shown)), placeholder="–", column_config=numbers)
     show_failure("reading")
     widgets.switches(table, problem)
@@ -74,11 +64,9 @@ def show_score(problem: Problem, sample: Problem) -> None:
     if flattered := any(note.id in checks.FLATTERING for note in problem.notes):
         sentences.append(t("verdict.flattered"))
     (st.info if score.verdict == "clear" and not flattered else st.warning)(" ".join(sentences))
-    names, low, high = (
-        [plain(f"model.{name}") for name in MODELS],
-        score.means - score.errors,
-        score.means + score.errors,
-    )
+    names = [plain(f"model.{name}") for name in MODELS]
+    low = score.means - score.errors
+    high = score.means + score.errors
     draw_estimates("score", names, score.means, low, high, plain(f"axis.{score.metric}"), height=200)
     remarks = [t("score.how", folds=score.folds)]
     if len(part) < len(problem):
@@ -87,22 +75,18 @@ def show_score(problem: Problem, sample: Problem) -> None:
 
 
 def show_columns(reading: Reading, problem: Problem | None) -> None:
-    def describe() -> Any:
-        roles = {}
-        if problem:
-            roles = {problem.group: "group"} | problem.left_out | dict.fromkeys(problem.predictors, "predictor")
-            roles[problem.target] = "target"
-        kinds = [widgets.type_in_use(reading.table, problem, name) for name in reading.table.types]
-        types = [plain(f"control.type.{COLUMN_TYPES.index(kind)}") for kind in kinds]
-        uses = [plain(f"use.{roles.get(name, 'unused')}") for name in reading.table.types]
-        return charts.column_table(reading.profiles, types, uses)
-
+    roles = {}
+    if problem:
+        roles = {problem.group: "group"} | problem.left_out | dict.fromkeys(problem.predictors, "predictor")
+        roles[problem.target] = "target"
     st.subheader(t("columns"), anchor=False)
-    charts.draw_column_table(once("columns", describe))
+    uses = [roles.get(name, "unused") for name in reading.table.types]
+    kinds = cached(widgets.types_in_use, reading, problem)
+    charts.draw_column_table(cached(charts.column_table, reading, kinds, uses, text.language()))
 
 
 def show_relations(problem: Problem, sample: Problem) -> None:
-    names = once("related", lambda: most_related(sample))
+    names = cached(most_related, sample)
     st.subheader(t("against"), anchor=False)
     remark = t("score.sampled", rows=len(sample), total=len(problem)) if len(sample) < len(problem) else ""
     st.caption(f"{t(f'against.{problem.task}', target=problem.target)} {remark}")
@@ -149,7 +133,7 @@ if problem is None:
 
 with right.container(gap="xsmall"):
     checks.draw(problem.notes, loaded.question.get("keep", []))
-sample = once("sample", partial(problem.sample, MOST_ROWS))
+sample = cached(problem.sample, MOST_ROWS)
 with scoring:
     show_score(problem, sample)
     with st.container(horizontal=True):

@@ -6,8 +6,8 @@ from mlui.data.widgets import word_uploaders
 from mlui.frame import page
 from mlui.frame.data_choice import choose_data
 from mlui.what_if import budget, case, goal, inputs, scenario, score, setups
-from mlui.what_if.model import choose_bench
-from mlui.what_if.workspace import desk_for
+from mlui.what_if.model import choose_model
+from mlui.what_if.workspace import workspace_for
 
 SCREENS = {"scenario": scenario, "case": case, "goal": goal, "budget": budget, "score": score}
 
@@ -17,10 +17,10 @@ view = page.views(*SCREENS)
 data = choose_data(
     budget.EXAMPLE if view == "budget" else inputs.EXAMPLE, rows=5000, most_rows=None, prefer_upload=True
 )
-desk = desk_for(data)
-if desk.message:
-    st.toast(desk.message, duration="long")
-    desk.message = ""
-setups.apply_waiting(data, desk)
-setups.loader(desk)
-SCREENS[view].show(data, choose_bench(data.problem), desk)
+workspace = workspace_for(data)
+if workspace.message:
+    st.toast(workspace.message, duration="long")
+    workspace.message = ""
+setups.apply_waiting(data, workspace)
+setups.loader(workspace)
+SCREENS[view].show(data, choose_model(data.problem), workspace)

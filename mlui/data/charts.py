@@ -11,9 +11,11 @@ from mlcore.checks import profiles
 from mlcore.checks.profiles import BLANK, OTHER, Profile
 from mlcore.problem import Problem
 from mlcore.schema import kind_of
+from mlcore.tables import COLUMN_TYPES
 from mlui import text
 from mlui.charts import draw, source, style
 from mlui.server.cache import cached
+from mlui.server.upload import Reading
 from mlui.text import plain
 
 HEIGHT = 250
@@ -31,8 +33,9 @@ def written(value: Any, spec: str = "") -> str:
     return str(text.number(value, spec)) if isinstance(value, int | float) else str(value)[:LONGEST_CELL]
 
 
-def preview(frame: pd.DataFrame) -> pd.DataFrame:
-    """The first and the last rows, with all of their digits, numbered from 1."""
+def preview(reading: Reading, language: str) -> pd.DataFrame:
+    """The first and the last rows, with all of their digits, numbered from 1. The language keys the cache."""
+    frame = reading.table.frame
     rows = sorted({*range(min(FIRST_ROWS, len(frame))), *range(max(0, len(frame) - LAST_ROWS), len(frame))})
     cells = [
         [None if pd.isna(cell) else written(cell, ".15g") for cell in row]
@@ -50,14 +53,16 @@ def summary(profile: Profile) -> str:
     return plain("summary.date" if profile.mean is None else "summary.number", low=low, high=high, mean=profile.mean)
 
 
-def column_table(columns: list[Profile], types: list[str], roles: list[str]) -> pa.Table:
+def column_table(reading: Reading, kinds: list[str], uses: list[str], language: str) -> pa.Table:
+    """A row for each column of the file. The language keys the cache."""
+    columns = reading.profiles
     return pa.table(
         {
             "name": [column.name for column in columns],
             "bars": pa.array([column.bars for column in columns], pa.list_(pa.int32())),
             "missing": [column.missing for column in columns],
-            "type": types,
-            "role": roles,
+            "type": [plain(f"control.type.{COLUMN_TYPES.index(kind)}") for kind in kinds],
+            "role": [plain(f"use.{use}") for use in uses],
             "values": [summary(column) for column in columns],
         }
     )

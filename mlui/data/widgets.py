@@ -13,7 +13,7 @@ from mlui import text
 from mlui.data import intake
 from mlui.data.messy import messy_file
 from mlui.server import memory
-from mlui.server.upload import Upload
+from mlui.server.upload import Reading, Upload
 from mlui.text import plain, t
 
 MOST_CHIPS = 40
@@ -97,6 +97,10 @@ def bring(has_table: bool) -> None:
 def type_in_use(table: Table, problem: Problem | None, column: str) -> str:
     is_predictor = problem is not None and column != problem.target
     return kind_of(problem.frame[column]) if problem and is_predictor else table.types[column]
+
+
+def types_in_use(reading: Reading, problem: Problem | None) -> list[str]:
+    return [type_in_use(reading.table, problem, column) for column in reading.table.types]
 
 
 def switches(table: Table, problem: Problem | None) -> None:

@@ -108,7 +108,7 @@ def freeze(value: Any) -> Hashable:
         return tuple(map(freeze, value))
     if isinstance(value, dict):
         return tuple((key, freeze(item)) for key, item in value.items())
-    if isinstance(value, Problem):
+    if isinstance(value, Problem | upload.Reading):
         return value.digest
     if isinstance(value, np.ndarray) and value.dtype != object:
         return value.shape, value.dtype.str, hashlib.sha256(value.tobytes()).digest()

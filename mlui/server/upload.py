@@ -1,6 +1,8 @@
 """The visitor's own table. It lives in their session, and ends with it."""
 
+import hashlib
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import streamlit as st
@@ -19,6 +21,13 @@ class Reading:
     options: dict[str, Any]  # the visitor's keywords for `read_table`
     table: Table
     profiles: list[Profile]
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for equal readings, and the key for caching."""
+        digest = hashlib.sha256(self.content)
+        digest.update(repr(self.options).encode())
+        return digest.hexdigest()
 
 
 @dataclass(frozen=True, eq=False)

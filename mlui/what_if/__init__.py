@@ -1,1 +1,1 @@
-"""The what-if page. `bench`, `desk`, `inputs` and `words` serve its screens, which have a module each."""
+"""The what-if page: a module for each view, and those that the views share."""

@@ -12,7 +12,7 @@ from mlcore.scenarios.measures import Measure
 from mlui.text import plain, t
 from mlui.what_if import words
 from mlui.what_if.charts import Figure, difference_figure
-from mlui.what_if.model import Bench
+from mlui.what_if.model import ModelInUse
 from mlui.what_if.words import Outcome
 
 LARGE_SHARE_OUTSIDE = 0.05
@@ -25,7 +25,7 @@ class Doubt:
 
 
 def doubt(
-    bench: Bench,
+    in_use: ModelInUse,
     found: Means,
     bounds: tuple[float, float] | None,
     changes: Changes,
@@ -34,35 +34,35 @@ def doubt(
     start: Changes | None = None,
 ) -> Doubt:
     """The difference and its interval, beside the second model's answer to the same question."""
-    outcome = Outcome.of(bench.problem, measure)
+    outcome = Outcome.of(in_use.problem, measure)
     sentences = [words.range_words(outcome, bounds)]
-    estimates = {plain(f"model.{bench.name}"): [found.difference, *(bounds or [found.difference] * 2)]}
+    estimates = {plain(f"model.{in_use.name}"): [found.difference, *(bounds or [found.difference] * 2)]}
     try:
-        other = bench.second.ask(quick_means, changes, rows, measure, start)
-        sentences.append(words.second_words(bench, outcome, found, other, bounds))
-        estimates[plain("second.name", model=t(f"model.{bench.second.name}"))] = [other.difference] * 3
+        other = in_use.second.ask(quick_means, changes, rows, measure, start)
+        sentences.append(words.second_words(in_use, outcome, found, other, bounds))
+        estimates[plain("second.name", model=t(f"model.{in_use.second.name}"))] = [other.difference] * 3
     except InputError:
         sentences.append(t("second.none"))
-    if (sampled := len(quick_rows(bench.name, rows))) < len(rows):
+    if (sampled := len(quick_rows(in_use.name, rows))) < len(rows):
         sentences.append(t("range.sampled", rows=sampled))
     values = np.array(list(estimates.values())) * outcome.factor
     return Doubt(words.joined(sentences), difference_figure(list(estimates), values, outcome.title("axis.change")))
 
 
-def warn_if_outside(bench: Bench, changes: Changes, rows: np.ndarray) -> str:
+def warn_if_outside(in_use: ModelInUse, changes: Changes, rows: np.ndarray) -> str:
     """A large share is shown at once, beside the answer. A small one is given back, for the caveats."""
-    share, notes = bench.outside(changes, rows)
+    share, notes = in_use.outside(changes, rows)
     if share < LARGE_SHARE_OUTSIDE:
         return words.outside_words(share, notes)
     st.warning(words.outside_words(share, notes), icon=":material/warning:")
     return ""
 
 
-def warn_if_weak(bench: Bench) -> str:
+def warn_if_weak(in_use: ModelInUse) -> str:
     """The same for the model's quality."""
-    if bench.quality.outcome == "better":
-        return words.quality_words(bench)
-    st.warning(words.quality_words(bench), icon=":material/warning:")
+    if in_use.quality.outcome == "better":
+        return words.quality_words(in_use)
+    st.warning(words.quality_words(in_use), icon=":material/warning:")
     return ""
 
 

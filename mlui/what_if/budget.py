@@ -12,14 +12,14 @@ from mlui.server.cache import cached
 from mlui.text import plain, t
 from mlui.what_if import answers, fields, inputs, kept_scenarios, report, summary, words
 from mlui.what_if.charts import pairs_figure
-from mlui.what_if.model import Bench
+from mlui.what_if.model import ModelInUse
 from mlui.what_if.words import Outcome
-from mlui.what_if.workspace import Desk
+from mlui.what_if.workspace import Workspace
 
 EXAMPLE = "advertising"
 
 
-def show(data: Data, bench: Bench, desk: Desk) -> None:
+def show(data: Data, in_use: ModelInUse, workspace: Workspace) -> None:
     problem, options = data.problem, inputs.number_columns(data)
     if len(options) < 2:
         page.stop(t("budget.no_numbers"))
@@ -33,7 +33,7 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
     key = f"total.{controls.encode(sorted(columns))}"
     total = fields.number(key, float(f"{spent:.4g}"), t("control.total"), abs(spent), main=True)
 
-    split = bench.allocate(columns, total, rows, measure, highest)
+    split = in_use.allocate(columns, total, rows, measure, highest)
     usual, changes, found = setting(columns, split.usual), setting(columns, split.best), split.outcome
     scenario, gains = Scenario(changes, filters), found.difference * (1 if highest else -1) > 0
     shares = (
@@ -47,15 +47,15 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
             t("budget.answer", shares=words.joined(shares, ", "), **asked),
             t("budget.gain", change=outcome.change(found.difference), **levels) if gains else t("budget.no_gain"),
             t("budget.edge", columns=split.at_edge, count=len(split.at_edge)) if split.at_edge else "",
-            t("budget.linear") if bench.name == "linear" else "",
+            t("budget.linear") if in_use.name == "linear" else "",
         ]
     )
     page.reading(answer)
-    outside = answers.warn_if_outside(bench, changes, rows)
-    bounds = bench.interval(changes, rows, measure, split.claimed, usual, found.difference)
-    doubt = answers.doubt(bench, found, bounds, changes, rows, measure, usual)
+    outside = answers.warn_if_outside(in_use, changes, rows)
+    bounds = in_use.interval(changes, rows, measure, split.claimed, usual, found.difference)
+    doubt = answers.doubt(in_use, found, bounds, changes, rows, measure, usual)
     st.markdown(doubt.sentences)
-    quality, amounts = answers.warn_if_weak(bench), np.transpose([split.usual, split.best])
+    quality, amounts = answers.warn_if_weak(in_use), np.transpose([split.usual, split.best])
     labels = [
         f"{plain(when)}: {words.amount(part)}"
         for pair in amounts
@@ -69,5 +69,5 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
     answers.caveats(judged, outside, quality)
     evidence: list[report.Block] = [doubt.sentences, report.Charts([pairs.spec(), doubt.figure.spec()]), judged]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kept_scenarios.keeper(desk, scenario)
-        summary.offer(data, bench, changes, rows, t("budget.question", columns=columns, **asked), answer, evidence)
+        kept_scenarios.keeper(workspace, scenario)
+        summary.offer(data, in_use, changes, rows, t("budget.question", columns=columns, **asked), answer, evidence)

@@ -16,9 +16,9 @@ from mlui.server.cache import cached
 from mlui.text import literal, plain, say, t
 from mlui.what_if import answers, fields, inputs, words
 from mlui.what_if.charts import draw_curve, draw_steps
-from mlui.what_if.model import Bench
+from mlui.what_if.model import ModelInUse
 from mlui.what_if.words import Outcome
-from mlui.what_if.workspace import Desk
+from mlui.what_if.workspace import Workspace
 
 USUAL_INPUTS, MOST_INPUTS, MOST_STEPS = 9, 24, 9
 
@@ -44,35 +44,35 @@ def predict(model: Fitted, case: Case, measure: Measure) -> float:
     return float(measure.of(model, cases.cells_of(model.problem, case))[0])
 
 
-def interval_words(bench: Bench, case: Case, measure: Measure, predicted: float) -> str:
-    problem, known = bench.problem, bench.held_out
+def interval_words(in_use: ModelInUse, case: Case, measure: Measure, predicted: float) -> str:
+    problem, known = in_use.problem, in_use.held_out
     if not problem.classes:
         low, high = known.errors.around(predicted)[:, 0]
         return t("case.range.number", low=low, high=high, coverage=known.coverage, rows=len(known.observed))
-    low, high = cases.probability_interval(bench.refits, cases.cells_of(problem, case), measure, predicted)
+    low, high = cases.probability_interval(in_use.refits, cases.cells_of(problem, case), measure, predicted)
     rows, given, observed = known.alike(predicted, measure.position(problem))
     shares = {"low": low, "high": high, "given": given, "observed": observed}
     return t("case.range.class", rows=rows, **{key: words.percent(share) for key, share in shares.items()})
 
 
-def show(data: Data, bench: Bench, desk: Desk) -> None:
+def show(data: Data, in_use: ModelInUse, workspace: Workspace) -> None:
     problem, (start, case, names) = data.problem, choose_case(data)
     measure = inputs.choose_measure(problem)
-    outcome, predicted = Outcome.of(problem, measure), predict(bench.model, case, measure)
-    base, credits = bench.ask(cases.contributions, cases.cells_of(problem, case), measure)
+    outcome, predicted = Outcome.of(problem, measure), predict(in_use.model, case, measure)
+    base, credits = in_use.ask(cases.contributions, cases.cells_of(problem, case), measure)
     largest = {"column": credits.index[0], "change": outcome.change(credits.iloc[0]), "base": outcome.level(base)}
     page.reading(
         t("case.answer", outcome=outcome.name("case"), value=outcome.level(predicted)),
-        t("case.edited", value=outcome.level(predict(bench.model, start, measure))) if case != start else "",
+        t("case.edited", value=outcome.level(predict(in_use.model, start, measure))) if case != start else "",
         t("case.largest", **largest) if credits.iloc[0] else "",
     )
-    if notes := cases.case_notes(bench.support, bench.name, start, case):
+    if notes := cases.case_notes(in_use.support, in_use.name, start, case):
         st.warning(words.joined([t("case.outside"), *map(say, notes)]), icon=":material/warning:")
     try:
-        st.markdown(interval_words(bench, case, measure, predicted))
+        st.markdown(interval_words(in_use, case, measure, predicted))
     except InputError as error:
         st.markdown(t("case.range.none", cause=say(error.note)))
-    quality = answers.warn_if_weak(bench)
+    quality = answers.warn_if_weak(in_use)
 
     left, right = st.columns([2, 3])
     with left:
@@ -81,7 +81,7 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
         labels += [plain("case.others", count=len(rest))] if len(rest) else []
         steps = [step * outcome.factor for step in [*top, rest.sum()][: len(labels)]]
         draw_steps(labels, base * outcome.factor, steps, outcome.title())
-    curves = {name: bench.ask(cases.curve, case, name, measure) for name in names}
+    curves = {name: in_use.ask(cases.curve, case, name, measure) for name in names}
     domain = span([predicted * outcome.factor], *(curve["y"] * outcome.factor for curve in curves.values()), margin=0.1)
     across = 2 if len(names) <= 4 else 3
     for first in range(0, len(names), across):

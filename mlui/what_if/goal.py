@@ -13,12 +13,12 @@ from mlui.frame.data_choice import Data
 from mlui.server.cache import cached
 from mlui.text import plain, t
 from mlui.what_if import answers, fields, inputs, kept_scenarios, report, summary, words
-from mlui.what_if.model import Bench
+from mlui.what_if.model import ModelInUse
 from mlui.what_if.words import Outcome
-from mlui.what_if.workspace import Desk
+from mlui.what_if.workspace import Workspace
 
 
-def show(data: Data, bench: Bench, desk: Desk) -> None:
+def show(data: Data, in_use: ModelInUse, workspace: Workspace) -> None:
     problem, options = data.problem, inputs.number_columns(data)
     if not options:
         page.stop(t("goal.no_numbers"))
@@ -26,15 +26,15 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
     way = inputs.choose_way("way", WAYS["number"], t("control.lever"))
     filters, measure = inputs.choose_filters(data), inputs.choose_measure(problem)
     rows, outcome = cached(matching, problem, filters), Outcome.of(problem, measure)
-    curve, now = bench.ask(response, column, way, rows, measure), bench.ask(quick_means, {}, rows, measure).before
+    curve, now = in_use.ask(response, column, way, rows, measure), in_use.ask(quick_means, {}, rows, measure).before
     factor, label = outcome.factor, outcome.name("control.goal")
     proposed = float(f"{curve.proposed_goal(now, higher=not problem.classes) * factor:.10g}")
     size = float(np.ptp(curve.outcomes)) * factor
     goal = fields.number(f"goal.{problem.target}", proposed, label, size, main=True) / factor
 
-    value, reached = bench.ask(seek, curve, goal, rows, measure)
+    value, reached = in_use.ask(seek, curve, goal, rows, measure)
     scenario = Scenario({column: curve.change(value)}, filters)
-    found = bench.ask(quick_means, scenario.changes, rows, measure)
+    found = in_use.ask(quick_means, scenario.changes, rows, measure)
     values = {"changes": words.changes_of(problem, scenario), "segment": words.segment(problem, scenario, len(rows))}
     levels = {key: outcome.level(level) for key, level in {"goal": goal, "before": now, "after": found.after}.items()}
     parts = {"outcome": outcome.name(), "column": column, "change": outcome.change(found.difference)}
@@ -45,11 +45,11 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
         ]
     )
     page.reading(answer)
-    outside = answers.warn_if_outside(bench, scenario.changes, rows)
-    bounds = bench.interval(scenario.changes, rows, measure, found)
-    doubt = answers.doubt(bench, found, bounds, scenario.changes, rows, measure)
+    outside = answers.warn_if_outside(in_use, scenario.changes, rows)
+    bounds = in_use.interval(scenario.changes, rows, measure, found)
+    doubt = answers.doubt(in_use, found, bounds, scenario.changes, rows, measure)
     st.markdown(doubt.sentences)
-    quality = answers.warn_if_weak(bench)
+    quality = answers.warn_if_weak(in_use)
     draw_curves(
         "goal",
         curve.values,
@@ -61,5 +61,5 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
     question = t("goal.question", **parts, **values, **levels)
     evidence: list[report.Block] = [doubt.sentences, report.Charts([doubt.figure.spec()])]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kept_scenarios.keeper(desk, scenario)
-        summary.offer(data, bench, scenario.changes, rows, question, answer, evidence)
+        kept_scenarios.keeper(workspace, scenario)
+        summary.offer(data, in_use, scenario.changes, rows, question, answer, evidence)

@@ -17,76 +17,82 @@ from mlui.server.cache import cached
 from mlui.text import plain, say, t
 from mlui.what_if import inputs, words
 from mlui.what_if.charts import difference_figure
-from mlui.what_if.model import Bench
+from mlui.what_if.model import ModelInUse
 from mlui.what_if.report import unmarked
 from mlui.what_if.words import Outcome
-from mlui.what_if.workspace import Desk
+from mlui.what_if.workspace import Workspace
 
 LONGEST_NAME = 40
 
 
-def keeper(desk: Desk, scenario: Scenario) -> None:
+def keeper(workspace: Workspace, scenario: Scenario) -> None:
     """A name and a button. A name that is taken gets a number, so that nothing is overwritten."""
 
     def keep() -> None:
         typed = " ".join(st.session_state["scenario_name"].split())
         numbered = (f"{typed or plain('named.default')} {number}" for number in count(2 if typed else 1))
-        name = typed if typed and typed not in desk.scenarios else next(n for n in numbered if n not in desk.scenarios)
-        desk.scenarios[name], desk.message = scenario, t("named.kept", name=name)
+        name = (
+            typed
+            if typed and typed not in workspace.scenarios
+            else next(n for n in numbered if n not in workspace.scenarios)
+        )
+        workspace.scenarios[name], workspace.message = scenario, t("named.kept", name=name)
         st.session_state["scenario_name"] = ""
         link.settings().touched = True
 
-    full = len(desk.scenarios) >= MOST_SCENARIOS
+    full = len(workspace.scenarios) >= MOST_SCENARIOS
     with st.container(horizontal=True, vertical_alignment="bottom", width="content", gap="xsmall"):
         st.text_input(t("named.name"), max_chars=LONGEST_NAME, key="scenario_name", width=200)
         hint = t("named.full", most=MOST_SCENARIOS) if full else None
         st.button(t("named.keep"), icon=":material/bookmark_add:", key="keep", on_click=keep, disabled=full, help=hint)
 
 
-def side_by_side(bench: Bench, desk: Desk, measure: Measure, money: Measure | None) -> pd.DataFrame | None:
+def side_by_side(
+    in_use: ModelInUse, workspace: Workspace, measure: Measure, money: Measure | None
+) -> pd.DataFrame | None:
     """Draws them all under the present model, and gives their table."""
-    if not desk.scenarios:
+    if not workspace.scenarios:
         return None
     st.subheader(t("named"), anchor=False)
-    problem, outcome = bench.problem, Outcome.of(bench.problem, measure)
+    problem, outcome = in_use.problem, Outcome.of(in_use.problem, measure)
     lines, totals = [], {}
-    for name, scenario in desk.scenarios.items():
+    for name, scenario in workspace.scenarios.items():
         try:
             rows = cached(matching, problem, scenario.filters)
-            found = bench.ask(quick_means, scenario.changes, rows, measure)
+            found = in_use.ask(quick_means, scenario.changes, rows, measure)
         except InputError as error:
             st.warning(t("named.unfit", name=name, cause=say(error.note)))
             continue
-        bounds = bench.interval(scenario.changes, rows, measure, found)
+        bounds = in_use.interval(scenario.changes, rows, measure, found)
         totals[name] = np.array([found.difference, *(bounds or [found.difference] * 2)]) * found.rows
         what = words.joined([words.changes_of(problem, scenario), words.segment(problem, scenario, len(rows))], ", ")
         line = {"named.name": name, "named.what": unmarked(what), "difference": outcome.change(found.difference)}
         line |= {"range.title": words.span(bounds, outcome.change), "named.total": words.move(found.total_difference)}
         if money:
-            line["line.money"] = words.move(bench.ask(quick_means, scenario.changes, rows, money).total_difference)
-        line["named.outside"] = words.percent(bench.outside(scenario.changes, rows)[0])
+            line["line.money"] = words.move(in_use.ask(quick_means, scenario.changes, rows, money).total_difference)
+        line["named.outside"] = words.percent(in_use.outside(scenario.changes, rows)[0])
         lines.append({plain(key): str(cell) for key, cell in line.items()})
     if lines:
         difference_figure(list(totals), np.array(list(totals.values())), outcome.title("line.total"), "named").draw()
         page.table(pd.DataFrame(lines))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        st.selectbox(t("named.pick"), list(desk.scenarios), key="named_pick", width=260)
-        st.button(t("named.open"), icon=":material/edit:", key="open", on_click=reopen, args=(bench, desk))
-        st.button(t("named.remove"), icon=":material/delete:", key="drop", on_click=remove, args=(desk,))
+        st.selectbox(t("named.pick"), list(workspace.scenarios), key="named_pick", width=260)
+        st.button(t("named.open"), icon=":material/edit:", key="open", on_click=reopen, args=(in_use, workspace))
+        st.button(t("named.remove"), icon=":material/delete:", key="drop", on_click=remove, args=(workspace,))
     return pd.DataFrame(lines) if lines else None
 
 
-def remove(desk: Desk) -> None:
-    desk.scenarios.pop(st.session_state["named_pick"], None)
+def remove(workspace: Workspace) -> None:
+    workspace.scenarios.pop(st.session_state["named_pick"], None)
 
 
-def reopen(bench: Bench, desk: Desk) -> None:
-    problem, name = bench.problem, st.session_state["named_pick"]
-    if (scenario := desk.scenarios.get(name)) is None:
+def reopen(in_use: ModelInUse, workspace: Workspace) -> None:
+    problem, name = in_use.problem, st.session_state["named_pick"]
+    if (scenario := workspace.scenarios.get(name)) is None:
         return
     try:
         changed(problem, problem.cells[:1], scenario.changes)
         matching(problem, scenario.filters)
         inputs.move_controls(inputs.scenario_texts(problem, scenario))
     except InputError as error:
-        desk.message = t("named.unfit", name=name, cause=say(error.note))
+        workspace.message = t("named.unfit", name=name, cause=say(error.note))

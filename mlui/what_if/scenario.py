@@ -16,36 +16,36 @@ from mlui.server.cache import cached
 from mlui.text import plain, t
 from mlui.what_if import answers, inputs, kept_scenarios, report, setups, summary, words
 from mlui.what_if.charts import pairs_figure
-from mlui.what_if.model import Bench
+from mlui.what_if.model import ModelInUse
 from mlui.what_if.words import Outcome
-from mlui.what_if.workspace import Desk
+from mlui.what_if.workspace import Workspace
 
 Bounds = tuple[float, float] | None
 
 
-def show(data: Data, bench: Bench, desk: Desk) -> None:
+def show(data: Data, in_use: ModelInUse, workspace: Workspace) -> None:
     problem, changes = data.problem, inputs.choose_changes(data)
     scenario, measure = Scenario(changes, inputs.choose_filters(data)), inputs.choose_measure(problem)
     money = inputs.choose_money(data, measure)
     if not changes:
         page.stop(t("no_change"))
     rows, outcome = cached(matching, problem, scenario.filters), Outcome.of(problem, measure)
-    found = bench.ask(quick_means, changes, rows, measure)
-    earned = bench.ask(quick_means, changes, rows, money) if money else None
+    found = in_use.ask(quick_means, changes, rows, measure)
+    earned = in_use.ask(quick_means, changes, rows, money) if money else None
     question = {"changes": words.changes_of(problem, scenario), "segment": words.segment(problem, scenario, len(rows))}
     answer = words.joined([answer_words(outcome, found, question), money_words(problem.target, money, earned)])
     page.reading(answer)
-    outside = answers.warn_if_outside(bench, changes, rows)
+    outside = answers.warn_if_outside(in_use, changes, rows)
 
-    bounds = bench.interval(changes, rows, measure, found)
-    doubt = answers.doubt(bench, found, bounds, changes, rows, measure)
+    bounds = in_use.interval(changes, rows, measure, found)
+    doubt = answers.doubt(in_use, found, bounds, changes, rows, measure)
     table, sure = lines(outcome, found, bounds), doubt.sentences
     if money and earned:
-        bounds = bench.interval(changes, rows, money, earned)
+        bounds = in_use.interval(changes, rows, money, earned)
         table.append(total_line(plain("line.money"), earned, bounds))
         sure = words.joined([sure, t("range.money.zero") if bounds and bounds[0] < 0 < bounds[1] else ""])
     st.markdown(sure)
-    quality, levels = answers.warn_if_weak(bench), [found.before, found.after]
+    quality, levels = answers.warn_if_weak(in_use), [found.before, found.after]
     labels = [f"{plain(when)}: {outcome.level(level)}" for when, level in zip(("before", "after"), levels, strict=True)]
     pair = pairs_figure("before_after", [""], [[level * outcome.factor for level in levels]], labels, outcome.title())
     for place, figure in zip(st.columns(2), (pair, doubt.figure), strict=True):
@@ -57,12 +57,12 @@ def show(data: Data, bench: Bench, desk: Desk) -> None:
 
     actions = st.container(horizontal=True, vertical_alignment="bottom")
     with actions:
-        kept_scenarios.keeper(desk, scenario)
-    compared = kept_scenarios.side_by_side(bench, desk, measure, money)
+        kept_scenarios.keeper(workspace, scenario)
+    compared = kept_scenarios.side_by_side(in_use, workspace, measure, money)
     evidence: list[report.Block] = [sure, report.Charts([pair.spec(), doubt.figure.spec()]), frame]
-    saved = Saved.of(problem, bench.name, bench.settings, scenario, desk.scenarios, measure.label, money)
+    saved = Saved.of(problem, in_use.name, in_use.settings, scenario, workspace.scenarios, measure.label, money)
     with actions:
-        summary.offer(data, bench, changes, rows, t("report.question", **question), answer, evidence, compared)
+        summary.offer(data, in_use, changes, rows, t("report.question", **question), answer, evidence, compared)
         setups.saver(saved)
 
 

@@ -22,10 +22,10 @@ from mlui.server import memory, queue
 from mlui.text import plain, say, t
 from mlui.what_if import answers, inputs
 from mlui.what_if.charts import draw_spread
-from mlui.what_if.model import Bench
+from mlui.what_if.model import ModelInUse
 from mlui.what_if.setups import DOWNLOAD
 from mlui.what_if.words import Outcome
-from mlui.what_if.workspace import Desk, receive
+from mlui.what_if.workspace import Workspace, receive
 
 EXAMPLE_ROWS, ROWS_TO_DRAW = 20, 5000
 
@@ -34,30 +34,30 @@ def own_predictions(model: Fitted, measure: Measure) -> np.ndarray:
     return measure.of(model, model.problem.cells[at_most(np.arange(len(model.problem)), ROWS_TO_DRAW)])
 
 
-def reading_options(desk: Desk) -> dict[str, Any]:
+def reading_options(workspace: Workspace) -> dict[str, Any]:
     """Switches for a file that could be read in two ways. They stay out of the link."""
     choices = {"decimal": DECIMAL_MARKS, "date_order": DATE_ORDERS}
     options: dict[str, Any] = {}
     for name, values in choices.items():
         labels = {None: plain("automatic")} | {value: plain(f"score.{name}.{at}") for at, value in enumerate(values)}
-        key = f"{name}#{desk.received}"
+        key = f"{name}#{workspace.received}"
         options[name] = st.sidebar.selectbox(t(f"score.{name}"), list(labels), format_func=labels.__getitem__, key=key)
-    sheet = st.sidebar.text_input(t("score.sheet"), key=f"sheet#{desk.received}", placeholder=plain("automatic"))
+    sheet = st.sidebar.text_input(t("score.sheet"), key=f"sheet#{workspace.received}", placeholder=plain("automatic"))
     return options | {"sheet": sheet or None}
 
 
-def result(bench: Bench, desk: Desk) -> tuple[Table, Scored]:
-    options, content = reading_options(desk), desk.files["score"][1]
-    key = (desk.received, options, bench.problem.digest, bench.name, bench.settings)
-    if desk.scored is None or desk.scored[0] != key:
-        desk.scored, model = None, bench.model
-        errors = None if bench.problem.classes else bench.held_out.errors
+def result(in_use: ModelInUse, workspace: Workspace) -> tuple[Table, Scored]:
+    options, content = reading_options(workspace), workspace.files["score"][1]
+    key = (workspace.received, options, in_use.problem.digest, in_use.name, in_use.settings)
+    if workspace.scored is None or workspace.scored[0] != key:
+        workspace.scored, model = None, in_use.model
+        errors = None if in_use.problem.classes else in_use.held_out.errors
         with queue.turn(queue.ANALYSIS_LANE), st.spinner(t("score.working")):
             memory.check_room(content)
-            table = read_like(bench.problem, io.BytesIO(content), **options)
+            table = read_like(in_use.problem, io.BytesIO(content), **options)
             scored = score(model, table.frame)
-        desk.scored = key, (table, scored.with_intervals(errors) if errors else scored)
-    return desk.scored[1]
+        workspace.scored = key, (table, scored.with_intervals(errors) if errors else scored)
+    return workspace.scored[1]
 
 
 def show_scored(name: str, read: Table, scored: Scored) -> None:
@@ -74,29 +74,29 @@ def show_scored(name: str, read: Table, scored: Scored) -> None:
     page.notes(note for note in read.notes if not note.id.startswith("tables.check."))
 
 
-def show(data: Data, bench: Bench, desk: Desk) -> None:
+def show(data: Data, in_use: ModelInUse, workspace: Workspace) -> None:
     problem, measure = data.problem, inputs.choose_measure(data.problem)
     outcome = Outcome.of(problem, measure)
-    samples = {plain("score.own"): bench.ask(own_predictions, measure)}
-    receive(desk, "score")
-    if "score" in desk.files:
+    samples = {plain("score.own"): in_use.ask(own_predictions, measure)}
+    receive(workspace, "score")
+    if "score" in workspace.files:
         try:
-            read, scored = result(bench, desk)
+            read, scored = result(in_use, workspace)
         except InputError as error:
-            st.error(t("score.failed", file=desk.files["score"][0], cause=say(error.note)))
+            st.error(t("score.failed", file=workspace.files["score"][0], cause=say(error.note)))
         else:
-            show_scored(desk.files["score"][0], read, scored)
+            show_scored(workspace.files["score"][0], read, scored)
             outputs = scored.outputs[:, measure.position(problem)] if problem.classes else scored.outputs
             samples[plain("score.new")] = outputs
         if st.sidebar.button(t("score.remove"), icon=":material/delete:", key="forget"):
-            desk.scored = None
-            del desk.files["score"]
+            workspace.scored = None
+            del workspace.files["score"]
             st.rerun()
     if len(samples) == 1:
         page.reading(t("score.invitation", columns=problem.predictors))
         example = partial(to_csv, problem.frame[problem.predictors].head(EXAMPLE_ROWS), text.language())
         st.download_button(t("score.example"), example, plain("score.example.name"), "text/csv", **DOWNLOAD)
-    quality = answers.warn_if_weak(bench)
+    quality = answers.warn_if_weak(in_use)
     edges, shares = spread(*(values * outcome.factor for values in samples.values()))
     draw_spread(edges, dict(zip(samples, shares, strict=True)), outcome.title())
     st.markdown(quality)

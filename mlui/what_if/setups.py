@@ -15,7 +15,7 @@ from mlui.server import upload
 from mlui.server.upload import Upload
 from mlui.text import plain, say, t
 from mlui.what_if import inputs
-from mlui.what_if.workspace import Desk, desk_for, receive
+from mlui.what_if.workspace import Workspace, receive, workspace_for
 
 DOWNLOAD: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
 
@@ -25,40 +25,40 @@ def saver(saved: Saved) -> None:
     st.download_button(t("setup.save"), saved.to_json, name, "application/json", help=hint, key="save", **DOWNLOAD)
 
 
-def loader(desk: Desk) -> None:
+def loader(workspace: Workspace) -> None:
     with st.sidebar.expander(t("setup.load"), icon=":material/upload:"):
-        receive(desk, "setup", type="json", max_upload_size=MOST_BYTES // 1_000_000)
+        receive(workspace, "setup", type="json", max_upload_size=MOST_BYTES // 1_000_000)
 
 
-def apply_waiting(data: Data, desk: Desk) -> None:
+def apply_waiting(data: Data, workspace: Workspace) -> None:
     """Apply a file that has just arrived: all of it, or, with a message, none."""
-    if "setup" not in desk.files:
+    if "setup" not in workspace.files:
         return
-    name, content = desk.files["setup"]
+    name, content = workspace.files["setup"]
     try:
         saved, loaded = Saved.from_json(content), upload.current() if data.name == UPLOAD else None
         after = asked(loaded, saved) if loaded else None
         problem = after.problem if after and after.problem else same_question(data.problem, saved)
         values = inputs.scenario_texts(problem, saved.present) | inputs.money_texts(saved.money)
-        if len(scenarios := merged(desk, saved)) > MOST_SCENARIOS:
+        if len(scenarios := merged(workspace, saved)) > MOST_SCENARIOS:
             raise InputError("what_if.saved.too_many", most=MOST_SCENARIOS)
     except InputError as error:
-        del desk.files["setup"]
+        del workspace.files["setup"]
         st.error(t("setup.failed", file=name, cause=say(error.note)))
         return
-    del desk.files["setup"]
+    del workspace.files["setup"]
     if after:
         upload.keep(after)
     chosen_model.choose(problem, saved.model, MODELS[saved.model].settings(problem, saved.settings))
     inputs.move_controls(values | {"model": saved.model, "class": saved.label})
-    desk = desk_for(data)
-    desk.scenarios, desk.message = scenarios, t("setup.loaded", file=name, target=saved.target)
+    workspace = workspace_for(data)
+    workspace.scenarios, workspace.message = scenarios, t("setup.loaded", file=name, target=saved.target)
     st.rerun()
 
 
-def merged(desk: Desk, saved: Saved) -> dict[str, Any]:
+def merged(workspace: Workspace, saved: Saved) -> dict[str, Any]:
     """The file's scenarios after the visitor's own, of which none is lost to a namesake."""
-    scenarios = dict(desk.scenarios)
+    scenarios = dict(workspace.scenarios)
     for name, scenario in saved.scenarios.items():
         while scenarios.get(name, scenario) != scenario:
             name += "′"

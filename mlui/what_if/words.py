@@ -17,7 +17,7 @@ from mlcore.schema import kind_of
 from mlcore.wording import Phrase
 from mlui import text
 from mlui.text import plain, say, t
-from mlui.what_if.model import Bench
+from mlui.what_if.model import ModelInUse
 
 NEGLIGIBLE = 1e-9  # of the outcome's size: what rounding leaves of no difference at all
 
@@ -124,24 +124,24 @@ def range_words(outcome: Outcome, bounds: tuple[float, float] | None) -> Phrase:
 
 
 def second_words(
-    bench: Bench, outcome: Outcome, first: Means, second: Means, bounds: tuple[float, float] | None
+    in_use: ModelInUse, outcome: Outcome, first: Means, second: Means, bounds: tuple[float, float] | None
 ) -> Phrase:
     inside = bounds is not None and bounds[0] <= second.difference <= bounds[1]
     key = "agrees" if inside else "size" if first.difference * second.difference > 0 else "differs"
-    return t(f"second.{key}", model=t(f"model.{bench.second.name}"), change=outcome.change(second.difference))
+    return t(f"second.{key}", model=t(f"model.{in_use.second.name}"), change=outcome.change(second.difference))
 
 
 def outside_words(share: float, notes: Iterable[Note]) -> Phrase:
     return joined([t("outside", share=percent(share)) if share else t("outside.none"), *map(say, notes)])
 
 
-def quality_words(bench: Bench) -> Phrase:
-    found, problem = bench.quality, bench.problem
+def quality_words(in_use: ModelInUse) -> Phrase:
+    found, problem = in_use.quality, in_use.problem
     sentences = [t(f"quality.{found.outcome}", rows=found.rows, target=problem.target)]
     if found.outcome != "too_few":
         sentences.append(t(f"quality.{problem.task}", score=found.score, baseline=found.baseline))
     if found.outcome == "better" and np.isfinite(found.auc):
         sentences.append(t("quality.auc", auc=found.auc))
-    if bench.rows is not None:
-        sentences.append(t("quality.sampled", rows=len(bench.rows), total=len(problem)))
+    if in_use.rows is not None:
+        sentences.append(t("quality.sampled", rows=len(in_use.rows), total=len(problem)))
     return joined(sentences)

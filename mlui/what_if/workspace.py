@@ -12,7 +12,7 @@ from mlui.text import t
 
 
 @dataclass
-class Desk:
+class Workspace:
     scenarios: dict[str, Scenario] = field(default_factory=dict)
     files: dict[str, tuple[str, bytes]] = field(default_factory=dict)  # a name and its content, by what it is for
     received: int = 0  # files so far
@@ -20,20 +20,20 @@ class Desk:
     message: str = ""  # to show once
 
 
-def desk_for(data: Data) -> Desk:
+def workspace_for(data: Data) -> Workspace:
     if data.name == UPLOAD and (loaded := upload.current()):
-        return loaded.notebook.setdefault("desk", Desk())
-    return st.session_state.setdefault("desks", {}).setdefault(data.name, Desk())
+        return loaded.notebook.setdefault("workspace", Workspace())
+    return st.session_state.setdefault("workspaces", {}).setdefault(data.name, Workspace())
 
 
-def receive(desk: Desk, purpose: str, **options: Any) -> None:
-    """A drop zone whose file goes to the desk, since Streamlit's own would forget it on another page."""
-    key = f"{purpose}#{desk.received}"
+def receive(workspace: Workspace, purpose: str, **options: Any) -> None:
+    """A drop zone whose file goes to the workspace, since Streamlit's own would forget it on another page."""
+    key = f"{purpose}#{workspace.received}"
 
     def take() -> None:
         if file := st.session_state.get(key):
-            desk.files[purpose] = (file.name, file.getvalue())
-            desk.received += 1
+            workspace.files[purpose] = (file.name, file.getvalue())
+            workspace.received += 1
             memory.forget_sent_files()
 
     st.file_uploader(t(f"{purpose}.file"), key=key, on_change=take, **options)

@@ -4,6 +4,7 @@ import re
 import pytest
 
 import mlcore
+from mlcore.comparison.quick_models import quick_models
 from mlcore.paths.linear import LinearPath
 from mlcore.scenarios import bootstrap
 from mlcore.scenarios.saved import Saved
@@ -58,10 +59,9 @@ def test_a_link_restores_the_scenario():
 
 
 @pytest.mark.parametrize(("view", "key"), [("scenario", "scale.price"), ("case", "case.price"), ("goal", "goal.units")])
-def test_an_edit_fits_nothing_even_with_an_empty_cache_and_stays_out_of_the_link(monkeypatch, view, key):
+def test_an_edit_fits_nothing_and_stays_out_of_the_link(monkeypatch, view, key):
     app = open_page("what_if", MODEL.problem, view=view, model="linear")
     before = app.info[0].value
-    app.session_state["upload"].derived.pop("cache")
     monkeypatch.setattr(LinearPath, "__init__", lambda *args: pytest.fail("refitted"))
     monkeypatch.setattr(bootstrap, "grow", lambda *args, **kwargs: pytest.fail("refitted"))
     control(app, key).set_value(33.0).run()
@@ -122,7 +122,7 @@ def test_the_case_starts_from_a_row_and_its_steps_end_at_its_prediction():
     control(app, "row").set_value(7).run()
     assert control(app, "7.price").value == FRAME.price[6]
     assert control(app, "7.day").value == FRAME.day[6].date()
-    predicted = app.session_state["upload"].derived["bench"].model.predict(FRAME)[6]
+    predicted = mlcore.fit(MODEL.problem, "boosting", **quick_models(MODEL.problem)["boosting"]).predict(FRAME)[6]
     assert dataset(app, "steps").x.iloc[-1] == pytest.approx(predicted)
 
 
