@@ -155,7 +155,7 @@ def hybrid(gram: np.ndarray, largest: int) -> Search:
         while len(chosen) > 2:  # the best single column is already known
             tried += len(chosen) - 1
             weakest, error = best_to_drop(gram, chosen)
-            if weakest == newcomer or error > least[len(chosen) - 1] - NOTHING:
+            if error > least[len(chosen) - 1] - NOTHING:
                 break
             chosen = [column for column in chosen if column != weakest]
             sets[len(chosen)] = chosen

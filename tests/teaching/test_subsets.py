@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.linear_model import lars_path
@@ -69,6 +69,7 @@ def test_best_subset_equals_refitting_every_subset(seed, collinear):
 
 @quickly
 @given(st.integers(0, 1000))
+@example(44)  # after one drop, the column that has just come in is the next to go
 def test_hybrid_equals_adding_and_dropping_by_refits(seed):
     (x, y), chosen, least = tangled(seed), set(), dict.fromkeys(range(8), np.inf)
 
