@@ -12,6 +12,7 @@ import numpy as np
 
 from mlcore.schema import DATE_PARTS, MISSING, Cells, Schema
 
+INTERCEPT = "(Intercept)"
 POOLED = "(other)"
 NO_COLUMN = -1
 Scaling = Literal["none", "center", "standardize"]

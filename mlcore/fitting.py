@@ -8,17 +8,16 @@ import numpy as np
 import pandas as pd
 from joblib import cpu_count
 
-from mlcore.encoding import Encoder
+from mlcore.encoding import INTERCEPT, Encoder
 from mlcore.models import Model, choose_model
+from mlcore.models.baseline import BaselinePath
 from mlcore.notes import InputError
-from mlcore.parameters import SEED
-from mlcore.paths import Settings, Training
-from mlcore.paths.baseline import BaselinePath
+from mlcore.parameters import SEED, Settings
 from mlcore.problem import Problem
 from mlcore.schema import LARGEST, Cells
 from mlcore.splits import check_problem, check_rows
+from mlcore.training import Training
 
-INTERCEPT = "(Intercept)"
 ROWS_WORTH_THREADS = 5000
 ROWS_AT_A_TIME = 10_000
 
@@ -34,7 +33,7 @@ class Sweep:
     rows: np.ndarray | None  # the training rows; None for all
     seed: int
     encoder: Encoder
-    path: Any  # the model's class in `mlcore.paths`
+    path: Any  # the model's `Path`
     present: np.ndarray  # the classes that the training rows have
 
     def predict(self, frame: pd.DataFrame) -> np.ndarray:
@@ -63,7 +62,7 @@ class Sweep:
 
     def coefficients(self, index: int) -> pd.Series | pd.DataFrame:
         """A linear model's coefficients at one value, in the table's own units and order."""
-        if not hasattr(self.path, "slopes"):
+        if not self.model.is_linear:
             raise InputError("no_coefficients", model=self.model.name)
         assert self.encoder.scale is not None
         slopes = self.slopes()[index] / self.encoder.scale[:, None]
@@ -160,7 +159,8 @@ def grow(
     rows = None if rows is None else check_rows(problem, rows)
     encoder, data, present = prepare(problem, model, settings, rows, seed, threads)
     # With no column left, as when a category has one level in these rows, every model is the baseline.
-    path = (model.path if data.x.shape[1] or model.name == "linear" else BaselinePath)(data, settings, values)
+    fit_path = model.path if data.x.shape[1] or model.is_linear else BaselinePath
+    path = fit_path(data, settings, values)
     return Sweep(problem, model, settings, values, rows, seed, encoder, path, present)
 
 

@@ -12,6 +12,7 @@ from mlcore.notes import InputError
 from mlcore.problem import Problem
 from mlcore.wording import Phrase
 
+Settings = dict[str, Any]  # hyperparameters by name
 ROUND_STEPS = (1, 1.3, 1.6, 2, 2.5, 3, 4, 5, 6, 8)
 
 
@@ -43,6 +44,7 @@ class Parameter:
     above_low: bool = False  # `low` itself is not valid
     log: bool = False  # the notches are geometric
     higher_is_simpler: bool = False
+    classes_only: bool = False  # it makes no difference to a regression
 
     def default_for(self, problem: Problem) -> Any:
         return self.default(problem) if callable(self.default) else self.default

@@ -11,6 +11,7 @@ import pandas as pd
 
 from mlcore.encoding import Encoder, Term
 from mlcore.notes import Note
+from mlcore.sampling import sample_rows
 from mlcore.schema import Cells, Schema, as_numbers
 
 Task = Literal["regression", "classification"]
@@ -54,6 +55,11 @@ class Problem:
         return pd.Index(self.classes).get_indexer(target) if self.classes else as_numbers(target)
 
     @property
+    def labels(self) -> np.ndarray | None:
+        """Each row's position in `classes`; None in regression."""
+        return self.y if self.classes else None
+
+    @property
     def positive_index(self) -> int:
         """The positive class's position in `classes`; the last position where there is none."""
         return len(self.classes) - 1 if self.positive is None else self.classes.index(self.positive)
@@ -91,8 +97,4 @@ class Problem:
         """At most `size` rows drawn at random, in the table's order. A rare class keeps a few rows."""
         if len(self) <= size:
             return self
-        # A stream of its own: with the bare seed, a table simulated from that seed would be sampled by its values.
-        priority = pd.Series(np.random.default_rng([seed, 2]).random(len(self)))
-        if self.classes:
-            priority -= priority.groupby(self.y).rank() <= min(10, size // len(self.classes))
-        return self.take(np.sort(np.argsort(priority.to_numpy())[:size]))
+        return self.take(sample_rows(np.arange(len(self)), size, seed, self.labels, fewest=10))

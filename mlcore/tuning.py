@@ -13,7 +13,7 @@ from mlcore.fitting import ROWS_WORTH_THREADS, fit, grow
 from mlcore.metrics import Metric, choose_metric, mean_and_error
 from mlcore.models import Model, choose_model
 from mlcore.notes import InputError, Note
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.splits import Folds, Scheme, Split, check_problem, make_folds
@@ -114,10 +114,9 @@ def tune(
     """
     declared, scorer = choose_model(model), choose_metric(check_problem(problem), metric)
     splits = make_folds(problem, folds, scheme, repeats, seed)
+    if grid is None:
+        grid = declared.default_grid(problem, min(len(split.train) for split in splits))
     candidates = expand(problem, declared, grid)
-    if grid is None and model == "knn":
-        fewest = min(len(split.train) for split in splits)
-        candidates = [candidate for candidate in candidates if candidate["neighbors"] <= fewest]
     # Medians are a third of the work on a linear model, and a table without gaps never uses them.
     engine = declared if np.isnan(problem.cells.numbers).any() else replace(declared, imputes=False)
     threads = 1 if len(splits) > 1 else None
@@ -129,9 +128,7 @@ def tune(
     return Tuning(declared, scorer, candidates, splits, scores)
 
 
-def expand(problem: Problem, model: Model, grid: Grid | None) -> list[Settings]:
-    if grid is None:
-        grid = {parameter.name: parameter.notches(problem) for parameter in model.parameters[:1]}
+def expand(problem: Problem, model: Model, grid: Grid) -> list[Settings]:
     if not isinstance(grid, Mapping):
         raise InputError("bad_grid")
     checked = {}

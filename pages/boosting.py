@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from mlcore.hyperparameters import BOOSTING
 from mlcore.metrics import choose_metric
 from mlcore.models import MODELS
-from mlcore.parameters import evenly
-from mlcore.paths import Settings
+from mlcore.models.boosting import BOOSTING
+from mlcore.parameters import Settings, evenly
 from mlcore.problem import Problem
 from mlcore.setup import Setup
 from mlcore.splits import holdout
@@ -28,7 +27,11 @@ STEPS = 40
 RATES = (0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0)
 ROUNDS = range(1, 201)
 SHARES = evenly(0.05, 0.5, 0.05)
-START: Settings = {each.name: each.default for each in BOOSTING} | {"trees": 200, "tree_depth": 4, "learn_rate": 0.1}
+START: Settings = {each.name: each.default for each in BOOSTING.parameters} | {
+    "trees": 200,
+    "tree_depth": 4,
+    "learn_rate": 0.1,
+}
 
 
 def stages() -> None:

@@ -10,7 +10,7 @@ from mlcore.comparison.assessment import Assessment, assess
 from mlcore.comparison.ranking import try_grid
 from mlcore.comparison.validation import FAIR_METRICS, FOLDS, ValidationPlan, make_plan
 from mlcore.models import MODELS
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.setup import Setup
 from mlui import text
 from mlui.charts.bars import draw_estimates

@@ -3,7 +3,7 @@
 import streamlit as st
 
 import mlcore
-from mlcore.hyperparameters import neighbor_counts
+from mlcore.models.knn import neighbor_counts
 from mlcore.problem import Problem
 from mlcore.setup import Setup
 from mlcore.teaching import neighbors

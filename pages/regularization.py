@@ -6,8 +6,8 @@ import pandas as pd
 import streamlit as st
 
 import mlcore
-from mlcore.hyperparameters import penalties
 from mlcore.metrics import metrics_for
+from mlcore.models.linear import penalties
 from mlcore.parameters import evenly
 from mlcore.problem import Problem
 from mlcore.setup import Setup

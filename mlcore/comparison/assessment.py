@@ -9,8 +9,9 @@ from scipy.special import stdtrit
 from mlcore.comparison.validation import ValidationPlan
 from mlcore.fitting import Fitted, fit
 from mlcore.metrics import METRICS
+from mlcore.models.baseline import BASELINE
 from mlcore.notes import Note
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.splits import generator, moments, units
 
 RESAMPLES = 200
@@ -40,11 +41,11 @@ class Assessment:
 
     @property
     def beats_baseline(self) -> bool:
-        return self.model != "baseline" and self.gain > self.gain_margin + 1e-6 * abs(self.baseline)
+        return self.fitted.sweep.model.uses_predictors and self.gain > self.gain_margin + 1e-6 * abs(self.baseline)
 
     @property
     def outcome(self) -> str:
-        if self.model == "baseline":
+        if not self.fitted.sweep.model.uses_predictors:
             return "baseline"
         return "too_few" if np.isnan(self.gain_margin) else "better" if self.beats_baseline else "no_better"
 
@@ -59,7 +60,7 @@ def assess(plan: ValidationPlan, model: str, settings: Settings) -> Assessment:
     """Fit on the training rows and score on the test rows. Margins come from resampling the test rows in pairs."""
     problem, split, metric = plan.problem, plan.holdout, METRICS[plan.metric]
     fitted = fit(problem, model, rows=split.train, seed=plan.seed, **settings)
-    plain = fit(problem, "baseline", rows=split.train)
+    plain = fit(problem, BASELINE.name, rows=split.train)
     y, both = problem.y[split.test], np.concatenate([each.sweep.predict_rows(split.test) for each in (fitted, plain)])
 
     def score_and_gain(rows: np.ndarray) -> tuple[float, float, float]:

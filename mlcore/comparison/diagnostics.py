@@ -10,11 +10,12 @@ from mlcore.comparison.assessment import Assessment, margin
 from mlcore.comparison.dependence import Dependence, partial_dependence
 from mlcore.comparison.importance import permutation_importance
 from mlcore.comparison.thresholds import Thresholds
-from mlcore.comparison.validation import ValidationPlan, thin
+from mlcore.comparison.validation import ValidationPlan
 from mlcore.fitting import grow
 from mlcore.models import MODELS
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.progress import each
+from mlcore.sampling import sample_rows
 from mlcore.splits import Split, generator
 
 MOST_BINS = 10
@@ -22,9 +23,9 @@ ROWS_PER_BIN = 15
 
 
 def some_test_rows(test: Assessment, most: int) -> np.ndarray:
-    """Up to about `most` of the test rows, in random order."""
+    """Up to `most` of the test rows, in random order."""
     plan = test.plan
-    return generator(plan.seed).permutation(thin(plan.problem, plan.holdout.test, most, plan.seed))
+    return generator(plan.seed).permutation(sample_rows(plan.holdout.test, most, plan.seed, plan.problem.labels))
 
 
 def importance(test: Assessment) -> pd.DataFrame:

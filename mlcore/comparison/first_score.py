@@ -8,7 +8,7 @@ import numpy as np
 
 from mlcore.fitting import fit
 from mlcore.metrics import METRICS, mean_and_error
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.splits import Split, make_folds, units

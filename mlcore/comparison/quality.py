@@ -5,20 +5,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlcore.comparison.assessment import assess
-from mlcore.comparison.validation import make_plan, thin
+from mlcore.comparison.validation import make_plan
 from mlcore.metrics import auc
+from mlcore.models import MODELS
 from mlcore.notes import InputError
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.problem import Problem
+from mlcore.sampling import sample_rows
 from mlcore.splits import Split
-
-# With more rows, one outgrows the memory and the other the patience.
-SLOW_MODELS, SLOW_MODEL_ROWS = ("forest", "knn"), 25_000
 
 
 def affordable(problem: Problem, model: str, rows: np.ndarray) -> np.ndarray:
     """The rows to train on: all of `rows`, or a sample of them for a slow model."""
-    return thin(problem, rows, SLOW_MODEL_ROWS, 0) if model in SLOW_MODELS else rows
+    return sample_rows(rows, MODELS[model].limits.fit or len(rows), labels=problem.labels)
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,20 @@
 """Sensible settings in about a second, for a visitor who has not compared models."""
 
-from typing import Any
-
 import numpy as np
 
-from mlcore.comparison.grids import grid_for
-from mlcore.comparison.validation import make_plan, thin
-from mlcore.hyperparameters import penalties
+from mlcore.comparison.grids import search_for
+from mlcore.comparison.validation import make_plan
 from mlcore.metrics import mean_and_error
 from mlcore.models import choose_model
 from mlcore.notes import InputError
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.problem import Problem
+from mlcore.sampling import sample_rows
 from mlcore.splits import Split
 from mlcore.tuning import Tuning, tune
 
 TUNING_ROWS, TUNING_CELLS = 12_000, 400_000
 ENOUGH_HELD_OUT = 1500
-ROWS_PER_TERM = 10  # with this many, the linear model needs no penalty, which would shrink every effect
 CLEAR_GAIN = 0.02  # as a share of the linear model's loss
 
 
@@ -27,16 +24,11 @@ def quick_tuning(problem: Problem, model: str) -> Tuning:
     splits: list[Split] = []
     for fold in reversed(plan.folds):
         if sum(len(split.test) for split in splits) < ENOUGH_HELD_OUT:
-            splits.append(Split(thin(problem, fold.train, most, 0), thin(problem, fold.test, most // 2, 0)))
-    grid: dict[str, Any] = grid_for(plan, model)
-    if model == "linear":
-        evidence = np.bincount(problem.y).min() if problem.classes else len(problem)
-        ample = evidence >= ROWS_PER_TERM * len(problem.terms)
-        grid = {"penalty": 0.0} if ample else {"penalty": penalties(problem)[::3], "mixture": 0.0}
-    elif model == "boosting":
-        depths = [1, 3] if len(problem) < 10_000 else [2, 5]
-        grid = {"trees": [10, 20, 40, 70, 100, 150, 200], "tree_depth": depths, "learn_rate": 0.15}
-    return tune(problem, model, grid, splits[:1] if model == "forest" else splits)
+            train = sample_rows(fold.train, most, labels=problem.labels)
+            test = sample_rows(fold.test, most // 2, labels=problem.labels)
+            splits.append(Split(train, test))
+    declared = choose_model(model)
+    return tune(problem, model, declared.quick_grid(search_for(plan, model)), splits[: declared.quick_folds])
 
 
 def quick_settings(problem: Problem, model: str) -> Settings:

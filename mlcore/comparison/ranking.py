@@ -13,15 +13,16 @@ from mlcore.comparison.validation import ValidationPlan, make_plan
 from mlcore.fitting import Fitted, fit
 from mlcore.metrics import METRICS, mean_and_error
 from mlcore.models import MODELS, choose_model
+from mlcore.models.baseline import BASELINE
 from mlcore.notes import InputError, Note
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.splits import Folds
 from mlcore.tuning import Tuning, tune
 from mlcore.wording import format_number
 
-QUICKEST_FIRST = ("baseline", "linear", "tree", "knn", "boosting", "forest")
+QUICKEST_FIRST = tuple(sorted(MODELS, key=lambda name: MODELS[name].compare_order))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +64,7 @@ def compare(
     """Tune and rank `models`, always beside the baseline. There are five folds, unless given or the table is tiny."""
     plan = make_plan(problem, metric, folds, seed)
     names = [choose_model(name).name for name in ([models] if isinstance(models, str) else models)]
-    entries = each(lambda name: enter(plan, name), list(dict.fromkeys(["baseline", *names])))
+    entries = each(lambda name: enter(plan, name), list(dict.fromkeys([BASELINE.name, *names])))
     ranking = rank(plan, entries)
     winner, settings = ranking["model"][0], ranking["settings"][0]
     test = assess(plan, winner, settings)
@@ -79,7 +80,7 @@ def enter(plan: ValidationPlan, model: str) -> Entry:
     try:
         tuning = try_grid(plan, model, grid_for(plan, model))
     except InputError as error:
-        if model == "baseline":  # what stops the baseline would stop them all
+        if not MODELS[model].uses_predictors:  # what stops the baseline would stop them all
             raise
         return Entry(model, {}, None, (Note("model_left_out", model=model), error.note))
     screened = [Note("screened", model=model, rows=plan.most_rows(model))] * plan.is_screened(model)

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlcore.metrics import choose_metric
+from mlcore.models import MODELS
 from mlcore.notes import InputError, Note
 from mlcore.problem import Problem
-from mlcore.splits import Folds, Split, check_problem, generator, holdout, make_folds, units
+from mlcore.sampling import sample_rows
+from mlcore.splits import Folds, Split, check_problem, holdout, make_folds, units
 
 # The others are undefined for the baseline (rsq, precision, f1), or are won by always giving one answer.
 FAIR_METRICS = {
@@ -19,9 +21,7 @@ FOLDS = 5
 TEST_SHARE = 0.25
 MOST_TEST_ROWS = 25_000
 MOST_SCORED_ROWS = 10_000  # in each fold
-# A fold's training rows, beyond which a model is screened on a sample. A wide table allows fewer.
-MOST_ROWS = {"linear": 500_000, "knn": 25_000, "tree": 100_000, "forest": 15_000, "boosting": 100_000}
-USUAL_COLUMNS = 30
+USUAL_COLUMNS = 30  # a wider table allows a model fewer rows
 FEWEST_SCREENED_ROWS = 2000
 
 
@@ -38,10 +38,11 @@ class ValidationPlan:
 
     def most_rows(self, model: str) -> int:
         """How many training rows of a fold this model can learn from in a few seconds."""
-        outputs = len(self.problem.classes) if len(self.problem.classes) > 2 else 1
-        effort = {"linear": 4 * outputs if self.problem.classes else 1, "boosting": outputs}.get(model, 1)
-        effort *= max(1, round(len(self.problem.terms) / USUAL_COLUMNS))
-        return max(MOST_ROWS[model] // effort, FEWEST_SCREENED_ROWS) if model in MOST_ROWS else len(self.problem)
+        limits = MODELS[model].limits
+        if limits.compare is None:
+            return len(self.problem)
+        width = max(1, round(len(self.problem.terms) / USUAL_COLUMNS))
+        return max(limits.compare // (limits.effort(self.problem) * width), FEWEST_SCREENED_ROWS)
 
     def is_screened(self, model: str) -> bool:
         return any(len(fold.train) > self.most_rows(model) for fold in self.folds)
@@ -49,7 +50,7 @@ class ValidationPlan:
     def folds_for(self, model: str) -> list[Split]:
         """A screened model learns from a sample, and is scored on the same rows as the others."""
         most = self.most_rows(model)
-        return [Split(thin(self.problem, fold.train, most, self.seed), fold.test) for fold in self.folds]
+        return [Split(sample_rows(fold.train, most, self.seed, self.problem.labels), fold.test) for fold in self.folds]
 
 
 def make_plan(problem: Problem, metric: str | None = None, folds: Folds | None = None, seed: int = 0) -> ValidationPlan:
@@ -69,7 +70,7 @@ def make_plan(problem: Problem, metric: str | None = None, folds: Folds | None =
     notes += [Note("folds_scored_on_sample", rows=MOST_SCORED_ROWS)] * any(
         len(fold.test) > MOST_SCORED_ROWS for fold in usable
     )
-    scored = [Split(fold.train, thin(problem, fold.test, MOST_SCORED_ROWS, seed)) for fold in usable]
+    scored = [Split(fold.train, sample_rows(fold.test, MOST_SCORED_ROWS, seed, problem.labels)) for fold in usable]
     return ValidationPlan(problem, scorer.name, seed, split, scored, tuple(notes))
 
 
@@ -84,14 +85,3 @@ def deal(problem: Problem, rows: np.ndarray, folds: Folds | None, seed: int) -> 
         if (folds := min(FOLDS, int(most))) < 2:
             raise InputError("too_few_to_split")
     return [Split(rows[fold.train], rows[fold.test]) for fold in make_folds(training, folds, seed=seed)]
-
-
-def thin(problem: Problem, rows: np.ndarray, most: int, seed: int) -> np.ndarray:
-    """About `most` of `rows` at random: each class in its share, and none left out."""
-    if len(rows) <= most:
-        return rows
-    shuffled = generator(seed).permutation(rows)
-    if not problem.classes:
-        return np.sort(shuffled[:most])
-    by_class = (shuffled[problem.y[shuffled] == label] for label in range(len(problem.classes)))
-    return np.sort(np.concatenate([part[: max(1, round(len(part) * most / len(rows)))] for part in by_class]))

@@ -8,8 +8,8 @@ from typing import Any
 from mlcore.export import python, r
 from mlcore.export.data import DATA_NAME, table
 from mlcore.export.plan import Plan
-from mlcore.export.source import script
 from mlcore.setup import Setup
+from mlcore.source import script
 
 __all__ = ["DATA_NAME", "bundle", "data_file", "notebook", "python_script", "r_script"]
 

@@ -9,15 +9,16 @@ import numpy as np
 import pandas as pd
 
 from mlcore.export.resampling import Resampling, resampling
-from mlcore.export.source import unused
 from mlcore.metrics import METRICS, metrics_for
 from mlcore.models import Model, choose_model
+from mlcore.models.baseline import BASELINE
+from mlcore.models.code import PythonCode, Script
 from mlcore.notes import InputError
-from mlcore.parameters import SEED, Parameter
-from mlcore.paths import Settings
+from mlcore.parameters import SEED, Parameter, Settings
 from mlcore.problem import Problem
 from mlcore.schema import MISSING, as_text
 from mlcore.setup import Setup
+from mlcore.source import unused
 from mlcore.splits import Split
 from mlcore.tuning import expand
 
@@ -44,7 +45,9 @@ class Plan:
         grid = {name: list(dict.fromkeys(each[name] for each in candidates)) for name in setup.grid}
         grid = {name: values for name, values in grid.items() if values != [settings[name]]}
         if not problem.terms:
-            model, settings, grid = choose_model("baseline"), {}, {}
+            model = BASELINE
+            settings = {}
+            grid = {}
         rows = resampling(setup.splits, len(problem))
         splits = list(setup.splits) or [Split(rows.rows, rows.rows)]
         metrics = list(dict.fromkeys(setup.metrics)) or choices[:1]
@@ -70,9 +73,13 @@ class Plan:
             return {self.problem.target: classes} | labels
         return labels
 
-    @property
-    def uses_predictors(self) -> bool:
-        return self.model.name != "baseline"
+    def script(self, names: dict[str, str]) -> Script:
+        """What the model needs to know to write its part, given each column's name in the script."""
+        return Script(self.problem, self.settings, self.grid, names, self.lacks_a_class, self.lacks_a_level)
+
+    @cached_property
+    def python(self) -> PythonCode:
+        return self.model.python(self.script({name: name for name in self.columns}))
 
     @property
     def has_one_split(self) -> bool:
@@ -111,14 +118,6 @@ class Plan:
     def lacks_a_level(self) -> bool:
         """Some split trains without one of a category's levels."""
         return any(not counts.all() for counts, _ in self.level_counts())
-
-    @cached_property
-    def has_tied_neighbors(self) -> bool:
-        """k is tuned, and rows with the same predictors differ in their target, so it matters which ones vote."""
-        if "neighbors" not in self.grid:
-            return False
-        rows = pd.DataFrame(np.column_stack([self.problem.cells.numbers, self.problem.cells.codes]))
-        return bool(rows.duplicated().sum() > rows.assign(y=self.problem.y).duplicated().sum())
 
     def level_counts(self) -> Iterator[tuple[np.ndarray, bool]]:
         """For each category and split: the training rows of each level, and whether the column has gaps."""

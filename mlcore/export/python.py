@@ -6,16 +6,14 @@ import sklearn.metrics
 
 from mlcore.export.plan import Plan
 from mlcore.export.python_data import preparing, reading, splitting
-from mlcore.export.python_estimator import Call, branches, call, calls, literal
+from mlcore.export.python_estimator import Call, branches, call, calls, literal, words
 from mlcore.export.python_metrics import scoring
-from mlcore.export.source import Section, listing, remark
-from mlcore.fitting import INTERCEPT
 from mlcore.notes import Note
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
+from mlcore.source import Section, listing, remark
 
 ALIASES = {"np": "numpy", "pd": "pandas"}
 IMPORTS = {
-    "scipy.stats": ["entropy"],
     "sklearn.base": ["clone"],
     "sklearn.compose": ["ColumnTransformer"],
     "sklearn.impute": ["SimpleImputer"],
@@ -38,24 +36,23 @@ def resample({settings}):
 def sections(plan: Plan) -> list[Section]:
     found = calls(plan)
     # cross_validate and GridSearchCV serve unless the estimator has to be made afresh for each fold or candidate.
-    by_hand = len(found) > 1 or not next(iter(found)).suits_grid_search(plan) or renumbers(plan)
+    steps_vary = bool(words(plan.python.steps) & {"X", "y", *plan.settings})
+    call_varies = len(found) > 1 or not next(iter(found)).suits_grid_search(plan)
+    by_hand = steps_vary or call_varies or plan.python.renumbers
     steps = [reading(plan), splitting(plan), modelling(plan, found, by_hand), scoring(plan), evaluating(plan, by_hand)]
     if plan.grid:
         steps.append(tuning(plan, by_hand))
-    if plan.model.name == "linear":
+    if plan.python.coefficients:
         steps.append(coefficients(plan, by_hand))
-    return [importing(steps, list(found)), *steps]
+    return [importing(plan, steps, list(found)), *steps]
 
 
-def renumbers(plan: Plan) -> bool:
-    """XGBoost wants the classes of its training rows numbered without a gap."""
-    return plan.model.name == "boosting" and plan.lacks_a_class
-
-
-def importing(steps: list[Section], found: list[Call]) -> Section:
+def importing(plan: Plan, steps: list[Section], found: list[Call]) -> Section:
     tree = ast.parse("\n".join(step.code("en") for step in steps))
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     modules = {module: used & set(names) for module, names in IMPORTS.items()}
+    for module, offered in plan.python.imports.items():
+        modules.setdefault(module, set()).update(used & set(offered))
     for each in found:
         public = each.kind.__module__.split("._")[0].removesuffix(".sklearn")
         modules.setdefault(public, set()).add(each.kind.__name__)
@@ -71,18 +68,25 @@ def modelling(plan: Plan, found: dict[Call, list[Settings]], by_hand: bool) -> S
     """`model`, a pipeline; or a function `fit` that makes one for its rows and settings."""
     lines = preparing(plan)
     steps = [f'("prepare", {"clone(prepare)" if by_hand else "prepare"})'] if lines else []
-    if (scaling := plan.model.scaling(plan.settings)) != "none":
-        option = "with_std=standardize" if "standardize" in plan.grid else "with_std=False" * (scaling == "center")
+    lines += plan.python.definitions
+    scaling = plan.model.scaling(plan.settings)
+    if scaling != "none":
+        option = "with_std=False" if scaling == "center" else ""
+        if "standardize" in plan.grid:
+            option = "with_std=standardize"
         steps.append(f'("scale", StandardScaler({option}))')
+    steps += plan.python.steps
     steps.append('("model", estimator)')
     if not by_hand:
         estimator = call(plan, plan.settings, []).text("estimator = ")
         return Section("model", [*lines, estimator, listing("model = Pipeline([", steps, "])")])
-    variables = set(plan.grid).union(*(each.words for each in found))
+    variables = set(plan.grid).union(words(plan.python.steps), *(each.words for each in found))
     defaults = [f"{name}={literal(value)}" for name, value in plan.settings.items() if name in variables]
-    lines += [*["", ""] * bool(lines), listing("def fit(", ["X", "y", *defaults], "):"), *branches(found, plan)]
+    if lines:
+        lines += ["", ""]
+    lines += [listing("def fit(", ["X", "y", *defaults], "):"), *branches(found, plan)]
     lines.append(listing("    model = Pipeline([", steps, "])"))
-    if renumbers(plan):
+    if plan.python.renumbers:
         lines += [remark("renumber"), "    model.seen_, y = np.unique(y, return_inverse=True)"]
     return Section("model", [*lines, "    return model.fit(X, y)"])
 
@@ -94,8 +98,9 @@ def folds(plan: Plan) -> str:
 def evaluating(plan: Plan, by_hand: bool) -> Section:
     lines: list[str | Note] = []
     if by_hand and (plan.grid or len(plan.splits) > 1):
-        settings = "**settings" * bool(plan.grid)
-        lines.append(FOLD_LOOP.format(settings=settings, folds=folds(plan), passed=settings and f", {settings}"))
+        settings = "**settings" if plan.grid else ""
+        passed = ", **settings" if plan.grid else ""
+        lines.append(FOLD_LOOP.format(settings=settings, folds=folds(plan), passed=passed))
     if len(plan.splits) == 1:
         lines += [
             f"{'model = fit' if by_hand else 'model.fit'}(X.iloc[train], y.iloc[train])",
@@ -148,21 +153,7 @@ def tuning(plan: Plan, by_hand: bool) -> Section:
 
 
 def coefficients(plan: Plan, by_hand: bool) -> Section:
-    problem = plan.problem
     lines: list[str | Note] = []
     if len(plan.splits) > 1:
         lines.append(f"{'model = fit' if by_hand else 'model.fit'}(X, y)")
-    scale = ' / model["scale"].scale_' * plan.settings["standardize"]
-    lines += [
-        f'slopes = model["model"].coef_{scale}',
-        'intercept = model["model"].intercept_ - slopes @ model["scale"].mean_',
-        f'terms = ["{INTERCEPT}", *model[:-1].get_feature_names_out()]',
-    ]
-    if len(problem.classes) > 2:
-        names = "[classes[position] for position in model.classes_]" if plan.lacks_a_class else "classes"
-        lines.append(f"coefficients = pd.DataFrame([intercept, *slopes.T], terms, {names})")
-    else:
-        sign = "-" if problem.classes and problem.positive_index == 0 else ""
-        lines += [remark("log_odds")] * bool(problem.classes)
-        lines.append(f"coefficients = {sign}pd.Series(np.append(intercept, slopes), terms)")
-    return Section(plan.coefficients_topic, [*lines, "print(coefficients.to_string())"])
+    return Section(plan.coefficients_topic, [*lines, *plan.python.coefficients])

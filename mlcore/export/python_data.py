@@ -4,9 +4,9 @@ import numpy as np
 
 from mlcore.export.data import DATA_NAME, GUARD, guarded, guarded_columns
 from mlcore.export.plan import Plan
-from mlcore.export.source import Section, listing, quoted, remark, unused
 from mlcore.notes import Note
 from mlcore.schema import DATE_PARTS
+from mlcore.source import Section, listing, quoted, remark, unused
 
 DATE_EXPRESSIONS = {
     "days": '(dates - pd.Timestamp("1970-01-01")) / pd.Timedelta(days=1)',
@@ -74,11 +74,11 @@ def preparing(plan: Plan) -> list[str | Note]:
 
     def imputer(strategy: str, gaps: np.ndarray) -> str:
         may_be_empty = any(gaps[split.train].all(axis=0).any() for split in plan.splits)
-        return f'SimpleImputer(strategy="{strategy}"{", keep_empty_features=True" * may_be_empty})'
+        option = ", keep_empty_features=True" if may_be_empty else ""
+        return f'SimpleImputer(strategy="{strategy}"{option})'
 
     imputes = plan.model.imputes and plan.number_gaps.any()
-    refused_names = plan.model.name == "boosting" and set("[]<") & set("".join(plan.problem.predictors))
-    if not plan.uses_predictors or not (imputes or schema.levels or refused_names):
+    if not plan.model.uses_predictors or not (imputes or schema.levels or plan.python.needs_array):
         return []
     lines: list[str | Note] = []
     parts = []
@@ -98,6 +98,7 @@ def preparing(plan: Plan) -> list[str | Note]:
             lines.append(f"dummies = make_pipeline({imputer('most_frequent', plan.text_gaps)}, dummies)")
         parts.append('("categories", dummies, categories)')
     names = [term.name for term in plan.problem.terms]
-    plain_names = plan.model.name == "linear" and len(set(names)) == len(names)
-    options = [f"[{', '.join(parts)}]", *["verbose_feature_names_out=False"] * plain_names]
+    options = [f"[{', '.join(parts)}]"]
+    if plan.python.names_terms and len(set(names)) == len(names):
+        options.append("verbose_feature_names_out=False")
     return [*lines, listing("prepare = ColumnTransformer(", options, ")")]

@@ -1,6 +1,7 @@
-"""The estimator's call, printed from the object that `mlcore.estimators` builds."""
+"""The estimator's call, printed from the object that the model's record builds."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -8,23 +9,15 @@ from typing import Any
 import numpy as np
 
 from mlcore.export.plan import Plan
-from mlcore.export.source import listing, quoted, remark
 from mlcore.notes import Note
-from mlcore.paths import Settings, Training
+from mlcore.parameters import Settings
+from mlcore.source import listing, quoted, remark
+from mlcore.training import Training
 
-# Keywords that depend on the rows being fitted, by class and keyword.
-BY_ROWS = {
-    ("Ridge", "alpha"): "len(y) * penalty / np.std(y)",
-    ("ElasticNet", "alpha"): "penalty * (mixture + (1 - mixture) / np.std(y))",
-    ("ElasticNet", "l1_ratio"): "mixture / (mixture + (1 - mixture) / np.std(y))",
-    ("LogisticRegression", "C"): "1 / (len(y) * penalty)",
-    ("DecisionTreeRegressor", "ccp_alpha"): "cost_complexity * np.var(y)",
-    ("DecisionTreeClassifier", "ccp_alpha"): "cost_complexity * {}",
-}
-ROOT_IMPURITY = {
-    "gini": "(1 - (y.value_counts(normalize=True) ** 2).sum())",
-    "entropy": "entropy(y.value_counts(), base=2)",
-}
+
+def words(code: Iterable[str]) -> set[str]:
+    """Every name that these pieces of code mention."""
+    return {word for text in code for word in re.findall(r"\w+", text)}
 
 
 def literal(value: Any) -> str:
@@ -43,7 +36,7 @@ class Call:
 
     @property
     def words(self) -> set[str]:
-        return {word for _, text in self.arguments for word in re.findall(r"\w+", text)}
+        return words(text for _, text in self.arguments)
 
     @property
     def by_rows(self) -> bool:
@@ -51,7 +44,7 @@ class Call:
 
     def suits_grid_search(self, plan: Plan) -> bool:
         """It is the same for every fold, and each tuned setting is simply its declared keyword."""
-        varying = {pair for pair in self.arguments if set(re.findall(r"\w+", pair[1])) & set(plan.settings)}
+        varying = {pair for pair in self.arguments if words([pair[1]]) & set(plan.settings)}
         return not self.by_rows and varying == {(plan.model.parameter(name).keyword, name) for name in plan.grid}
 
 
@@ -67,36 +60,17 @@ def call(plan: Plan, settings: Settings, tuned: list[str]) -> Call:
     kind, values = type(estimator), estimator.get_params()
     defaults = kind().get_params()
     declared = {each.keyword: each.name for each in plan.model.parameters if each.keyword in values}
+    formulas = plan.python.formulas(settings, estimator)
     arguments = {}
     for keyword in dict.fromkeys([*declared, *values]):
         value, name = values[keyword], declared.get(keyword)
-        if text := formula(plan, settings, tuned, kind, keyword, value):
-            arguments[keyword] = text
+        if keyword in formulas:
+            arguments[keyword] = formulas[keyword]
         elif name in tuned and value == settings[name]:
             arguments[keyword] = name
         elif keyword != "n_jobs" and value is not None and (name or repr(value) != repr(defaults[keyword])):
             arguments[keyword] = literal(value)
     return Call(kind, tuple(arguments.items()))
-
-
-def formula(plan: Plan, settings: Settings, tuned: list[str], kind: type, keyword: str, value: Any) -> str | None:
-    """A keyword's expression, where no constant would serve every fold and candidate."""
-    if (kind.__name__, keyword) in BY_ROWS and 0 < value < np.inf:
-        return BY_ROWS[kind.__name__, keyword].format(ROOT_IMPURITY.get(settings.get("impurity", "")))
-    match plan.model.name, keyword:
-        case "tree", "min_samples_leaf" if "min_n" in tuned and not settings["min_leaf"]:
-            return "max(1, round(min_n / 3))"
-        case "forest", "min_samples_split" if "min_n" in tuned:
-            return "min_n + 1"
-        case "boosting", "colsample_bynode" if settings["mtry"] and ("mtry" in tuned or plan.lacks_a_level):
-            columns = "prepare.fit_transform(X).shape[1]" if plan.lacks_a_level else len(plan.problem.terms)
-            return f"min(1, (mtry + 0.5) / {columns})"
-        # Which of several equally near rows scikit-learn finds depends on how many it is asked for.
-        case "knn", "n_neighbors" if plan.has_tied_neighbors:
-            return f"max(neighbors, {max(plan.grid['neighbors'])})"
-        case "knn", "weights" if plan.has_tied_neighbors:
-            return "lambda distances: 1.0 * (np.indices(distances.shape)[1] < neighbors)"
-    return None
 
 
 def calls(plan: Plan) -> dict[Call, list[Settings]]:
@@ -111,8 +85,7 @@ def calls(plan: Plan) -> dict[Call, list[Settings]]:
 def branches(found: dict[Call, list[Settings]], plan: Plan) -> list[str | Note]:
     """Lines of a function that set `estimator`, under conditions where the candidates need different calls."""
     lines: list[str | Note] = [remark("by_rows")] if any(each.by_rows for each in found) else []
-    if plan.has_tied_neighbors:
-        lines.append(remark("tied_neighbors"))
+    lines += plan.python.remarks
     if len(found) == 1:
         return [*lines, next(iter(found)).text("    estimator = ")]
     waiting = dict(found)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from mlcore.export.plan import Plan
-from mlcore.export.source import Section, remark
 from mlcore.metrics import METRICS
 from mlcore.notes import Note
+from mlcore.source import Section, remark
 
 EXPRESSIONS = {
     "rmse": "root_mean_squared_error(y, predicted)",
@@ -61,14 +61,14 @@ def scoring(plan: Plan) -> Section:
 
 def predictions(plan: Plan, body: str) -> list[str | Note]:
     if plan.lacks_a_class:
-        is_boosting = plan.model.name == "boosting"  # its 32-bit probabilities do not quite add up to 1
-        seen = "model.seen_" if is_boosting else "model.classes_"
-        return [
+        seen = "model.seen_" if plan.python.renumbers else "model.classes_"
+        lines: list[str | Note] = [
             remark("absent_class"),
             "    probability = np.zeros((len(y), len(classes)))",
             f"    probability[:, {seen}] = model.predict_proba(X)",
-            *["    probability /= probability.sum(axis=1, keepdims=True)"] * is_boosting,
-            "    predicted = probability.argmax(axis=1)",
         ]
+        if plan.python.renumbers:  # such an engine's 32-bit probabilities do not quite add up to 1
+            lines.append("    probability /= probability.sum(axis=1, keepdims=True)")
+        return [*lines, "    predicted = probability.argmax(axis=1)"]
     wanted = {"predicted": "predict", "probability": "predict_proba"}
     return [f"    {name} = model.{method}(X)" for name, method in wanted.items() if name in body]

@@ -2,16 +2,15 @@
 
 import re
 import unicodedata
-from functools import partial
 
 from mlcore.encoding import POOLED
 from mlcore.export.data import DATA_NAME, GUARD, guarded_columns
 from mlcore.export.plan import Plan
-from mlcore.export.source import Section, listing, quoted, remark, unused
+from mlcore.models.code import RCode
 from mlcore.notes import Note
 from mlcore.schema import DATE_PARTS
+from mlcore.source import Section, quoted, r_listing, remark, unused
 
-r_listing = partial(listing, step="  ")
 RESERVED = re.compile(r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA|NA_\w+_")
 LONGEST_NAME = 200
 DATE_EXPRESSIONS = {
@@ -77,7 +76,7 @@ def learns_levels(plan: Plan) -> bool:
         not counts[:1].any() or (has_gaps and (counts == counts.max()).sum() > 1)
         for counts, has_gaps in plan.level_counts()
     )
-    return plan.uses_predictors and (plan.pools or any(differs))
+    return plan.model.uses_predictors and (plan.pools or any(differs))
 
 
 def reading(plan: Plan) -> Section:
@@ -134,10 +133,10 @@ def level_learning(plan: Plan) -> str:
     return LEARN_LEVELS.format(pooling=pooling, unseen=f"if (pooled) {pool} else seen[1]")
 
 
-def recipe(plan: Plan, engine: str) -> Section:
+def recipe(plan: Plan, code: RCode) -> Section:
     problem, names = plan.problem, r_names(plan)
-    steps = [f"recipe({names[problem.target]} ~ {'.' if plan.uses_predictors else '1'}, data = data)"]
-    if plan.uses_predictors:
+    steps = [f"recipe({names[problem.target]} ~ {'.' if plan.model.uses_predictors else '1'}, data = data)"]
+    if plan.model.uses_predictors:
         if plan.model.imputes and plan.number_gaps.any():
             steps.append("step_mutate_at(all_numeric_predictors(), fn = as.double)")  # or the median would be rounded
             steps.append("step_impute_median(all_numeric_predictors())")
@@ -147,12 +146,9 @@ def recipe(plan: Plan, engine: str) -> Section:
             steps.append("step_zv(all_nominal_predictors())")
         if problem.schema.levels:
             steps.append(f"step_dummy(all_nominal_predictors(){dummy_naming(plan)})")
-        if plan.lacks_a_level or plan.model.name == "knn":
+        if plan.lacks_a_level or code.drops_constant_columns:
             steps.append("step_zv(all_predictors())")
-        if plan.model.name == "knn":
-            steps.append("step_normalize(all_predictors())")
-        if engine == "glmnet" and len(problem.terms) < 2:  # glmnet wants two columns, and ignores a constant one
-            steps.append(f"step_mutate({unused('zero', names.values())} = 0)")
+        steps += code.steps
     return Section("recipe", ["steps <- " + " |>\n  ".join(steps)])
 
 

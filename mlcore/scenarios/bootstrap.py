@@ -10,19 +10,17 @@ from scipy.stats import t as student
 from mlcore.fitting import ROWS_WORTH_THREADS, Fitted, grow
 from mlcore.models import choose_model
 from mlcore.notes import InputError
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
+from mlcore.sampling import sample_rows
 from mlcore.scenarios.residual_regression import Leftover
-from mlcore.scenarios.segments import at_most
 from mlcore.splits import units
 from mlcore.threads import one_blas_thread
 
 LEVEL = 0.9
 FEWEST_REFITS, MOST_REFITS = 20, 100
 CELLS_IN_ALL = 20_000_000  # quick models get as many refits as fit in this
-RESAMPLE_ROWS = {"forest": 5000, "knn": 5000, "boosting": 10_000, "tree": 20_000}
-LINEAR_ROWS = 50_000
 LEFT_OUT_ROWS, LEFT_OUT_CELLS = 50_000, 600_000  # the most that all of the refits together are checked on
 LEFT_OUT_ROWS_FOR_NEIGHBORS = 10_000
 RAREST_IN_RESAMPLE = 10
@@ -91,7 +89,7 @@ def refit(problem: Problem, model: str, settings: Settings, rows: np.ndarray | N
         if (fitted := light_fit(problem, model, settings, resample, number)) is None:
             return None
         left_out = rows[~np.isin(unit_of, picked, kind="table")] if flattens else rows[:0]
-        left_out = at_most(left_out, max(checked // len(numbers), 1), number)
+        left_out = sample_rows(left_out, max(checked // len(numbers), 1), number)
         bits = np.packbits(np.bincount(resample, minlength=len(problem)) > 0)
         return fitted, bits, left_out, fitted.sweep.predict_cells(problem.cells[left_out])[0]
 
@@ -118,7 +116,7 @@ def halves(
     def one(number: int) -> list[tuple[Fitted, Fitted]]:
         side = np.random.default_rng(number).permutation(unit_of.max() + 1)[unit_of] % 2
         first, second = (
-            light_fit(problem, model, settings, at_most(rows[side == half], size), number) for half in (0, 1)
+            light_fit(problem, model, settings, sample_rows(rows[side == half], size), number) for half in (0, 1)
         )
         return [(first, second), (second, first)] if first and second else []
 
@@ -128,7 +126,7 @@ def halves(
 
 def resample_size(problem: Problem, model: str, rows: np.ndarray) -> int:
     """Enough rows, within limits, for each class and for each level with a column of its own to be drawn."""
-    usual = RESAMPLE_ROWS.get(model, LINEAR_ROWS)
+    usual = choose_model(model).limits.resample
     if len(rows) <= usual:
         return len(rows)
     categories = [*problem.cells.codes[rows].T, *([problem.y[rows]] if problem.classes else [])]

@@ -9,11 +9,11 @@ import numpy as np
 from mlcore.fitting import ROWS_AT_A_TIME, Fitted
 from mlcore.notes import InputError
 from mlcore.progress import each
+from mlcore.sampling import sample_rows
 from mlcore.scenarios.changes import Change, SetTo
 from mlcore.scenarios.effects import Means, means, quick_means, repeated_rows
 from mlcore.scenarios.goal_seek import present_means, ranges
 from mlcore.scenarios.measures import PREDICTION, Measure, number_place, repeated
-from mlcore.scenarios.segments import at_most
 
 SPLIT_ROWS, ROWS_FOR_A_HALF = 100, 20
 SPLIT_STARTS, SPLIT_POINTS = 300, 21
@@ -114,7 +114,7 @@ def allocate(
     start, few = setting(columns, usual), repeated_rows(model.name, rows)
 
     def choice_of(chooser: Fitted, count: int) -> np.ndarray:
-        return search(chooser, columns, usual, (low, high), at_most(rows, count), measure, highest)
+        return search(chooser, columns, usual, (low, high), sample_rows(rows, count), measure, highest)
 
     def judged(pair: tuple[Fitted, Fitted]) -> float:
         return means(pair[1], setting(columns, choice_of(pair[0], ROWS_FOR_A_HALF)), few, measure, start).difference

@@ -10,11 +10,12 @@ from scipy.special import expit, logit
 from mlcore.fitting import Fitted
 from mlcore.notes import InputError, Note
 from mlcore.problem import Problem
+from mlcore.sampling import sample_rows
 from mlcore.scenarios.bootstrap import Refits
 from mlcore.scenarios.changes import dates_of, locate
 from mlcore.scenarios.extrapolation import Support, extrapolation
 from mlcore.scenarios.measures import Measure, repeated
-from mlcore.scenarios.segments import at_most, profile, spelt
+from mlcore.scenarios.segments import profile, spelt
 from mlcore.schema import DATE_PARTS, Cells, as_numbers, as_text
 
 Case = Mapping[str, Any]  # a value for each predictor: a number, a level, a date spelt as in 2024-12-31, or None
@@ -76,7 +77,7 @@ def contributions(model: Fitted, cells: Cells, measure: Measure) -> tuple[float,
     """
     problem, count = model.problem, len(model.problem.predictors)
     walks = max(1, min(PREDICTIONS, CELLS // count) // (2 * (count + 1)))
-    rows = at_most(np.arange(len(problem)), walks)
+    rows = sample_rows(np.arange(len(problem)), walks)
     rows = np.tile(rows, min(walks // len(rows), count))  # a small table affords several orders a row
     turn = np.random.default_rng(0).random((len(rows), count)).argsort(axis=1)
     turn, reference = np.vstack([turn, count - 1 - turn]), problem.cells[np.tile(rows, 2)]

@@ -10,19 +10,19 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from mlcore.fitting import Fitted
+from mlcore.models import MODELS
 from mlcore.notes import InputError, Note
 from mlcore.parameters import SEED
 from mlcore.progress import each
+from mlcore.sampling import sample_rows
 from mlcore.scenarios.bootstrap import Refits, refit
 from mlcore.scenarios.changes import Changes, SetTo, changed, locate
 from mlcore.scenarios.extrapolation import Support, extrapolation
 from mlcore.scenarios.measures import PREDICTION, Measure
-from mlcore.scenarios.segments import at_most, chosen_rows
+from mlcore.scenarios.segments import chosen_rows
 from mlcore.schema import Cells
 
 CELLS_AT_A_TIME = 2_000_000
-# The rows of a segment that answer for it at once, by how slowly a model predicts. A curve or a refit takes a tenth.
-QUICK_ROWS = {"knn": 3000, "forest": 10_000, "boosting": 50_000}
 MOST_REPEATED_ROWS = 2000
 # Kept for as long as the model is, so that a second scenario fits nothing.
 SUPPORTS: WeakKeyDictionary[Fitted, Support] = WeakKeyDictionary()
@@ -115,12 +115,13 @@ def means(
 
 
 def quick_rows(model: str, rows: np.ndarray) -> np.ndarray:
-    return at_most(rows, QUICK_ROWS.get(model, len(rows)))
+    return sample_rows(rows, MODELS[model].limits.predict or len(rows))
 
 
 def repeated_rows(model: str, rows: np.ndarray) -> np.ndarray:
     """The rows to predict where that is done dozens of times."""
-    return at_most(rows, min(QUICK_ROWS.get(model, 10 * MOST_REPEATED_ROWS) // 10, MOST_REPEATED_ROWS))
+    at_once = MODELS[model].limits.predict or 10 * MOST_REPEATED_ROWS
+    return sample_rows(rows, min(at_once // 10, MOST_REPEATED_ROWS))
 
 
 def quick_means(

@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from mlcore.encoding import Encoder
+from mlcore.models import MODELS
 from mlcore.notes import Note
 from mlcore.problem import Problem
+from mlcore.sampling import sample_rows
 from mlcore.scenarios.changes import dates_of, locate
-from mlcore.scenarios.segments import at_most, spelt
+from mlcore.scenarios.segments import spelt
 from mlcore.schema import MISSING, Cells
 from mlcore.threads import one_blas_thread
 from mlcore.wording import Phrase
@@ -38,7 +40,7 @@ class Relations:
     def learn(cls, problem: Problem, rows: np.ndarray) -> Self | None:
         if len(problem.terms) > min(MOST_TERMS, len(rows) / ROWS_PER_TERM):
             return None
-        encoder, x = Encoder.learn(problem.schema, problem.cells[at_most(rows, MOST_ROWS)], "standardize")
+        encoder, x = Encoder.learn(problem.schema, problem.cells[sample_rows(rows, MOST_ROWS)], "standardize")
         with one_blas_thread:
             # Column j of the inverse covariance, over its diagonal entry, takes x to x_j's residual.
             precision = np.linalg.inv(x.T @ x / len(x) + RIDGE * np.eye(x.shape[1]))
@@ -119,4 +121,4 @@ class Support:
 
 def extrapolation(model: str) -> Note:
     """What this kind of model does past the range that it saw."""
-    return Note("what_if.straight_on" if model == "linear" else "what_if.flat")
+    return Note(f"what_if.{MODELS[model].extrapolation}")

@@ -8,11 +8,11 @@ import numpy as np
 
 from mlcore.comparison.quality import affordable
 from mlcore.fitting import fit
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
+from mlcore.sampling import sample_rows
 from mlcore.scenarios.bootstrap import LEVEL
-from mlcore.scenarios.segments import at_most
 from mlcore.splits import Split, holdout, make_folds, units
 
 FOLDS = 5
@@ -87,7 +87,7 @@ class HeldOut:
 def held_out(problem: Problem, model: str, settings: Settings) -> HeldOut:
     def predict(split: Split) -> tuple[np.ndarray, np.ndarray]:
         fitted = fit(problem, model, rows=affordable(problem, model, split.train), **settings)
-        test = at_most(split.test, MOST_TESTED)
+        test = sample_rows(split.test, MOST_TESTED)
         return problem.y[test], fitted.sweep.predict_rows(test)[0]
 
     return HeldOut(*map(np.concatenate, zip(*each(predict, held_out_splits(problem)), strict=True)))

@@ -10,7 +10,7 @@ import pandas as pd
 from mlcore.checks.defining import define
 from mlcore.models import MODELS
 from mlcore.notes import InputError
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.problem import TASKS, Problem, Task
 from mlcore.scenarios.changes import CHANGES, changed, way_of
 from mlcore.scenarios.measures import PREDICTION, Measure
@@ -47,7 +47,7 @@ SCHEMA = record(
     predictors=by_name({"enum": ["number", "text", "date"]}, minProperties=1),
     group=TEXT_OR_NONE,
     time=TEXT_OR_NONE,
-    model={"enum": [name for name in MODELS if name != "baseline"]},
+    model={"enum": [name for name, model in MODELS.items() if model.uses_predictors]},
     settings=by_name({"type": ["number", "string", "boolean", "null"]}),
     present=SCENARIO,
     scenarios=by_name(SCENARIO, maxProperties=MOST_SCENARIOS),

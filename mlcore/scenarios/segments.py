@@ -81,11 +81,6 @@ def chosen_rows(problem: Problem, where: Any) -> np.ndarray:
     return np.flatnonzero(mask)
 
 
-def at_most(rows: np.ndarray, count: int, seed: int = 0) -> np.ndarray:
-    """All the rows, or a random `count` of them in order."""
-    return rows if len(rows) <= count else np.sort(np.random.default_rng(seed).choice(rows, count, replace=False))
-
-
 @dataclass(frozen=True)
 class Profile:
     """What a control needs to know of a column. Dates are spelt as in 2024-12-31."""

@@ -7,11 +7,11 @@ import numpy as np
 from sklearn import config_context
 from sklearn.tree import DecisionTreeRegressor
 
-from mlcore.paths import Training
-from mlcore.paths.neighbors import NeighborsPath
+from mlcore.models.knn import NeighborsPath
 from mlcore.progress import each
 from mlcore.teaching.polynomial import polynomial_fits
 from mlcore.teaching.simulate import wave
+from mlcore.training import Training
 
 TRUTHS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "wave": wave,

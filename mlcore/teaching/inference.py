@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from mlcore.encoding import Encoder, Term
-from mlcore.fitting import INTERCEPT
+from mlcore.encoding import INTERCEPT, Encoder, Term
 from mlcore.metrics import ratio
 from mlcore.notes import InputError, Note
 from mlcore.problem import Problem

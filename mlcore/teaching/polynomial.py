@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.polynomial.legendre import legvander
 
-from mlcore.paths import Training
-from mlcore.paths.linear import LinearPath
+from mlcore.solvers.elastic_net import LinearPath
+from mlcore.training import Training
 
 SLIGHT_RIDGE = 1e-6  # keeps the coefficients finite once a boundary separates the classes perfectly
 

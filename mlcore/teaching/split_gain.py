@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from mlcore.estimators import impurity as class_impurity
+from mlcore.models.tree import impurity as class_impurity
 from mlcore.notes import InputError
 from mlcore.problem import Problem
 from mlcore.schema import as_text

@@ -7,6 +7,7 @@ import streamlit as st
 
 from mlcore.comparison.dependence import Dependence
 from mlcore.comparison.thresholds import Thresholds
+from mlcore.models.baseline import BASELINE
 from mlcore.schema import Kind
 from mlui.charts import draw, layer, source, style
 from mlui.charts.bars import draw_estimates
@@ -27,7 +28,7 @@ def draw_ranking(ranking: pd.DataFrame, metric: str) -> None:
         mean, error = table["mean"].to_numpy(), table["std_err"].to_numpy()
         draw_estimates("ranking", names, mean, mean - error, mean + error, unit, height=RANKING_HEIGHT)
     # A baseline that is far behind would squeeze the differences that matter.
-    rivals = table[(table["model"] != "baseline") | table["tied"] | (len(table) < 3)]
+    rivals = table[(table["model"] != BASELINE.name) | table["tied"] | (len(table) < 3)]
     with right:
         gap, half = rivals["behind"].to_numpy(), rivals["behind_margin"].to_numpy()
         names, title = rivals["name"].tolist(), plain("axis.behind", metric=unit)

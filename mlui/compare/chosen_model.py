@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlui.server import upload
 

@@ -11,7 +11,7 @@ from mlcore.comparison.quality import Quality, affordable, quality
 from mlcore.comparison.quick_models import quick_models, quick_settings
 from mlcore.fitting import Fitted
 from mlcore.models import MODELS
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.scenarios import budgets, effects
 from mlcore.scenarios.bootstrap import Refits, halves, refit
@@ -25,7 +25,7 @@ from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
 Result = TypeVar("Result")
-OFFERED = [name for name in MODELS if name != "baseline"]
+OFFERED = [name for name, model in MODELS.items() if model.uses_predictors]
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class ModelInUse:
     @property
     def second(self) -> "ModelInUse":
         """A model of another kind: the line for a model that bends, and boosting for the line."""
-        name = "boosting" if self.name == "linear" else "linear"
+        name = "boosting" if MODELS[self.name].is_linear else "linear"
         return ModelInUse(self.problem, name, heavy(quick_models, self.problem)[name])
 
     def ask(self, function: Callable[..., Result], *arguments: Any) -> Result:

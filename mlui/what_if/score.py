@@ -11,9 +11,9 @@ import streamlit as st
 from mlcore import InputError
 from mlcore.export.spreadsheet import to_csv, to_xlsx
 from mlcore.fitting import Fitted
+from mlcore.sampling import sample_rows
 from mlcore.scenarios.measures import Measure
 from mlcore.scenarios.scoring import Scored, read_like, score, spread
-from mlcore.scenarios.segments import at_most
 from mlcore.tables import DATE_ORDERS, DECIMAL_MARKS, Table
 from mlui import text
 from mlui.frame import page
@@ -31,7 +31,7 @@ EXAMPLE_ROWS, ROWS_TO_DRAW = 20, 5000
 
 
 def own_predictions(model: Fitted, measure: Measure) -> np.ndarray:
-    return measure.of(model, model.problem.cells[at_most(np.arange(len(model.problem)), ROWS_TO_DRAW)])
+    return measure.of(model, model.problem.cells[sample_rows(np.arange(len(model.problem)), ROWS_TO_DRAW)])
 
 
 def reading_options(workspace: Workspace) -> dict[str, Any]:

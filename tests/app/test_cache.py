@@ -77,7 +77,7 @@ def test_visitors_own_stores_are_bounded_together(visit, monkeypatch):
 def test_a_models_size_counts_its_trees_but_not_its_problem():
     problem = load("king_county")
     model = mlcore.fit(problem, "forest", trees=3)
-    nodes = sum(tree.tree_.node_count for tree in model.sweep.path.estimator.estimators_)
+    nodes = sum(tree.tree_.node_count for tree in model.sweep.path.trees)
     assert 64 * nodes < cache.size_of(model, [problem]) < 100 * nodes
 
 

@@ -1,11 +1,10 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from joblib import parallel_config
 from scipy.stats import ttest_rel
 from sklearn.model_selection import cross_val_score
@@ -15,12 +14,10 @@ from sklearn.preprocessing import StandardScaler
 
 import mlcore
 from mlcore.comparison import grids
-from mlcore.comparison import validation as rules
 from mlcore.comparison.assessment import assess
 from mlcore.comparison.ranking import Entry, enter, rank
-from mlcore.comparison.validation import make_plan, thin
-from mlcore.models import MODELS
-from mlcore.paths import linear
+from mlcore.comparison.validation import make_plan
+from mlcore.models import MODELS, linear
 from mlcore.progress import watching
 from tests.reference import SAMPLES
 
@@ -128,7 +125,8 @@ def test_a_tie_goes_to_the_simplest_model():
 
 
 def test_a_slow_model_is_screened_and_says_so(monkeypatch):
-    monkeypatch.setitem(rules.MOST_ROWS, "knn", 2000)
+    knn = MODELS["knn"]
+    monkeypatch.setitem(MODELS, "knn", replace(knn, limits=replace(knn.limits, compare=2000)))
     comparison = mlcore.compare(define(simulated(4000)), models=["knn"])
     plan = comparison.test.plan
     assert comparison.ranking.set_index("model").screened.to_dict() == {"knn": True, "baseline": False}
@@ -137,15 +135,6 @@ def test_a_slow_model_is_screened_and_says_so(monkeypatch):
         assert len(np.intersect1d(screened.train, whole.train)) == len(screened.train) == 2000
         assert screened.test is whole.test
     assert comparison.best.sweep.rows is None
-
-
-@settings(derandomize=True, max_examples=20, deadline=None)
-@given(st.integers(3, 100), st.integers(2, 40))
-def test_a_sample_keeps_every_class_in_its_share(most, rare):
-    problem = define(simulated(100).assign(y=["rare"] * rare + ["usual"] * (100 - rare)), time="")
-    counts = np.bincount(problem.y[np.unique(thin(problem, np.arange(100), most, 0))])
-    assert counts.min() >= 1
-    assert counts.tolist() == pytest.approx([rare * most / 100, (100 - rare) * most / 100], abs=1)
 
 
 def test_a_model_that_cannot_be_fitted_is_left_out_with_the_reason(monkeypatch):

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import mlcore
 from mlcore.metrics import METRICS, confusion
-from mlcore.paths.tree import LEAF
+from mlcore.models.tree import LEAF
 from tests.reference import SAMPLES, cases, course, problem_of
 
 
@@ -110,9 +110,9 @@ def test_ranger(case):
     problem = problem_of(case)
     model = mlcore.fit(problem, "forest", mtry=case["mtry"])
     assert model.settings == {"trees": case["trees"], "mtry": case["mtry"], "min_n": case["min_node_size"]}
-    forest, x = model.sweep.path.estimator, model.sweep.encoder.transform(problem.cells)
-    outside = np.array([np.bincount(drawn, minlength=len(x)) == 0 for drawn in forest.estimators_samples_])
-    answers = np.array([tree.tree_.predict(x) for tree in forest.estimators_])
+    forest, x = model.sweep.path, model.sweep.encoder.transform(problem.cells)
+    outside = np.array([np.bincount(drawn, minlength=len(x)) == 0 for drawn in forest.samples()])
+    answers = np.array([tree.tree_.predict(x) for tree in forest.trees])
     out_of_bag = np.einsum("tr,trk->rk", outside, answers) / outside.sum(axis=0)[:, None]
     if problem.classes:
         error, allowance = 1 - score("accuracy", problem, out_of_bag), 0.005

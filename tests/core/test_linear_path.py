@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from threadpoolctl import threadpool_limits
 
-from mlcore.paths import Training
-from mlcore.paths.linear import LinearPath
+from mlcore.solvers.elastic_net import LinearPath
 from mlcore.threads import one_blas_thread, pools
+from mlcore.training import Training
 
 QUIRKS = ["plain", "collinear", "constant", "scales", "separated", "dummies"]
 

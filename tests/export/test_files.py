@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 import mlcore
 from mlcore import export
 from mlcore.export.data import GUARD, guarded
-from mlcore.export.source import quoted
 from mlcore.export.spreadsheet import to_csv, to_xlsx
+from mlcore.source import quoted
 from tests.export.cases import setup_of
 
 FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "\t=1", " =1", "a;=1"]

@@ -5,10 +5,10 @@ import pytest
 
 import mlcore
 from mlcore.comparison.quick_models import quick_models
-from mlcore.paths.linear import LinearPath
 from mlcore.scenarios import bootstrap
 from mlcore.scenarios.saved import Saved
 from mlcore.scenarios.segments import Between, OneOf, Scenario
+from mlcore.solvers.elastic_net import LinearPath
 from mlui.data import intake
 from mlui.frame import samples
 from mlui.server import cache

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import mlcore
 from mlcore import InputError, Measure, Scale, SetTo, Shift, what_if
+from mlcore.models import MODELS
 from mlcore.scenarios import bootstrap, effects
 from mlcore.scenarios.segments import Between, OneOf, matching
 from mlcore.teaching.simulate import SIMULATIONS
@@ -218,7 +219,8 @@ def test_the_interval_of_a_model_that_flattens_effects_still_holds_the_truth(few
 
 
 def test_a_sample_of_a_large_segment_answers_for_all_of_it(monkeypatch):
-    monkeypatch.setitem(effects.QUICK_ROWS, "linear", 100)
+    linear = MODELS["linear"]
+    monkeypatch.setitem(MODELS, "linear", replace(linear, limits=replace(linear.limits, predict=100)))
     quick = effects.quick_means(MODEL, {"staff": Shift(1)}, np.arange(400))
     assert quick.before != pytest.approx(MODEL.predict(FRAME).mean())
     assert quick.total_difference == pytest.approx(400 * MODEL.coefficients["staff"])

@@ -8,7 +8,7 @@ import numpy as np
 from mlcore.fitting import fit, sweep
 from mlcore.metrics import choose_metric, rmse
 from mlcore.notes import InputError
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.splits import Split

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from mlcore.models import MODELS
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlui.frame import controls, link
 from mlui.frame.controls import AUTOMATIC

@@ -8,8 +8,8 @@ import numpy as np
 
 from mlcore.encoding import Term
 from mlcore.fitting import Sweep
+from mlcore.models.tree import LEAF, TreePath
 from mlcore.notes import InputError
-from mlcore.paths.tree import LEAF, TreePath
 
 Bounds = dict[Term, tuple[float, float]]  # low < value ≤ high
 UNBOUNDED = (-math.inf, math.inf)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mlcore.fitting import Sweep, fit, sweep
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.splits import Split
 from mlcore.teaching.split_gain import try_every_cut

@@ -6,7 +6,7 @@ import pandas as pd
 
 from mlcore.comparison.importance import permutation_importance
 from mlcore.metrics import METRICS
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.splits import Split
@@ -25,7 +25,7 @@ class Importance:
 def importance(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Importance:
     forest = fit_forest(problem, settings, split, seed)
     owners = [term.predictor for term in forest.sweep.encoder.terms]
-    shares = pd.Series(forest.sweep.path.estimator.feature_importances_, owners).groupby(level=0).sum()
+    shares = pd.Series(forest.sweep.path.importances(), owners).groupby(level=0).sum()
     metric = "auc" if problem.classes else "rmse"  # accuracy moves by whole rows, too coarsely to rank columns
     shuffled = permutation_importance(forest, split.test, metric, seed=seed).set_index("predictor")
     table = pd.DataFrame({"impurity": 100 * shares, "permutation": shuffled["mean"]}).fillna(0)

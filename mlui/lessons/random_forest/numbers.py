@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from mlcore.fitting import Fitted, fit
-from mlcore.hyperparameters import root_of_columns
 from mlcore.metrics import METRICS, mean_of_defined
+from mlcore.models.forest import ForestPath, root_of_columns
 from mlcore.notes import InputError
-from mlcore.paths import Settings
-from mlcore.paths.forest import ForestPath
+from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.schema import Cells
@@ -34,13 +33,13 @@ def answers(forest: Fitted, cells: Cells) -> np.ndarray:
     """Each tree's predictions (trees, rows), or class shares (trees, rows, classes)."""
     x = forest.sweep.encoder.transform(cells)
     classes = len(forest.problem.classes)
-    given = np.array([tree.tree_.predict(x) for tree in forest.sweep.path.estimator.estimators_])
+    given = np.array([tree.tree_.predict(x) for tree in forest.sweep.path.trees])
     return given @ np.eye(classes)[forest.sweep.present] if classes else given[..., 0]
 
 
 def times_drawn(forest: Fitted, split: Split) -> np.ndarray:
     """How often each training row is in each tree's bootstrap sample (trees, rows)."""
-    samples = forest.sweep.path.estimator.estimators_samples_
+    samples = forest.sweep.path.samples()
     return np.array([np.bincount(sample, minlength=len(split.train)) for sample in samples], dtype=np.uint8)
 
 

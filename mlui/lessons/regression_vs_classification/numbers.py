@@ -7,7 +7,7 @@ import pandas as pd
 
 from mlcore.fitting import Fitted, fit
 from mlcore.metrics import choose_metric
-from mlcore.paths import Settings
+from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.setup import Setup
@@ -83,7 +83,7 @@ def numbers_needed(model: Fitted) -> int:
         return 2 * len(model.problem)
     if model.name == "boosting":
         return sum(tree.count("\n") for tree in path.estimator.get_booster().get_dump())
-    return sum(tree.tree_.node_count for tree in getattr(path.estimator, "estimators_", [path.estimator]))
+    return sum(tree.tree_.node_count for tree in (path.trees if model.name == "forest" else [path.estimator]))
 
 
 def on_folds(problem: Problem, kind: str, flexibility: int, seed: int) -> Setup:

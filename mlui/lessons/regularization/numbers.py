@@ -7,8 +7,8 @@ import pandas as pd
 
 from mlcore.encoding import Encoder
 from mlcore.fitting import sweep
-from mlcore.hyperparameters import penalties
 from mlcore.metrics import mean_and_error
+from mlcore.models.linear import penalties
 from mlcore.notes import InputError
 from mlcore.problem import Problem
 from mlcore.progress import each

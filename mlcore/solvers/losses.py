@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlcore.notes import InputError
-from mlcore.paths.active_set import minimise
+from mlcore.solvers.active_set import minimise
 
 Array = np.ndarray
 CELLS_AT_A_TIME = 500_000

@@ -70,6 +70,17 @@ def listing(opening: str, items: Iterable[str], closing: str, step: str = "    "
     return "\n".join([opening, ",\n".join(rows), margin + closing])
 
 
+def r_listing(opening: str, items: Iterable[str], closing: str) -> str:
+    """The same with R's indent."""
+    return listing(opening, items, closing, step="  ")
+
+
+def r_literal(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    return quoted(value) if isinstance(value, str) else repr(value)
+
+
 def unused(name: str, taken: Collection[str]) -> str:
     while name in taken:
         name += "_"

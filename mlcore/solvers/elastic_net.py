@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.special import expit, softmax
 
-from mlcore.paths import Settings, Training
-from mlcore.paths.active_set import MOST_ROUNDS
-from mlcore.paths.losses import COLLINEAR, LogLoss, SquaredError
+from mlcore.parameters import Settings
+from mlcore.solvers.active_set import MOST_ROUNDS
+from mlcore.solvers.losses import COLLINEAR, LogLoss, SquaredError
 from mlcore.threads import one_blas_thread
+from mlcore.training import Training
 
 Array = np.ndarray
 HIGHEST_PENALTY = 1e100  # leaves every slope at zero, and cannot overflow

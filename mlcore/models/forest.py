@@ -1,0 +1,152 @@
+"""A random forest: its first n trees are the forest of n trees with that seed."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from mlcore.models.code import PythonCode, RCode, Script
+from mlcore.models.record import (
+    TREE_COUNTS,
+    Grid,
+    Model,
+    RowLimits,
+    Search,
+    column_counts,
+    every_notch,
+    keywords,
+    same_effort,
+    unscaled,
+)
+from mlcore.parameters import Parameter, Settings
+from mlcore.problem import Problem
+from mlcore.progress import each
+from mlcore.training import Training
+
+TREES_BETWEEN_REPORTS = 50
+ROWS_PER_NODE = 12_000  # larger nodes on a huge table keep the forest within memory
+
+
+def root_of_columns(problem: Problem) -> int:
+    return max(1, math.isqrt(len(problem.terms)))
+
+
+def node_size(problem: Problem) -> int:
+    return 1 if problem.classes else 5
+
+
+# The defaults are ranger's.
+PARAMETERS = (
+    Parameter("trees", "n_estimators", "whole", 500, range(1, 201), low=1, high=10_000),
+    Parameter("mtry", "max_features", "whole", root_of_columns, column_counts, low=1),
+    Parameter(
+        "min_n", "min_samples_split", "whole", node_size, range(1, 51), low=1, high=10**9, higher_is_simpler=True
+    ),
+)
+
+
+def estimator(data: Training, settings: Settings) -> Any:
+    # ranger splits nodes of more than min_n rows. A fold may lack a level, and so have fewer columns than mtry.
+    converted = {"min_n": settings["min_n"] + 1, "mtry": min(settings["mtry"], data.x.shape[1])}
+    kind = RandomForestClassifier if data.classes else RandomForestRegressor
+    return kind(**keywords(PARAMETERS, settings, **converted), random_state=data.seed, n_jobs=data.threads)
+
+
+def bootstrap_sample(seed: int, rows: int) -> np.ndarray:
+    """The rows that the tree with this seed draws, with replacement."""
+    return np.random.RandomState(seed).randint(0, rows, rows)
+
+
+class ForestPath:
+    """The very `trees` that scikit-learn's forest grows from this seed, each grown by a call of its own.
+
+    That forest empties and refills the warning filters around every tree. The filters belong to the whole
+    process, so forests on several threads would lose them for everyone.
+    """
+
+    def __init__(self, data: Training, settings: Settings, sizes: Sequence[int]) -> None:
+        self.sizes = np.array(sizes)
+        self.classes = data.classes
+        self.rows = len(data.y)
+        forest = estimator(data, settings)
+        arguments = {name: getattr(forest, name) for name in forest.estimator_params if name != "random_state"}
+        kind = DecisionTreeClassifier if data.classes else DecisionTreeRegressor
+        x = np.asarray(data.x, dtype=np.float32)
+
+        def grow(seed: int) -> Any:
+            times_drawn = np.bincount(bootstrap_sample(seed, self.rows), minlength=self.rows)
+            return kind(**arguments, random_state=seed).fit(x, data.y, times_drawn, check_input=False)
+
+        def grow_batch(start: int) -> list[Any]:
+            batch = seeds[start : start + TREES_BETWEEN_REPORTS]
+            return Parallel(n_jobs=data.threads, prefer="threads")(delayed(grow)(seed) for seed in batch)
+
+        seeds = np.random.RandomState(data.seed).randint(np.iinfo(np.int32).max, size=max(sizes)).tolist()
+        batches = each(grow_batch, range(0, len(seeds), TREES_BETWEEN_REPORTS))
+        self.trees = [tree for batch in batches for tree in batch]
+
+    def samples(self) -> list[np.ndarray]:
+        """The training rows that each tree drew."""
+        return [bootstrap_sample(tree.random_state, self.rows) for tree in self.trees]
+
+    def importances(self) -> np.ndarray:
+        """Each column's share of the fall in impurity, averaged over the trees that split."""
+        total = np.sum([tree.feature_importances_ for tree in self.trees], axis=0)
+        return total / (total.sum() or 1)
+
+    def predict(self, x: np.ndarray) -> np.ndarray:
+        total = np.zeros((len(x), self.classes or 1))
+        means = np.empty((len(self.sizes), *total.shape))
+        for size, tree in enumerate(self.trees, 1):
+            total += tree.tree_.predict(x)
+            wanted = self.sizes == size
+            if wanted.any():
+                means[wanted] = total / size
+        return means if self.classes else means[..., 0]
+
+
+def compare_grid(search: Search) -> Grid:
+    problem = search.problem
+    # A node that lacks a class gives it probability zero, and one such miss ruins the log loss: hence larger nodes.
+    usual_node = round(math.sqrt(search.rows) / 2) if problem.classes else 5
+    node = max(usual_node, len(problem) // ROWS_PER_NODE, 2)
+    drawn = root_of_columns(problem)
+    if search.is_small and not problem.classes:
+        drawn = max(drawn, len(problem.terms) // 3)
+    return {"trees": [100], "mtry": [drawn], "min_n": [node]}
+
+
+def python(script: Script) -> PythonCode:
+    formulas = {"min_samples_split": "min_n + 1"} if "min_n" in script.grid else {}
+    return PythonCode(formulas=lambda settings, built: formulas)
+
+
+def r(script: Script) -> RCode:
+    return RCode(function="rand_forest", engine="ranger", is_exact=False, arguments=tuple(script.settings))
+
+
+FOREST = Model(
+    name="forest",
+    parameters=PARAMETERS,
+    estimator=estimator,
+    path=ForestPath,
+    scaling=unscaled,
+    imputes=True,
+    ensemble=True,
+    uses_predictors=True,
+    is_linear=False,
+    extrapolation="flat",
+    default_grid=every_notch(PARAMETERS[0]),
+    compare_grid=compare_grid,
+    compare_notches=[count for count in TREE_COUNTS if count <= 200],
+    quick_grid=compare_grid,
+    quick_folds=1,
+    compare_order=50,
+    limits=RowLimits(compare=15_000, effort=same_effort, fit=25_000, resample=5000, predict=10_000),
+    python=python,
+    r=r,
+)

@@ -1,0 +1,1 @@
+"""Penalised linear and logistic regression, solved exactly at every penalty."""
