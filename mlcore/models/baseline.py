@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
-from mlcore.models.code import PythonCode, RCode
+from mlcore.models.code import PythonCode, RCode, Script
 from mlcore.models.record import (
+    Grid,
     Model,
     RowLimits,
     same_effort,
@@ -29,6 +30,18 @@ class BaselinePath:
         return np.full((1, len(x), *self.answer.shape), self.answer)
 
 
+def nothing_to_tune(*known: Any) -> Grid:
+    return {}
+
+
+def python(script: Script) -> PythonCode:
+    return PythonCode()
+
+
+def r(script: Script) -> RCode:
+    return RCode(function="null_model", engine="parsnip", is_exact=True)
+
+
 BASELINE = Model(
     name="baseline",
     parameters=(),
@@ -40,13 +53,13 @@ BASELINE = Model(
     uses_predictors=False,
     is_linear=False,
     extrapolation="flat",
-    default_grid=lambda problem, rows: {},
-    compare_grid=lambda search: {},
+    default_grid=nothing_to_tune,
+    compare_grid=nothing_to_tune,
     compare_notches=None,
-    quick_grid=lambda search: {},
+    quick_grid=nothing_to_tune,
     quick_folds=None,
     compare_order=0,
     limits=RowLimits(compare=None, effort=same_effort, fit=None, resample=50_000, predict=None),
-    python=lambda script: PythonCode(),
-    r=lambda script: RCode(function="null_model", engine="parsnip", is_exact=True),
+    python=python,
+    r=r,
 )

@@ -1,6 +1,7 @@
 """Gradient boosting, by XGBoost: its first n trees are the booster of n rounds."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -130,7 +131,7 @@ BOOSTING = Model(
     uses_predictors=True,
     is_linear=False,
     extrapolation="flat",
-    default_grid=every_notch(PARAMETERS[0]),
+    default_grid=partial(every_notch, PARAMETERS[0]),
     compare_grid=compare_grid,
     compare_notches=TREE_COUNTS,
     quick_grid=quick_grid,

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -140,7 +141,7 @@ FOREST = Model(
     uses_predictors=True,
     is_linear=False,
     extrapolation="flat",
-    default_grid=every_notch(PARAMETERS[0]),
+    default_grid=partial(every_notch, PARAMETERS[0]),
     compare_grid=compare_grid,
     compare_notches=[count for count in TREE_COUNTS if count <= 200],
     quick_grid=compare_grid,

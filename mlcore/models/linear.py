@@ -1,5 +1,6 @@
 """Linear and logistic regression, with glmnet's penalty. `mlcore.solvers` fits every penalty at once."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -152,7 +153,7 @@ LINEAR = Model(
     uses_predictors=True,
     is_linear=True,
     extrapolation="straight_on",
-    default_grid=every_notch(PARAMETERS[0]),
+    default_grid=partial(every_notch, PARAMETERS[0]),
     compare_grid=compare_grid,
     compare_notches=None,
     quick_grid=quick_grid,

@@ -49,6 +49,8 @@ class RowLimits:
 
 @dataclass(frozen=True, kw_only=True)
 class Model:
+    """A fitted model can be pickled, so the functions here are named ones, never lambdas."""
+
     name: str
     parameters: tuple[Parameter, ...]  # the first is the axis of the sweep
 
@@ -115,9 +117,9 @@ def keywords(parameters: tuple[Parameter, ...], settings: Settings, **converted:
     return {each.keyword: values[each.name] for each in parameters if each is not STANDARDIZE}
 
 
-def every_notch(axis: Parameter) -> Callable[[Problem, int], Grid]:
+def every_notch(axis: Parameter, problem: Problem, rows: int) -> Grid:
     """The default grid that tries the whole of a slider."""
-    return lambda problem, rows: {axis.name: list(axis.notches(problem))}
+    return {axis.name: list(axis.notches(problem))}
 
 
 def unscaled(settings: Settings) -> Scaling:

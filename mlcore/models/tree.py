@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -149,7 +150,7 @@ TREE = Model(
     uses_predictors=True,
     is_linear=False,
     extrapolation="flat",
-    default_grid=every_notch(PARAMETERS[0]),
+    default_grid=partial(every_notch, PARAMETERS[0]),
     compare_grid=compare_grid,
     compare_notches=None,
     quick_grid=compare_grid,
