@@ -51,11 +51,10 @@ def code_of(problem: Problem, model: str, level: int, split: Split, notches: Seq
 
 
 def rising_complexity(is_boundary: bool) -> None:
-    data = (
-        choose_data("moons", ["classification"], rows=300, seed=8)
-        if is_boundary
-        else choose_data("curve", ["regression"], rows=60, seed=1)
-    )
+    if is_boundary:
+        data = choose_data("moons", ["classification"], rows=300, seed=8)
+    else:
+        data = choose_data("curve", ["regression"], rows=60, seed=1)
     model = controls.model(list(PARAMETERS), "knn" if is_boundary else "polynomial")
     problem = choose_columns(data, 2 if is_boundary else 1)
     share = controls.slider("train_share", SHARES, 0.5, spec=".0%")

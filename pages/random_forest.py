@@ -154,7 +154,9 @@ def importance() -> None:
     noise, twins = problem.predictors[own:], now.problem.predictors[own + noise_columns :]
     metric = t(f"metric.{now.metric}")
     kept = {*before.index[:MOST_BARS], column, *noise}
-    names = [each for name in before.index if name in kept for each in (name, *(twins if name == column else ()))]
+    names = [name for name in before.index if name in kept]
+    after_column = names.index(column) + 1
+    names[after_column:after_column] = twins  # the copies stand beside their original
     for place, kind in zip(st.columns(2), ("impurity", "permutation"), strict=True):
         with place:
             domain = span([0], *(each.table[kind] for each in found))

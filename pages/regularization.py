@@ -31,7 +31,9 @@ def choose_penalty(problem: Problem) -> tuple[float, float, int]:
     penalty = controls.parameter(problem, "linear", "penalty", penalties(problem)[-1] / 1000, main=True)
     mixture = controls.parameter(problem, "linear", "mixture")
     labels = [str(label) for label in problem.classes]
-    return penalty, mixture, labels.index(controls.choice("class", labels, names=str)) if len(labels) > 2 else 0
+    if len(labels) <= 2:
+        return penalty, mixture, 0
+    return penalty, mixture, labels.index(controls.choice("class", labels, names=str))
 
 
 def effect_title(problem: Problem) -> str:
@@ -90,8 +92,9 @@ def path_or_choice(view: str) -> None:
         show_bars("bars", problem, paths, penalty, like=paths)
     terms = len(paths.columns)
     values = {"penalty": penalty, "kept": kept, "terms": terms, "zeros": terms - kept, "metric": t(f"metric.{metric}")}
+    sparsity = "reading.zeros" if kept else "reading.none"
     page.reading(
-        t("reading.ridge" if mixture == 0 else "reading.zeros" if kept else "reading.none", **values),
+        t("reading.ridge" if mixture == 0 else sparsity, **values),
         t("reading.score", score=score, best=best.mean, best_penalty=best["penalty"], baseline=means[-1], **values),
         t("reading.one_se", one_se=one_se["penalty"]) if view == "choice" else "",
         t("reading.wide", terms=terms, rows=len(problem)) if terms >= len(problem) else "",

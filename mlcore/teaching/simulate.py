@@ -25,9 +25,9 @@ def curve(rows: int, noise: float, random: Random) -> pd.DataFrame:
 
 
 def true_sales(table: pd.DataFrame) -> np.ndarray:
-    """Each medium has diminishing returns: it gives ceiling * (1 - exp(-budget / reach))."""
+    """Each medium has diminishing returns: it gives ceiling * (1 - exp(-budget / scale))."""
     media = {"tv": (140, 110), "radio": (70, 45), "newspaper": (12, 60)}
-    return np.asarray(40 + sum(ceiling * -np.expm1(-table[name] / reach) for name, (ceiling, reach) in media.items()))
+    return np.asarray(40 + sum(ceiling * -np.expm1(-table[name] / scale) for name, (ceiling, scale) in media.items()))
 
 
 def advertising(rows: int, noise: float, random: Random) -> pd.DataFrame:

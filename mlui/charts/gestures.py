@@ -10,8 +10,8 @@ from mlui.text import plain
 LINE_HEIGHT = 18
 # Vega's event streams. In an expression for one of them, x() and y() are the pointer's pixels.
 PRESS = "pointerdown"
-PULL = "[pointerdown, window:pointerup] > window:pointermove"  # goes on outside the chart
-DRAG = f"{PRESS}, {PULL}"
+DRAG_MOVE = "[pointerdown, window:pointerup] > window:pointermove"  # goes on outside the chart
+DRAG = f"{PRESS}, {DRAG_MOVE}"
 HOVER = f"{PRESS}, pointermove"
 
 

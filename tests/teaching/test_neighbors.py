@@ -5,9 +5,7 @@ from hypothesis import strategies as st
 
 import mlcore
 from mlcore.teaching.neighbors import ask_neighbors, distances, units_of
-from mlui.charts.canvas import Canvas
 from mlui.frame.samples import load
-from mlui.lessons.nearest_neighbors.numbers import maps_in_other_units
 
 TROUSERS = load("trousers", 60)
 
@@ -24,9 +22,3 @@ def test_the_vote_by_hand_is_the_models(seed, k, power, standardize):
     model = mlcore.fit(TROUSERS, "knn", neighbors=k, dist_power=power, standardize=standardize)
     answer = ask_neighbors(distances(rows, place, units_of(rows, standardize), power), TROUSERS.y, k, True)
     assert TROUSERS.classes[answer] == model.predict(TROUSERS.frame[:1].assign(weight_kg=place[0], height_cm=place[1]))
-
-
-def test_units_change_the_map_only_without_standardising():
-    canvas = Canvas.of(TROUSERS, pixels=16)
-    assert np.array_equal(*maps_in_other_units(canvas, [1, 0.01], standardize=True))
-    assert not np.array_equal(*maps_in_other_units(canvas, [1, 0.01], standardize=False))

@@ -10,7 +10,7 @@ from mlcore.problem import Problem
 from mlui.charts import draw, layer, source, style
 from mlui.charts.canvas import span
 from mlui.charts.curves import haloed
-from mlui.charts.gestures import PRESS, PULL, follow, read_out, sentence
+from mlui.charts.gestures import DRAG_MOVE, PRESS, follow, read_out, sentence
 from mlui.text import number, plain
 
 # Inside, every axis runs from -1 to 1: u and v for the predictors, and w for the target.
@@ -80,8 +80,8 @@ def plane_chart(titles: tuple[str, str, str]) -> alt.LayerChart:
         height=420,
     ).add_params(
         follow("grip", {}, PRESS, "{x: x(), y: y(), turn: turn, tilt: tilt}"),
-        follow("turn", -30, PULL, f"grip.turn + (x() - grip.x) * {DEGREES_A_PIXEL}"),
-        follow("tilt", 20, PULL, f"clamp(grip.tilt + (y() - grip.y) * {DEGREES_A_PIXEL}, -90, 90)"),
+        follow("turn", -30, DRAG_MOVE, f"grip.turn + (x() - grip.x) * {DEGREES_A_PIXEL}"),
+        follow("tilt", 20, DRAG_MOVE, f"clamp(grip.tilt + (y() - grip.y) * {DEGREES_A_PIXEL}, -90, 90)"),
         alt.param(name="spin", expr="turn * PI / 180"),
         alt.param(name="lean", expr="tilt * PI / 180"),
     )

@@ -27,7 +27,8 @@ def setup_for(problem: Problem, kind: str, flexibility: int) -> Setup:
         frame = problem.frame.copy(deep=False)
         frame[problem.target] = outcomes(problem)
         problem = replace(problem, frame=frame, task="regression", classes=(), positive=None)
-    rows = max(1, round((len(problem) / 2) ** ((FLEXIBILITY[-1] - flexibility) / (len(FLEXIBILITY) - 1))))
+    stiffness = (FLEXIBILITY[-1] - flexibility) / (len(FLEXIBILITY) - 1)  # from 1 down to 0
+    rows = max(1, round((len(problem) / 2) ** stiffness))  # from half of the rows down to one
     settings: dict[str, Settings] = {
         "tree": {"tree_depth": flexibility, "cost_complexity": 0, "min_n": 2},
         "knn": {"neighbors": rows},
@@ -80,10 +81,11 @@ def numbers_needed(model: Fitted) -> int:
     if model.name == "linear":
         return len(model.coefficients)
     if model.name == "knn":
-        return 2 * len(model.problem)
+        return 2 * len(model.problem)  # each row's x and y
     if model.name == "boosting":
-        return sum(tree.count("\n") for tree in path.estimator.get_booster().get_dump())
-    return sum(tree.tree_.node_count for tree in (path.trees if model.name == "forest" else [path.estimator]))
+        return sum(tree.count("\n") for tree in path.estimator.get_booster().get_dump())  # a line for each node
+    trees = path.trees if model.name == "forest" else [path.estimator]
+    return sum(tree.tree_.node_count for tree in trees)
 
 
 def on_folds(problem: Problem, kind: str, flexibility: int, seed: int) -> Setup:

@@ -20,7 +20,9 @@ def draw_paths(paths: pd.DataFrame, penalty: float, title: str) -> None:
     values = paths.to_numpy()
     penalties = paths.index.to_numpy()
     order = np.argsort(-np.abs(values).max(axis=0), kind="stable")[:MOST_PATHS]
-    values, names, domain = values[:, order], paths.columns.to_numpy()[order], span(values)
+    domain = span(values)
+    values = values[:, order]
+    names = paths.columns.to_numpy()[order]
     colors = np.array([*style.PALETTE[:NAMED_PATHS], *[style.GREY] * MOST_PATHS])[: len(order)]
     named = slice(NAMED_PATHS)
     draw(

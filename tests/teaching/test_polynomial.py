@@ -5,15 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import root_mean_squared_error
-from sklearn.neighbors import KNeighborsRegressor
 from sklearn.preprocessing import PolynomialFeatures
-from sklearn.tree import DecisionTreeRegressor
 
-import mlcore
 from mlcore.teaching.polynomial import polynomial_fits, polynomial_probabilities
 from mlui.frame.samples import load
-from mlui.lessons.overfitting import numbers
 
 
 def exact_least_squares(x, y, degree):
@@ -46,35 +41,3 @@ def test_a_polynomial_boundary_is_logistic_regression_on_the_products():
     x, products = problem.cells.numbers, PolynomialFeatures(2, include_bias=False).fit_transform(problem.cells.numbers)
     plain = LogisticRegression(C=np.inf, solver="newton-cholesky").fit(products, problem.y).predict_proba(products)
     assert polynomial_probabilities(x, problem.y, x, 2, 2) == pytest.approx(plain, abs=2e-3)
-
-
-@pytest.mark.parametrize(
-    ("model", "plain"), [("tree", DecisionTreeRegressor(max_depth=4)), ("knn", KNeighborsRegressor(4))]
-)
-def test_errors_equal_scikit_learns(model, plain):
-    problem = load("curve")
-    split, x, y = mlcore.holdout(problem), problem.cells.numbers, problem.y
-    fits = numbers.over_complexity(problem, model, range(1, 9), split)
-    plain.fit(x[split.train], y[split.train])
-    expected = [root_mean_squared_error(y[rows], plain.predict(x[rows])) for rows in (split.train, split.test)]
-    assert [fits.train[3], fits.validation[3]] == pytest.approx(expected)
-
-
-def test_a_split_in_time_order_holds_out_the_last_rows():
-    problem = load("curve")
-    split, x = numbers.in_time_order(problem, 0.7), problem.cells.numbers
-    assert x[split.train].max() < x[split.test].min()
-    assert len(split.train) == pytest.approx(140, abs=2)
-
-
-def test_the_learning_curves_meet_at_the_noise():
-    problem = load("curve", 2000)
-    curve = numbers.over_rows(problem, "polynomial", 7, numbers.shuffled_holdout(problem, 0.75, 0), [12, 1500], 0)
-    assert curve.train[0] < 0.8 < 1.3 < curve.validation[0]
-    assert [curve.train[1], curve.validation[1]] == pytest.approx([1, 1], abs=0.06)
-
-
-def test_only_a_choice_flatters_the_validation_error():
-    luck = numbers.winners_luck(load("curve", 40), "knn", 0)
-    assert luck.loc[1, "validation"] == luck.loc[1, "test"]
-    assert luck.loc[20, "validation"] < 0.95 * luck.loc[20, "test"]

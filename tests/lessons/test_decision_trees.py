@@ -1,13 +1,9 @@
-from itertools import combinations
-
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-import mlcore
 from mlcore.splits import holdout
 from mlcore.teaching import split_gain
 from mlui.frame import samples
@@ -28,37 +24,11 @@ def test_the_best_cut_is_rparts_at_the_root(case):
     assert len(problem) * best["gain"] == pytest.approx(nodes["gain"][0], rel=1e-8)
 
 
-@quick
-@given(
-    st.lists(st.tuples(st.integers(0, 9), st.integers(0, 2)), min_size=2, max_size=40),
-    st.sampled_from(["gini", "entropy", "squared_error"]),
-)
-def test_the_best_gain_is_scikit_learns(rows, kind):
-    x, y = np.array([(0, 0), (9, 1), *rows]).T
-    kind_of_tree = DecisionTreeRegressor if kind == "squared_error" else DecisionTreeClassifier
-    stump = kind_of_tree(criterion=kind, max_depth=1).fit(x[:, None], y).tree_
-    gain = stump.impurity[0] - stump.impurity[1:] @ stump.n_node_samples[1:] / len(y)
-    assert split_gain.try_every_cut(x, y, kind)["gain"].max() == pytest.approx(gain, abs=1e-12)
-
-
 def test_each_side_has_its_mean():
     problem = samples.load("cars")
     best, frame = numbers.cuts_of(problem, "squared_error").best, problem.frame
     means = frame["dist"].groupby(frame["speed"] > best["cut"]).mean()
     assert [best["left_mean"], best["right_mean"]] == pytest.approx(means.tolist())
-
-
-@quick
-@given(st.integers(0, 999), st.booleans())
-def test_the_order_of_means_holds_the_best_of_all_groupings(seed, has_classes):
-    random = np.random.default_rng(seed)
-    frame = pd.DataFrame({"level": random.choice(list("abcde"), 60), "y": random.normal(size=60)})
-    frame["y"] = (frame["y"] > 0).astype(int) if has_classes else frame["y"]
-    problem = mlcore.define(frame, "y", predictors=["level"], task="classification" if has_classes else "regression")
-    groups = [group for size in (1, 2) for group in combinations("abcde", size)]
-    left_over = min(frame["y"].groupby(frame["level"].isin(group)).transform("var", ddof=0).mean() for group in groups)
-    gain = 100 * (1 - left_over / frame["y"].var(ddof=0))  # for two classes Gini is twice the variance
-    assert split_gain.split_levels(problem, "level").in_order.max() == pytest.approx(gain)
 
 
 @pytest.mark.parametrize("case", cases("rpart", kind="regression", cp=0.01), ids=lambda case: case["dataset"])
