@@ -27,10 +27,11 @@ class Column:
 
     @classmethod
     def of(cls, name: str, series: pd.Series) -> Self:
-        if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iuf":
-            kind: Kind = "number"
+        is_plain = isinstance(series.dtype, np.dtype) and series.dtype.kind in "iuf"
+        kind: Kind = "number" if is_plain else kind_of(series)
+        if is_plain:
             values = series.to_numpy()
-        elif (kind := kind_of(series)) == "text":
+        elif kind == "text":
             codes = series.array.factorize()[0]
             return cls(name, kind, np.where(codes < 0, np.nan, codes).astype(np.float32))
         elif kind == "date":
@@ -94,7 +95,8 @@ def frame_of(data: Any) -> pd.DataFrame:
     frame = frame.copy(deep=False) if frame.columns.dtype == "str" else frame.set_axis(names, axis=1)
     if isinstance(data, pd.DataFrame):  # a table's types are settled, some of them by its user
         for name, dtype in zip(names, frame.dtypes.tolist(), strict=True):
-            if dtype.kind == "O" and (typed := retyped(frame[name])) is not None:
+            typed = retyped(frame[name]) if dtype.kind == "O" else None
+            if typed is not None:
                 frame[name] = typed
     return frame
 
@@ -108,8 +110,12 @@ def retyped(series: pd.Series) -> pd.Series | None:
         if holds == "boolean":
             return series.astype("boolean")
         text = series.astype("str")
-        return text if (typed := retyped(text)) is None else typed
-    if not isinstance(series.dtype, pd.StringDtype) or (first := next(filter(pd.notna, series.array), None)) is None:
+        typed = retyped(text)
+        return text if typed is None else typed
+    if not isinstance(series.dtype, pd.StringDtype):
+        return None
+    first = next(filter(pd.notna, series.array), None)
+    if first is None:
         return None
     try:
         if first[:4].isdigit() and first[4:5] == first[7:8] == "-":

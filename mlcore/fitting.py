@@ -123,7 +123,24 @@ class Fitted:
 
 
 def fit(problem: Problem, model: str, *, rows: np.ndarray | None = None, seed: int = 0, **settings: Any) -> Fitted:
-    """Fit `model` on all of the problem's rows, or on the positions `rows`."""
+    """Fit a model at one setting.
+
+    Args:
+        problem: Made by `define`.
+        model: A name in `mlcore.models.MODELS`, such as "linear" or "forest".
+        rows: The positions, or a mask, of the rows to train on. By default, all.
+        seed: Decides whatever the model draws at random.
+        **settings: Hyperparameters, under tidymodels' names. The others take their defaults.
+
+    Returns:
+        The fitted model, with `predict`, `predict_proba` and, for a linear one, `coefficients`.
+
+    >>> import mlcore, pandas as pd
+    >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+    >>> problem = mlcore.define(frame, "sales", ["price"])
+    >>> mlcore.fit(problem, "linear").coefficients.round(6).to_dict()
+    {'(Intercept)': 100.0, 'price': -2.0}
+    """
     declared = choose_model(model)
     settings = declared.settings(check_problem(problem), settings)
     return Fitted(grow(problem, declared, settings, [settings.get(declared.axis or "")], rows, seed))
@@ -138,9 +155,28 @@ def sweep(
     seed: int = 0,
     **settings: Any,
 ) -> Sweep:
-    """One fit for all `values` of the model's axis: penalty, neighbors, cost_complexity or trees."""
+    """Fit a model once, and have it at many values of its first hyperparameter.
+
+    Args:
+        problem: Made by `define`.
+        model: As in `fit`.
+        values: Of the model's axis, such as `penalty`, `neighbors`, `cost_complexity` or `trees`.
+        rows: The positions, or a mask, of the rows to train on. By default, all.
+        seed: Decides whatever the model draws at random.
+        **settings: The other hyperparameters.
+
+    Returns:
+        A sweep, whose `predict` gives one row of predictions for each value.
+
+    >>> import mlcore, pandas as pd
+    >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+    >>> problem = mlcore.define(frame, "sales", ["price"])
+    >>> mlcore.sweep(problem, "knn", [1, 3]).predict(frame.head(1)).tolist()
+    [[100.0], [98.0]]
+    """
     declared, problem = choose_model(model), check_problem(problem)
-    if not isinstance(values, Iterable) or not (values := list(values)):
+    values = list(values) if isinstance(values, Iterable) else []
+    if not values:
         raise InputError("bad_values")
     values = [declared.check(problem, declared.axis or "", value) for value in values]
     return grow(problem, declared, declared.settings(problem, settings), values, rows, seed)

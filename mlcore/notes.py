@@ -17,7 +17,16 @@ def messages() -> Catalogue:
 
 @dataclass(frozen=True, init=False, repr=False)
 class Note:
-    """Something that the user should know. `str()` gives the English sentence."""
+    """Something that the user should know. `str()` gives the English sentence, and `text("pt")` the Portuguese.
+
+    Args:
+        id: The message's key in `messages/`, by which a program can tell notes apart.
+        **values: What fills the sentence's gaps.
+
+    >>> note = Note("missing_columns", columns=["price"])
+    >>> note.id, note.values, "price" in str(note)
+    ('missing_columns', {'columns': ['price']}, True)
+    """
 
     id: str
     values: dict[str, Any]
@@ -37,7 +46,19 @@ class Note:
 
 
 class InputError(ValueError):
-    """Input that cannot be used. Its `note` names the cause."""
+    """Input that cannot be used. Its `note` names the cause, and `str()` gives that sentence in English.
+
+    Args:
+        id: The message's key in `messages/`, by which a program can tell causes apart.
+        **values: What fills the sentence's gaps.
+
+    >>> import mlcore, pandas as pd
+    >>> try:
+    ...     mlcore.define(pd.DataFrame({"price": [1, 2], "sales": [4, 3]}), "profit")
+    ... except InputError as error:
+    ...     print(error.id, error.values["columns"])
+    missing_columns ['profit']
+    """
 
     def __init__(self, id: str, /, **values: Any) -> None:
         super().__init__(id)

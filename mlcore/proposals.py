@@ -21,7 +21,18 @@ DRIFT = 0.6  # the correlation of the target with its previous value
 
 
 def propose_target(data: Any) -> str:
-    """The column whose name sounds most like an outcome, or else the last one that could be predicted."""
+    """The column whose name sounds most like an outcome, or else the last one that could be predicted.
+
+    Args:
+        data: A table from `read_table`, or a DataFrame.
+
+    Returns:
+        The column's name.
+
+    >>> import pandas as pd
+    >>> propose_target(pd.DataFrame({"churn": ["yes", "no"] * 20, "age": range(20, 60)}))
+    'churn'
+    """
     frame = frame_of(data)
     columns = [column for column in columns_of(frame).values() if column.varies and column.kind != "date"]
     if not columns:

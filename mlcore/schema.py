@@ -38,7 +38,8 @@ def as_numbers(column: pd.Series) -> np.ndarray:
     """Floats, with NaN for what is missing or infinite."""
     if kind_of(column) != "number":
         parsed = pd.to_numeric(column.astype(object), errors="coerce")
-        if len(words := column[parsed.isna() & column.notna()]):
+        words = column[parsed.isna() & column.notna()]
+        if len(words):
             raise InputError("not_a_number", column=column.name, value=str(words.iloc[0]))
         column = parsed
     values = column.to_numpy(dtype=float, na_value=np.nan)
@@ -51,8 +52,10 @@ def as_matrix(frame: pd.DataFrame) -> np.ndarray:
         values = np.column_stack([as_numbers(column) for _, column in frame.items()])
     else:
         values = frame.to_numpy(dtype=float, na_value=np.nan)
-    if (beyond := (values > LARGEST) | (values < -LARGEST)).any():
-        if (finite := beyond & np.isfinite(values)).any():
+    beyond = (values > LARGEST) | (values < -LARGEST)
+    if beyond.any():
+        finite = beyond & np.isfinite(values)
+        if finite.any():
             raise InputError("number_too_large", column=str(frame.columns[finite.any(axis=0).argmax()]))
         return np.where(beyond, np.nan, values)
     return values
@@ -61,7 +64,8 @@ def as_matrix(frame: pd.DataFrame) -> np.ndarray:
 def date_parts(column: pd.Series) -> list[np.ndarray]:
     """A date as days since 1970 (the trend), its month (the season) and its weekday (Monday is 0)."""
     dates = pd.to_datetime(column, errors="coerce", format="ISO8601").dt.tz_localize(None)
-    if len(others := column[dates.isna() & column.notna()]):
+    others = column[dates.isna() & column.notna()]
+    if len(others):
         raise InputError("not_a_date", column=column.name, value=str(others.iloc[0]))
     days = (dates - pd.Timestamp(0).as_unit("s")) / pd.Timedelta(days=1)
     return [as_numbers(part) for part in (days, dates.dt.month, dates.dt.day_of_week)]
@@ -87,7 +91,9 @@ class Schema:
     def of(cls, frame: pd.DataFrame, predictors: Sequence[str]) -> Self:
         types = dict(zip(frame.columns.tolist(), frame.dtypes, strict=True))
         kinds = {name: kind_of_type(types[name]) for name in predictors}
-        numbers, dates, texts = ([name for name in kinds if kinds[name] == kind] for kind in ("number", "date", "text"))
+        numbers = [name for name in kinds if kinds[name] == "number"]
+        dates = [name for name in kinds if kinds[name] == "date"]
+        texts = [name for name in kinds if kinds[name] == "text"]
         levels = {name: as_text(frame[name]).factorize(sort=True)[1] for name in texts}
         # On a large table, pool harder until the 0/1 columns fit in memory.
         counts = np.array([len(index) for index in levels.values()])
@@ -101,11 +107,14 @@ class Schema:
         if not isinstance(frame, pd.DataFrame):
             raise InputError("not_a_frame", kind=type(frame).__name__)
         names = [str(name) for name in frame.columns.tolist()]
-        place, counts = {name: position for position, name in enumerate(names)}, Counter(names)
+        place = {name: position for position, name in enumerate(names)}
+        counts = Counter(names)
         wanted = (*self.numbers, *self.dates, *self.levels)
-        if absent := [name for name in wanted if not counts[name]]:
+        absent = [name for name in wanted if not counts[name]]
+        if absent:
             raise InputError("missing_columns", columns=absent)
-        if repeated := [name for name in wanted if counts[name] > 1]:
+        repeated = [name for name in wanted if counts[name] > 1]
+        if repeated:
             raise InputError("ambiguous_columns", columns=repeated)
         numbers = np.empty((len(frame), len(self.numbers) + len(DATE_PARTS) * len(self.dates)))
         numbers[:, : len(self.numbers)] = as_matrix(frame.take([place[name] for name in self.numbers], axis=1))

@@ -11,10 +11,29 @@ from mlcore.splits import Split
 
 @dataclass(frozen=True, eq=False)
 class Setup:
+    """All that `mlcore.export` needs to write a script that gives the same numbers.
+
+    Args:
+        problem: Made by `define`.
+        model: As in `fit`.
+        settings: Hyperparameters. The others take their defaults.
+        splits: One split, or folds. With none, the model is scored on its training rows.
+        metrics: Those to print. The first decides the tuning.
+        grid: The values to tune on `splits`, by hyperparameter.
+        seed: Decides whatever the model draws at random.
+
+    >>> import mlcore, pandas as pd
+    >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+    >>> problem = mlcore.define(frame, "sales", ["price"])
+    >>> setup = Setup(problem, "knn", {"neighbors": 3}, mlcore.make_folds(problem, 5), ["rmse"])
+    >>> len(setup.splits)
+    5
+    """
+
     problem: Problem
     model: str
     settings: Settings
-    splits: Sequence[Split] = ()  # one split or folds; with none, the model is scored on its training rows
-    metrics: Sequence[str] = ()  # the first one's mean over `splits` is a number that the page shows
-    grid: dict[str, Sequence[Any]] = field(default_factory=dict)  # candidates that the page tunes, on `splits`
+    splits: Sequence[Split] = ()
+    metrics: Sequence[str] = ()
+    grid: dict[str, Sequence[Any]] = field(default_factory=dict)
     seed: int = 0

@@ -58,7 +58,8 @@ def quoted(text: str) -> str:
 def listing(opening: str, items: Iterable[str], closing: str, step: str = "    ") -> str:
     """Items between brackets: on one line where they fit, or else packed into indented lines."""
     items = list(items)
-    if len(line := opening + ", ".join(items) + closing) <= WIDTH:
+    line = opening + ", ".join(items) + closing
+    if len(line) <= WIDTH:
         return line
     margin = opening[: len(opening) - len(opening.lstrip(" "))]
     rows: list[str] = []

@@ -33,7 +33,26 @@ Folds: TypeAlias = int | Sequence[int] | np.ndarray | pd.Series | Sequence[Split
 
 
 def holdout(problem: Problem, test_share: float = 0.25, scheme: Scheme | None = None, seed: int = 0) -> Split:
-    """One split. Drawn at random from distinct rows, it is scikit-learn's `train_test_split` with that seed."""
+    """Set some rows aside for testing.
+
+    Drawn at random from distinct rows, they are those of scikit-learn's `train_test_split` with that seed.
+
+    Args:
+        problem: Made by `define`.
+        test_share: The share of the rows to set aside, between 0 and 1.
+        scheme: How they are chosen, as in `make_folds`.
+        seed: Decides the draw.
+
+    Returns:
+        The positions of the `train` and `test` rows.
+
+    >>> import mlcore, pandas as pd
+    >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+    >>> problem = mlcore.define(frame, "sales", ["price"])
+    >>> split = mlcore.holdout(problem, 0.25)
+    >>> len(split.train), len(split.test)
+    (30, 10)
+    """
     if not isinstance(test_share, numbers.Real) or not 0 < test_share < 1:
         raise InputError("bad_share", value=str(test_share))
     scheme, random = choose_scheme(check_problem(problem), scheme), generator(seed)
@@ -63,7 +82,8 @@ def past_and_next(unit_of: np.ndarray, past: np.ndarray, later: np.ndarray, rand
     tested = math.ceil(len(spanning) * SPANNING_SHARE_TESTED)
     if np.isin(unit_of[past], spanning[:tested]).all():
         tested -= 1
-    train, test = past & ~np.isin(unit_of, spanning[:tested]), later & ~np.isin(unit_of, spanning[tested:])
+    train = past & ~np.isin(unit_of, spanning[:tested])
+    test = later & ~np.isin(unit_of, spanning[tested:])
     if not test.any():
         raise InputError("too_few_to_split")
     return Split(np.flatnonzero(train), np.flatnonzero(test))
@@ -72,15 +92,31 @@ def past_and_next(unit_of: np.ndarray, past: np.ndarray, later: np.ndarray, rand
 def make_folds(
     problem: Problem, folds: Folds = 10, scheme: Scheme | None = None, repeats: int = 1, seed: int = 0
 ) -> list[Split]:
-    """Splits for cross-validation, from a count, from one fold number a row, or as given.
+    """Splits for cross-validation. In time order, each fold trains on all that came before it.
 
-    The scheme defaults to time order where the problem has a time column, and else to stratified for classes
-    and random for numbers. In time order each fold trains on all that came before it.
+    Args:
+        problem: Made by `define`.
+        folds: A count, one fold number a row, or a list of splits.
+        scheme: "random", "stratified" or "time". By default, time order where the problem has a time column, and
+            else stratified for classes and random for numbers.
+        repeats: How many times the rows are dealt, where that is at random.
+        seed: Decides the draw.
+
+    Returns:
+        For each fold of each repeat, the positions of its `train` and `test` rows.
+
+    >>> import mlcore, pandas as pd
+    >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+    >>> problem = mlcore.define(frame, "sales", ["price"])
+    >>> [len(fold.test) for fold in mlcore.make_folds(problem, 4)]
+    [10, 10, 10, 10]
     """
     check_problem(problem)
     if not isinstance(folds, numbers.Integral):
         return given_folds(problem, folds)
-    count, scheme, random = int(folds), choose_scheme(problem, scheme), generator(seed)
+    count = int(folds)
+    scheme = choose_scheme(problem, scheme)
+    random = generator(seed)
     unit_of = units(problem, scheme)
     sizes = np.bincount(unit_of)
     if count < 2:
@@ -115,7 +151,8 @@ def given_folds(problem: Problem, folds: Any) -> list[Split]:
         fold_of = fold_of[problem.in_use]
     if fold_of.shape != (len(problem),) or pd.isna(fold_of).any():
         raise InputError("bad_folds", rows=len(problem))
-    if len(splits := leave_out_each(pd.factorize(fold_of, sort=True)[0])) < 2:
+    splits = leave_out_each(pd.factorize(fold_of, sort=True)[0])
+    if len(splits) < 2:
         raise InputError("too_few_folds", folds=len(splits))
     return splits
 

@@ -74,7 +74,8 @@ class Tuning:
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        if not (undefined := int(np.isnan(self.scores).any(axis=0).sum())):
+        undefined = int(np.isnan(self.scores).any(axis=0).sum())
+        if not undefined:
             return ()
         cause = Note(self.metric.undefined, metric=self.metric.name)
         return cause, Note("folds_left_out", count=undefined, folds=len(self.splits))
@@ -93,7 +94,9 @@ class Tuning:
         loss = self.metric.loss(mean)
         row = min(np.flatnonzero(loss <= loss.min() + margin).tolist(), key=complexity)
         candidate = Candidate(self.candidates[row])
-        candidate.row, candidate.mean, candidate.std_err = row, float(mean[row]), float(std_err[row])
+        candidate.row = row
+        candidate.mean = float(mean[row])
+        candidate.std_err = float(std_err[row])
         return candidate
 
 
@@ -108,9 +111,26 @@ def tune(
     repeats: int = 1,
     seed: int = 0,
 ) -> Tuning:
-    """Score every combination in `grid`; by default, every notch of the model's own slider.
+    """Score every combination of settings by cross-validation.
 
-    `folds` is a count, one fold number a row, or a list of splits. A single value in `grid` needs no list.
+    Args:
+        problem: Made by `define`.
+        model: As in `fit`.
+        grid: The values to try, by hyperparameter; a single one needs no list. By default, the model's own slider.
+        folds: A count, one fold number a row, or a list of splits.
+        metric: By default, "rmse" for a number and "log_loss" for classes.
+        scheme: How rows are dealt into folds, as in `make_folds`.
+        repeats: How many times they are dealt.
+        seed: Decides the folds, and whatever the model draws at random.
+
+    Returns:
+        The `results` of all candidates, the `best`, and `one_se`: the simplest within a standard error of it.
+
+    >>> import mlcore, pandas as pd
+    >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+    >>> problem = mlcore.define(frame, "sales", ["price"])
+    >>> mlcore.tune(problem, "linear", {"penalty": [0, 1, 10]}, folds=5).best
+    {'penalty': 0.0}
     """
     declared, scorer = choose_model(model), choose_metric(check_problem(problem), metric)
     splits = make_folds(problem, folds, scheme, repeats, seed)

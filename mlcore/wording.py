@@ -24,7 +24,8 @@ def read_catalogue(path: Path) -> Catalogue:
     """Read lines such as `goal.hint.en = "..."` into `{"goal.hint": {"en": ..., "pt": ...}}`."""
 
     def entries(table: dict[str, Any], keys: tuple[str, ...]) -> Iterator[tuple[str, dict[str, str]]]:
-        if sentences := {key: value.strip() for key, value in table.items() if isinstance(value, str)}:
+        sentences = {key: value.strip() for key, value in table.items() if isinstance(value, str)}
+        if sentences:
             yield ".".join(keys), sentences
         for key, value in table.items():
             if isinstance(value, dict):

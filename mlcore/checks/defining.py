@@ -34,14 +34,32 @@ def define(
     keep: Sequence[str] = (),
     drop: Sequence[str] = (),
 ) -> Problem:
-    """Say what to predict from a table or a DataFrame. What is not given is proposed, and `notes` says why.
+    """Say what to predict. What is not given is proposed, and the problem's `notes` say why.
 
-    `keep` names columns to use as they are, whatever the checks find, and `drop` names columns to leave out.
-    `predictors` names all that are used, as they are. For no `group` or no `time` at all, pass "".
+    Args:
+        data: A table from `read_table`, or a DataFrame.
+        target: The column to predict.
+        predictors: All the columns to predict it from, used as they are. By default, those that pass the checks.
+        task: "regression" or "classification".
+        positive: Of two classes, the one of interest.
+        group: A column whose equal values stay on one side of every split; "" for none.
+        time: A column that puts the rows in time order; "" for none.
+        keep: Columns to use as they are, whatever the checks find.
+        drop: Columns to leave out.
+
+    Returns:
+        The problem, which every other function takes.
+
+    >>> import mlcore, pandas as pd
+    >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+    >>> mlcore.define(frame, "sales", ["price"])
+    <Problem: regression of 'sales' on 1 predictors, 40 rows>
     """
     frame, target = frame_of(data), str(target)
     group, time = (None if name is None else str(name) for name in (group, time))
-    given, keep, drop = None if predictors is None else listed(predictors), listed(keep), listed(drop)
+    given = None if predictors is None else listed(predictors)
+    keep = listed(keep)
+    drop = listed(drop)
     wanted = keep if given is None else given
     check_names(frame, target, wanted, drop, [name for name in (group, time) if name])
     if task is not None and (not isinstance(task, str) or task not in TASKS):
@@ -52,7 +70,8 @@ def define(
     in_use, notes = usable_rows(frame[target], whole[target], chosen_task)
     columns = whole
     if not in_use.all():
-        frame, columns = frame[in_use], {name: column.take(in_use) for name, column in whole.items()}
+        frame = frame[in_use]
+        columns = {name: column.take(in_use) for name, column in whole.items()}
     counts: dict[Any, int] = {}
     if chosen_task == "classification":
         frame[target] = as_labels(frame[target])
@@ -105,7 +124,8 @@ def listed(names: Any) -> list[str]:
 
 def check_names(frame: pd.DataFrame, target: str, wanted: list[str], drop: list[str], splitters: list[str]) -> None:
     known = set(frame.columns.tolist())
-    if absent := [name for name in (target, *wanted, *drop, *splitters) if name not in known]:
+    absent = [name for name in (target, *wanted, *drop, *splitters) if name not in known]
+    if absent:
         raise InputError("missing_columns", columns=absent)
     if target in wanted:
         raise InputError("target_as_predictor", target=target)
@@ -121,7 +141,8 @@ def find_units(
     first = repeats.first_copies(compared)
     alone = np.arange(len(first))
     copies, notes = None, []
-    if count := int(np.count_nonzero(first != alone)):
+    count = int(np.count_nonzero(first != alone))
+    if count:
         # With groups, even a few chance matches would chain unrelated groups together.
         matters = group is not None or count > repeats.MANY_REPEATS * len(first)
         is_chained = group is not None and repeats.chain_groups(first, columns[group])
@@ -156,11 +177,14 @@ def find_faults(problem: Problem, candidates: list[Column], identifying: dict[st
 
 def choose_predictors(candidates: list[str], reasons: dict[str, str], wanted: list[str]) -> list[str]:
     for reason in UNUSABLE:
-        if names := [name for name in wanted if reasons.get(name) == reason]:
+        names = [name for name in wanted if reasons.get(name) == reason]
+        if names:
             raise InputError(reason, columns=names, largest=LARGEST_PREDICTOR)
     insisted = set(wanted)
     used = [name for name in candidates if name in insisted or reasons.get(name, "strong") == "strong"]
-    if used := used or [name for name in candidates if reasons[name] in LEAKS]:
+    if not used:
+        used = [name for name in candidates if reasons[name] in LEAKS]
+    if used:
         return used
     raise InputError("no_usable_predictor", columns=candidates) if candidates else InputError("no_predictor")
 

@@ -17,7 +17,9 @@ WORTH_SCORING = 0.9
 FEW_CODES = 10
 ROUNDING = 0.002  # of the target's spread
 # For a number: worth a note, a leak if the other columns also tell of the target, a leak in any case.
-STRONG, LIKELY, CERTAIN = 0.99, 0.995, 0.999
+STRONG = 0.99
+LIKELY = 0.995
+CERTAIN = 0.999
 # For classes: a copy with a few slips, and a column that separates them.
 COPY, SEPARATES = 0.95, 0.99
 
@@ -47,7 +49,8 @@ def leaks(columns: Sequence[Column], y: np.ndarray, classes: int) -> dict[str, s
     if classes:
         return reasons
     rest = [column for column in scores if column.name not in reasons]
-    if parts := formula(rest, y, np.asarray):  # the parts of a total are no more known in advance than it is
+    parts = formula(rest, y, np.asarray)
+    if parts:  # the parts of a total are no more known in advance than it is
         has_causes = any(scores[column] > max(0.1, 10 / len(lower)) for column in rest if column.name not in parts)
         return reasons | dict.fromkeys(parts, "leak" if has_causes else "strong")
     return reasons | dict.fromkeys(formula(rest, y, np.log), "strong")  # one factor may be honest, as an area is
@@ -60,7 +63,8 @@ def formula(columns: Sequence[Column], y: np.ndarray, scale: Callable[[np.ndarra
     if not 2 <= len(numbers) <= len(rows) / 4:
         return []
     with np.errstate(divide="ignore", invalid="ignore"):
-        x, target = scale(np.array([column.values[rows] for column in numbers], float)), scale(y[rows])
+        x = scale(np.array([column.values[rows] for column in numbers], float))
+        target = scale(y[rows])
     finite = np.isfinite(x).all(axis=1)
     if not np.isfinite(target).all() or finite.sum() < 2:
         return []
@@ -88,7 +92,9 @@ def value_score(column: Column, y: np.ndarray, classes: int, tries: int, lower: 
     if column.kind == "number":
         # A leak orders nearly all pairs one way. That rules out most columns without reading all of their rows.
         low, high = column.values[lower], column.values[upper]
-        up, down, tied = np.count_nonzero(high > low), np.count_nonzero(high < low), np.count_nonzero(high == low)
+        up = np.count_nonzero(high > low)
+        down = np.count_nonzero(high < low)
+        tied = np.count_nonzero(high == low)
         is_coded = classes and 20 * tied < len(low) and column.is_whole and column.distinct <= FEW_CODES
         if abs(up - down) < WORTH_SCORING * (up + down + tied) and not is_coded:
             return float((up - down) / (up + down + tied)) ** 2
@@ -120,7 +126,8 @@ def blank_score(column: Column, y: np.ndarray, classes: int, tries: int) -> floa
         middle = np.median(inside[:PAIRS])
         is_at_an_end = max(np.mean(outside > middle), np.mean(outside < middle)) >= COPY
         return separation(y, marked.astype(int)) if is_at_an_end else 0.0
-    totals, hits = np.bincount(y, minlength=classes), np.bincount(y[marked], minlength=classes)
+    totals = np.bincount(y, minlength=classes)
+    hits = np.bincount(y[marked], minlength=classes)
     filled = np.bincount(y[~blank], minlength=classes)
     owners = (filled >= SEPARATES * column.count) & (2 * filled > totals) & (3 * totals < 2 * len(y))
     if owners.any() and column.count >= 3 * FEWEST_ROWS:  # a reason for leaving, which most who left gave
@@ -155,7 +162,10 @@ def explained(codes: np.ndarray, y: np.ndarray) -> float:
     """The adjusted R² of the levels' means."""
     counts = np.bincount(codes)
     freedom = len(y) - np.count_nonzero(counts)
-    if freedom < FEWEST_ROWS or not (variance := y.var(ddof=1)):
+    if freedom < FEWEST_ROWS:
+        return 0.0
+    variance = y.var(ddof=1)
+    if not variance:
         return 0.0
     residuals = y - (np.bincount(codes, y) / counts.clip(min=1))[codes]
     return 1 - residuals @ residuals / freedom / variance

@@ -78,7 +78,8 @@ def choose_positive(counts: dict[Any, int], positive: Any, target: str) -> Any:
 def rare_classes(counts: dict[Any, int]) -> list[Note]:
     rows = sum(counts.values())
     floor = max(RARE_ROWS, min(RARE_SHARE, 0.25 / max(len(counts), 1)) * rows)
-    if not (rare := {str(label): count for label, count in counts.items() if count < floor}):
+    rare = {str(label): count for label, count in counts.items() if count < floor}
+    if not rare:
         return []
     share = max(counts.values()) / rows
     return [Note("rare_classes", labels=list(rare), count=len(rare), fewest=min(rare.values()), share=share)]

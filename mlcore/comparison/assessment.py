@@ -58,10 +58,13 @@ class Assessment:
 
 def assess(plan: ValidationPlan, model: str, settings: Settings) -> Assessment:
     """Fit on the training rows and score on the test rows. Margins come from resampling the test rows in pairs."""
-    problem, split, metric = plan.problem, plan.holdout, METRICS[plan.metric]
+    problem = plan.problem
+    split = plan.holdout
+    metric = METRICS[plan.metric]
     fitted = fit(problem, model, rows=split.train, seed=plan.seed, **settings)
     plain = fit(problem, BASELINE.name, rows=split.train)
-    y, both = problem.y[split.test], np.concatenate([each.sweep.predict_rows(split.test) for each in (fitted, plain)])
+    y = problem.y[split.test]
+    both = np.concatenate([each.sweep.predict_rows(split.test) for each in (fitted, plain)])
 
     def score_and_gain(rows: np.ndarray) -> tuple[float, float, float]:
         score, baseline = metric(y[rows], both[:, rows], problem.positive_index).tolist()
@@ -73,7 +76,8 @@ def assess(plan: ValidationPlan, model: str, settings: Settings) -> Assessment:
     if len(y) >= FEWEST_ROWS and min(count, rarer) >= FEWEST_UNITS:
         times_drawn = (np.bincount(random.randint(count, size=count), minlength=count) for _ in range(RESAMPLES))
         draws = np.array([score_and_gain(np.repeat(np.arange(len(y)), times[unit_of])) for times in times_drawn])
-        if len(draws := draws[~np.isnan(draws).any(axis=1)]) > RESAMPLES / 2:
+        draws = draws[~np.isnan(draws).any(axis=1)]
+        if len(draws) > RESAMPLES / 2:
             # A bootstrap's variance is short by (n - 1) / n, and is only as sure as the rarer classes are many.
             margins = margin(draws.std(axis=0, ddof=1) * np.sqrt(count / (count - 1)), min(count, rarer))
     scores = score_and_gain(np.arange(len(y)))

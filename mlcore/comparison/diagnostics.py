@@ -72,7 +72,9 @@ def thresholds_on_test(test: Assessment, label: int) -> Thresholds:
 
 def thresholds_on_folds(plan: ValidationPlan, model: str, settings: Settings) -> Thresholds:
     """The positive class, with each training row scored by the fold that left it out."""
-    problem, declared, folds = plan.problem, MODELS[model], plan.folds_for(model)
+    problem = plan.problem
+    declared = MODELS[model]
+    folds = plan.folds_for(model)
     full = declared.settings(problem, settings)
 
     def scores(fold: Split) -> np.ndarray:

@@ -20,10 +20,14 @@ def permutation_importance(
     shuffled as one column. The error is that of the shuffling; it does not cover the draw of the rows.
     """
     problem = model.problem
-    scorer, rows, random = choose_metric(problem, metric), check_rows(problem, rows), generator(seed)
+    scorer = choose_metric(problem, metric)
+    rows = check_rows(problem, rows)
+    random = generator(seed)
     if len(rows) < 2:
         raise InputError("too_few_to_split")
-    cells, y, schema = problem.cells[rows], problem.y[rows], problem.schema
+    cells = problem.cells[rows]
+    y = problem.y[rows]
+    schema = problem.schema
     orders = np.concatenate([random.permutation(len(rows)) for _ in range(REPEATS.check(repeats))])
     intact = scorer(y, model.sweep.predict_cells(cells)[0], problem.positive_index)
     if np.isnan(intact):

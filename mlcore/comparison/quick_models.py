@@ -20,7 +20,8 @@ CLEAR_GAIN = 0.02  # as a share of the linear model's loss
 
 def quick_tuning(problem: Problem, model: str) -> Tuning:
     """On the comparison's folds, so that its test rows stay unseen: as few as can tell models apart."""
-    plan, most = make_plan(problem), int(np.clip(TUNING_CELLS // max(len(problem.terms), 1), 500, TUNING_ROWS))
+    plan = make_plan(problem)
+    most = int(np.clip(TUNING_CELLS // max(len(problem.terms), 1), 500, TUNING_ROWS))
     splits: list[Split] = []
     for fold in reversed(plan.folds):
         if sum(len(split.test) for split in splits) < ENOUGH_HELD_OUT:

@@ -61,7 +61,24 @@ def compare(
     models: Sequence[str] = QUICKEST_FIRST,
     seed: int = 0,
 ) -> Comparison:
-    """Tune and rank `models`, always beside the baseline. There are five folds, unless given or the table is tiny."""
+    """Tune and rank models on the same folds, and test the winner on rows that played no part.
+
+    Args:
+        problem: Made by `define`.
+        metric: By default, "rmse" for a number and "log_loss" for classes.
+        folds: As in `make_folds`. By default there are five, or fewer on a tiny table.
+        models: Their names. The baseline always takes part.
+        seed: Decides the test rows, the folds, and whatever the models draw at random.
+
+    Returns:
+        The `ranking`, the `best` model refitted on all rows, its `test` score, a `verdict` and `notes`.
+
+    >>> import mlcore, pandas as pd
+    >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+    >>> problem = mlcore.define(frame, "sales", ["price"])
+    >>> mlcore.compare(problem, models=["linear"]).ranking["model"].tolist()
+    ['linear', 'baseline']
+    """
     plan = make_plan(problem, metric, folds, seed)
     names = [choose_model(name).name for name in ([models] if isinstance(models, str) else models)]
     entries = each(lambda name: enter(plan, name), list(dict.fromkeys([BASELINE.name, *names])))
@@ -83,7 +100,7 @@ def enter(plan: ValidationPlan, model: str) -> Entry:
         if not MODELS[model].uses_predictors:  # what stops the baseline would stop them all
             raise
         return Entry(model, {}, None, (Note("model_left_out", model=model), error.note))
-    screened = [Note("screened", model=model, rows=plan.most_rows(model))] * plan.is_screened(model)
+    screened = [Note("screened", model=model, rows=plan.most_rows(model))] if plan.is_screened(model) else []
     settings = MODELS[model].settings(plan.problem, tuning.best)
     return Entry(model, settings, tuning.scores[tuning.best.row], (*screened, *tuning.notes))
 

@@ -60,16 +60,19 @@ def make_plan(problem: Problem, metric: str | None = None, folds: Folds | None =
         raise InputError("unknown_choice", name="metric", value=metric, choices=fair)
     scorer = choose_metric(problem, metric)
     split = holdout(problem, min(TEST_SHARE, MOST_TEST_ROWS / len(problem)), seed=seed)
-    if problem.classes and np.sort(counts := np.bincount(problem.y[split.train], minlength=2))[-2] < 2:
-        raise InputError("too_rare_to_compare", label=str(problem.classes[counts.argmax()]))
+    if problem.classes:
+        counts = np.bincount(problem.y[split.train], minlength=2)
+        if np.sort(counts)[-2] < 2:  # the second commonest class
+            raise InputError("too_rare_to_compare", label=str(problem.classes[counts.argmax()]))
     dealt = deal(problem, split.train, folds, seed)
     usable = [fold for fold in dealt if not problem.classes or np.ptp(problem.y[fold.train]) > 0]
     if not usable:
         raise InputError("too_rare_to_compare", label=str(problem.classes[problem.y[dealt[0].train[0]]]))
-    notes = [Note("folds_of_one_class", count=len(dealt) - len(usable), folds=len(dealt))] * (len(usable) < len(dealt))
-    notes += [Note("folds_scored_on_sample", rows=MOST_SCORED_ROWS)] * any(
-        len(fold.test) > MOST_SCORED_ROWS for fold in usable
-    )
+    notes = []
+    if len(usable) < len(dealt):
+        notes.append(Note("folds_of_one_class", count=len(dealt) - len(usable), folds=len(dealt)))
+    if any(len(fold.test) > MOST_SCORED_ROWS for fold in usable):
+        notes.append(Note("folds_scored_on_sample", rows=MOST_SCORED_ROWS))
     scored = [Split(fold.train, sample_rows(fold.test, MOST_SCORED_ROWS, seed, problem.labels)) for fold in usable]
     return ValidationPlan(problem, scorer.name, seed, split, scored, tuple(notes))
 
@@ -82,6 +85,7 @@ def deal(problem: Problem, rows: np.ndarray, folds: Folds | None, seed: int) -> 
     training = problem.take(rows)
     if folds is None:
         most = units(training, "time").max() if problem.time else units(training).max() + 1
-        if (folds := min(FOLDS, int(most))) < 2:
+        folds = min(FOLDS, int(most))
+        if folds < 2:
             raise InputError("too_few_to_split")
     return [Split(rows[fold.train], rows[fold.test]) for fold in make_folds(training, folds, seed=seed)]

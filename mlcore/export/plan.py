@@ -67,7 +67,8 @@ class Plan:
         """The values of each column of text, in the order that the model gives them."""
         labels = {name: list(levels) for name, levels in self.problem.schema.levels.items()}
         if self.problem.classes:
-            target, first_rows = self.problem.frame[self.problem.target], np.unique(self.problem.y, return_index=True)
+            target = self.problem.frame[self.problem.target]
+            first_rows = np.unique(self.problem.y, return_index=True)
             found = dict(zip(first_rows[0].tolist(), as_text(target.iloc[first_rows[1]]), strict=True))
             classes = [found.get(position, str(label)) for position, label in enumerate(self.problem.classes)]
             return {self.problem.target: classes} | labels

@@ -32,7 +32,8 @@ def reading(plan: Plan) -> Section:
         lines += [remark("text"), listing("text = [", map(quoted, plan.labels), "]")]
         options += ["dtype=dict.fromkeys(text, str)", "keep_default_na=False", 'na_values=[""]']
     lines.append(listing("data = pd.read_csv(", options, ")"))
-    if restored := guarded_columns(plan):
+    restored = guarded_columns(plan)
+    if restored:
         lines += [remark("guard"), listing("for name in [", map(quoted, restored), "]:")]
         lines.append(f'    data[name] = data[name].str.replace("{GUARD}", r"\\1", regex=True)')
     numbers = list(problem.schema.numbers)

@@ -45,7 +45,8 @@ def modelling(plan: Plan, spec: RCode, grid: dict[str, list[Any]]) -> Section:
         lines.append(remark("r_engine", engine=Phrase(spec.engine)))
     if spec.missing:
         lines.append(remark("r_missing", engine=Phrase(spec.engine), names=[*map(Phrase, spec.missing)]))
-    if fixed := [Phrase(name) for name in plan.grid if name not in grid]:
+    fixed = [Phrase(name) for name in plan.grid if name not in grid]
+    if fixed:
         lines.append(remark("r_fixed", names=fixed))
     lines += spec.definitions
     arguments = [f"{name} = {r_literal(settings[name])}" for name in spec.arguments if settings[name] is not None]

@@ -90,7 +90,8 @@ def reading(plan: Plan) -> Section:
         lines += [r_listing("text <- c(", (f'{names[name]} = "character"' for name in plan.labels), ")")]
         options.append("colClasses = text")
     lines.append(r_listing("data <- read.csv(", options, ")"))
-    if restored := [names[name] for name in guarded_columns(plan)]:
+    restored = [names[name] for name in guarded_columns(plan)]
+    if restored:
         lines += [remark("guard"), *(f'data${name} <- gsub("{GUARD}", "\\\\1", data${name})' for name in restored)]
     for name in (names[each] for each in problem.schema.dates):
         lines += [remark("dates"), f'dates <- as.POSIXlt(data${name}, tz = "UTC")']
@@ -113,9 +114,11 @@ def reading(plan: Plan) -> Section:
 def splitting(plan: Plan) -> Section:
     names, kind = r_names(plan), plan.resampling.kind
     lines: list[str | Note] = []
-    if columns := [quoted(names[name]) for name in plan.fold_columns]:
+    columns = [quoted(names[name]) for name in plan.fold_columns]
+    if columns:
         lines += [r_listing("marks <- data[c(", columns, ")]"), "data[names(marks)] <- NULL"]
-    if by_hand := learns_levels(plan):
+    by_hand = learns_levels(plan)
+    if by_hand:
         lines += [remark("r_levels"), level_learning(plan)]
     lines += [
         SPLIT_AT.format(source="prepared(train)" if by_hand else "data"),

@@ -32,9 +32,11 @@ def resampling(splits: Sequence[Split], size: int) -> Resampling:
         train, test = splits[0].train, splits[0].test
         roles = np.repeat(["train", "test"], [len(train), len(test)])
         return Resampling("splits", np.concatenate([train, test]), {"split": roles})
-    if repeats := fold_numbers(splits, used):
+    repeats = fold_numbers(splits, used)
+    if repeats:
         return Resampling("folds", rows, numbered("fold", [fold[rows] for fold in repeats]))
-    if len(splits) > 1 and (fold := time_numbers(splits, used)) is not None:
+    fold = time_numbers(splits, used) if len(splits) > 1 else None
+    if fold is not None:
         return Resampling("time", rows, {"fold": fold[rows]})
     if any(np.intersect1d(split.train, split.test).size for split in splits):
         raise InputError("overlapping_split")
@@ -50,7 +52,8 @@ def fold_numbers(splits: Sequence[Split], used: np.ndarray) -> list[np.ndarray]:
     for split in splits:
         if fold[split.test].any():
             return []
-        number = fold[split.test] = fold.max() + 1
+        number = fold.max() + 1
+        fold[split.test] = number
         if not np.array_equal(split.train, np.flatnonzero(used & (fold != number))):
             return []
         if fold[used].all():

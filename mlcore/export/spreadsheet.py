@@ -15,7 +15,9 @@ from mlcore.notes import InputError
 
 # A cell may also begin after a semicolon, where Excel in Portuguese cuts a comma-separated file.
 FORMULA_START = re.compile(r"""^(?=[\t\r])|(^|;)(?=[\s"]*[=+\-@])""")
-EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
+EXCEL_ROWS = 1_048_575
+EXCEL_COLUMNS = 16_384
+EXCEL_CHARACTERS = 32_767
 EXCEL_FIRST_YEAR = 1900
 COLUMN_WIDTH = 18
 

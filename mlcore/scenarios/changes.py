@@ -18,21 +18,54 @@ FARTHEST_DAY = 700_000  # from 1970; the calendar begins a little further back
 
 @dataclass(frozen=True)
 class Scale:
-    """Multiply a number: `Scale(0.9)` is 10% less."""
+    """Multiply a number, as a change for `what_if`.
+
+    Args:
+        value: The factor: 0.9 is 10% less.
+
+    >>> import mlcore, pandas as pd
+    >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+    >>> problem = mlcore.define(frame, "sales", ["price"])
+    >>> effect = mlcore.what_if(mlcore.fit(problem, "linear"), {"price": Scale(0.5)})
+    >>> round(effect.difference, 3)
+    19.5
+    """
 
     value: float
 
 
 @dataclass(frozen=True)
 class Shift:
-    """Add to a number, or add days to a date."""
+    """Add to a number, or add days to a date, as a change for `what_if`.
+
+    Args:
+        value: What is added; it may be negative.
+
+    >>> import mlcore, pandas as pd
+    >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+    >>> problem = mlcore.define(frame, "sales", ["price"])
+    >>> effect = mlcore.what_if(mlcore.fit(problem, "linear"), {"price": Shift(-1)})
+    >>> round(effect.difference, 3)
+    2.0
+    """
 
     value: float
 
 
 @dataclass(frozen=True)
 class SetTo:
-    """Give every chosen row this number, category or date."""
+    """Give every chosen row one value, as a change for `what_if`.
+
+    Args:
+        value: A number, a category or a date.
+
+    >>> import mlcore, pandas as pd
+    >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+    >>> problem = mlcore.define(frame, "sales", ["price"])
+    >>> effect = mlcore.what_if(mlcore.fit(problem, "linear"), {"price": SetTo(10)})
+    >>> round(effect.difference, 3)
+    19.0
+    """
 
     value: Any
 

@@ -15,11 +15,27 @@ from mlcore.schema import Cells
 
 @dataclass(frozen=True)
 class Measure:
-    """prediction × `amount` × `column`. Revenue from those who stay is `Measure("no", column="price")`."""
+    """What `what_if` reports: prediction × `amount` × `column`.
 
-    label: Any = None  # the class whose probability is the prediction; by default the positive one
+    Revenue from those who stay is `Measure("no", column="price")`.
+
+    Args:
+        label: The class whose probability is the prediction. By default, the positive one.
+        amount: What one unit of the prediction is worth.
+        column: A number predictor to multiply by, which a scenario may change as well.
+
+    >>> import mlcore, pandas as pd
+    >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+    >>> problem = mlcore.define(frame, "sales", ["price"])
+    >>> model = mlcore.fit(problem, "linear")
+    >>> effect = mlcore.what_if(model, {"price": mlcore.Shift(-1)}, measure=Measure(amount=10))
+    >>> round(effect.difference, 3)
+    20.0
+    """
+
+    label: Any = None
     amount: float = 1.0
-    column: str | None = None  # a number predictor, which a scenario may change as well
+    column: str | None = None
 
     def position(self, problem: Problem) -> int:
         if self.label is None:

@@ -28,11 +28,13 @@ def minimise(hessian: Array, linear: Array, l1: Array | float, l2: Array | float
     for _ in range(MOST_ROUNDS):
         pull = linear - system.dot(b)
         pull[b.nonzero()] = 0
-        if not len(entering := (np.abs(pull) > l1 * SLACK).nonzero()[0]):
+        entering = (np.abs(pull) > l1 * SLACK).nonzero()[0]
+        if not len(entering):
             break
         signs = np.sign(b)
         signs[entering] = np.sign(pull[entering])
-        previous, b = b, settle(system, linear, l1, b, signs)
+        previous = b
+        b = settle(system, linear, l1, b, signs)
         if not np.count_nonzero(b[entering]) and np.count_nonzero(b) == np.count_nonzero(previous):
             break  # the pull was rounding noise
     return b

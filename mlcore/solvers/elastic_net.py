@@ -37,7 +37,8 @@ class LinearPath:
         weights = np.outer(distinct[::-1], [mixture, (1 - mixture) / spread]).tolist()
         follow = wide_path if data.x.shape[1] > len(data.x) else path
         with one_blas_thread:
-            coefficients = np.array([each.copy() for each in follow(data, data.x, weights)])[::-1][position]
+            heaviest_first = [each.copy() for each in follow(data, data.x, weights)]
+        coefficients = np.array(heaviest_first)[::-1][position]
         if data.classes > 2:
             # Adding one number to every class changes no probability. Where the penalty leaves that open, centre.
             free = np.array(penalties) == 0
@@ -45,7 +46,8 @@ class LinearPath:
             coefficients[free] -= coefficients[free].mean(axis=1, keepdims=True)
             if mixture == 1:
                 coefficients[~free, :, 1:] -= np.median(coefficients[~free, :, 1:], axis=1, keepdims=True)
-        self.intercepts, self.slopes = coefficients[:, :, 0], coefficients[:, :, 1:].transpose(0, 2, 1)
+        self.intercepts = coefficients[:, :, 0]
+        self.slopes = coefficients[:, :, 1:].transpose(0, 2, 1)
 
     def predict(self, x: Array) -> Array:
         scores = np.tensordot(self.slopes, x, (1, 1)).transpose(0, 2, 1)
@@ -92,9 +94,11 @@ def wide_path(data: Training, x: Array, weights: list[list[float]]) -> Iterator[
             if (pull <= l1 + noise)[~chosen].all():
                 break
         yield coefficients
-    if ridge := [[l1, l2] for l1, l2 in weights if l2 and not l1]:
+    ridge = [[l1, l2] for l1, l2 in weights if l2 and not l1]
+    if ridge:
         yield from path_in_span(data, ridge, np.ones(x.shape[1]))
-    if free := [pair for pair in weights if not any(pair)]:
+    free = [pair for pair in weights if not any(pair)]
+    if free:
         yield from path_in_span(data, free, scales)
 
 

@@ -40,7 +40,9 @@ class SquaredError:
     """RSS / 2n, which is a quadratic in the slopes."""
 
     def __init__(self, x: Array, y: Array, start: Array) -> None:
-        self.x, self.y, self.coefficients = x, y - start[0, 0], start.copy()
+        self.x = x
+        self.y = y - start[0, 0]
+        self.coefficients = start.copy()
         self.gram, self.linear = x.T @ x / len(x), self.y @ x / len(x)
 
     def solve(self, l1: float, l2: float) -> Array:
@@ -75,7 +77,8 @@ class LogLoss:
         else:
             scores -= scores.max(axis=0)
             log_total = np.log(np.exp(scores).sum(axis=0))
-        self.point, self.loss = point, (log_total.sum() - np.vdot(self.observed, scores)) / len(self.x)
+        self.point = point
+        self.loss = (log_total.sum() - np.vdot(self.observed, scores)) / len(self.x)
         scores -= log_total
         self.probability = np.exp(scores, out=scores)
         residuals = self.residuals()
@@ -87,7 +90,8 @@ class LogLoss:
     def curvature(self) -> Array:
         """The Hessian. Its block for classes j and k is the mean of p_j (1[j = k] - p_k) z z', with z = (1, x)."""
         outputs, width = self.shape
-        between, within = np.zeros((outputs * width, outputs * width)), np.zeros((outputs, width, width))
+        between = np.zeros((outputs * width, outputs * width))
+        within = np.zeros((outputs, width, width))
         for rows in blocks(len(self.x), outputs * width):
             p = self.probability[:, None, rows]
             z = np.vstack([np.ones(p.shape[-1]), self.x[rows].T])
@@ -100,13 +104,17 @@ class LogLoss:
         return between / len(self.x)
 
     def solve(self, l1: float, l2: float) -> Array:
-        l1s, l2s, last_gain = l1 * self.penalised, l2 * self.penalised, np.inf
+        l1s = l1 * self.penalised
+        l2s = l2 * self.penalised
+        last_gain = np.inf
 
         def penalty(point: Array) -> float:
             return l1s.dot(np.abs(point)) + l2s.dot(point * point) / 2
 
         for _ in range(MOST_STEPS):
-            start, pull, objective = self.point, self.pull, self.loss + penalty(self.point)
+            start = self.point
+            pull = self.pull
+            objective = self.loss + penalty(self.point)
             goal = minimise(self.hessian, pull + self.hessian.dot(start), l1s, l2s, start)
             step = goal - start
             gain = step.dot(self.hessian.dot(step) + l2s * step)
@@ -118,10 +126,13 @@ class LogLoss:
                 length /= 4
                 self.move_to(start + length * step)
             # The Hessian is the dear part. It is taken afresh only when progress slows, and else corrected (BFGS).
-            change, expected = pull - self.pull, self.hessian.dot(step)
+            change = pull - self.pull
+            expected = self.hessian.dot(step)
+            seen = change.dot(step)
+            foreseen = expected.dot(step)
             if length < 1 or gain > last_gain / 30:
                 self.hessian, gain = self.curvature(), np.inf
-            elif (seen := change.dot(step)) > 0 and (foreseen := expected.dot(step)) > 0:
+            elif seen > 0 and foreseen > 0:
                 self.hessian += np.outer(change, change / seen) - np.outer(expected, expected / foreseen)
             last_gain = gain
         else:

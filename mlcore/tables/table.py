@@ -61,9 +61,19 @@ def read_table(
 ) -> Table:
     """Read delimited text, xlsx, xls, ods or Parquet from a path or a file object. Options left out are inferred.
 
-    `header` is the line of the column names, or 0 for none. `all_rows` keeps what looks like totals, notes or
-    another table. `decimal` is "." or ","; `date_order` is "dmy" or "mdy". `types` maps columns to "number", "text"
-    or "date", and `na_is_label` says in which text columns "NA" is a category. Names that the file lacks are ignored.
+    Args:
+        source: The path, or the open file.
+        name: The file's name, where `source` has none.
+        sheet: Which sheet of a workbook.
+        header: The line of the column names, or 0 for none.
+        all_rows: Keep what looks like totals, notes or another table.
+        decimal: "." or ",".
+        date_order: "dmy" or "mdy".
+        types: "number", "text" or "date", by column. Here and below, names that the file lacks are ignored.
+        na_is_label: Whether "NA" is a category, by text column.
+
+    Returns:
+        The table: its `frame`, its `notes`, and the options by which it was read.
 
     >>> import io
     >>> table = read_table(io.StringIO("loja;vendas\\n007;R$ 1.234,50\\n012;R$ (80,00)"))

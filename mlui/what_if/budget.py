@@ -3,6 +3,7 @@
 import numpy as np
 import streamlit as st
 
+from mlcore.models import MODELS
 from mlcore.scenarios.budgets import MOST_SPLIT_COLUMNS, setting
 from mlcore.scenarios.goal_seek import present_means
 from mlcore.scenarios.segments import Scenario, matching
@@ -47,7 +48,7 @@ def show(data: Data, in_use: ModelInUse, workspace: Workspace) -> None:
             t("budget.answer", shares=words.joined(shares, ", "), **asked),
             t("budget.gain", change=outcome.change(found.difference), **levels) if gains else t("budget.no_gain"),
             t("budget.edge", columns=split.at_edge, count=len(split.at_edge)) if split.at_edge else "",
-            t("budget.linear") if in_use.name == "linear" else "",
+            t("budget.linear") if MODELS[in_use.name].is_linear else "",
         ]
     )
     page.reading(answer)

@@ -8,11 +8,13 @@ import pandas as pd
 
 import mlcore
 from mlcore.metrics import metrics_for
+from mlcore.models import MODELS
 from mlcore.setup import Setup
 from mlcore.splits import Split
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
 ROWS = 120
+QUICK = {name: {"trees": 8} for name, model in MODELS.items() if model.axis == "trees"}
 AWKWARD_NAMES = [
     'it\'s "x"',
     "a[0]<1",

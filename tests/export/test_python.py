@@ -16,10 +16,9 @@ from mlcore import export
 from mlcore.models import MODELS
 from mlcore.setup import Setup
 from mlcore.splits import Split
-from tests.export.cases import problem, sample, setup_of
+from tests.export.cases import QUICK, problem, sample, setup_of
 from tests.export.running import app_scores, printed_scores, run_python
 
-QUICK = {"forest": {"trees": 8}, "boosting": {"trees": 8}}
 TASKS = ["number", "two", "three"]
 PENALISED = {"penalty": 0.05, "mixture": 0.5}
 

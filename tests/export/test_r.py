@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 
 import mlcore
+from mlcore.export.plan import Plan
+from mlcore.models import MODELS
 from tests.export.cases import sample, setup_of
 from tests.export.running import app_scores, printed_scores, r_output, run_r
 
@@ -30,6 +32,15 @@ ELASTIC = {"penalty": 0.05, "mixture": 0.5}
 def test_linear_models_give_the_same_scores(tmp_path, table, settings, scheme):
     setup = setup_of(table, "linear", settings, scheme)
     assert run_r(setup, tmp_path) == pytest.approx(app_scores(setup), rel=1e-6)
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize(("table", "metric"), [("number", "rmse"), ("two", "accuracy")])
+def test_every_model_lands_near_at_its_defaults(tmp_path, model, table, metric):
+    setup = setup_of(table, model, metrics=[metric])
+    code = MODELS[model].r(Plan.of(setup).script({}))
+    assert (code.function == "null_model") != MODELS[model].uses_predictors
+    assert run_r(setup, tmp_path) == pytest.approx(app_scores(setup), rel=1e-6 if code.is_exact else 0.1)
 
 
 def test_leave_one_out(tmp_path):
