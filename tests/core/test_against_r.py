@@ -119,7 +119,7 @@ def test_ranger(case):
     else:
         error, allowance = score("mse", problem, out_of_bag[:, 0]), 0.03 * case["oob_mean"]
     assert error == pytest.approx(case["oob_mean"], abs=4 * case["oob_sd"] + allowance)
-    shares = pd.Series(forest.feature_importances_, [term.name for term in problem.terms])
+    shares = pd.Series(forest.importances(), [term.name for term in problem.terms])
     assert_allclose(shares[case["terms"]], case["impurity_importance_share"], atol=0.05)
 
 

@@ -16,6 +16,11 @@ from mlcore.teaching.simulate import SIMULATIONS
 CHURN = SIMULATIONS["churn"]
 
 
+def limit_linear(monkeypatch, **limits):
+    linear = MODELS["linear"]
+    monkeypatch.setitem(MODELS, "linear", replace(linear, limits=replace(linear.limits, **limits)))
+
+
 def shop(rows=400, seed=0):
     """units = 200 - 2 price + 3 staff + 10 in the south + 0.1 a day, with noise that grows with the price."""
     random = np.random.default_rng(seed)
@@ -182,9 +187,9 @@ def few_refits(monkeypatch):
     monkeypatch.setattr(bootstrap, "MOST_REFITS", bootstrap.FEWEST_REFITS)
 
 
-@pytest.mark.parametrize("resample", [bootstrap.LINEAR_ROWS, 150])
+@pytest.mark.parametrize("resample", [MODELS["linear"].limits.resample, 150])
 def test_nine_intervals_in_ten_hold_the_true_effect_on_a_number(few_refits, monkeypatch, resample):
-    monkeypatch.setattr(bootstrap, "LINEAR_ROWS", resample)
+    limit_linear(monkeypatch, resample=resample)
 
     def trial(seed):
         frame = shop(900, seed)
@@ -219,8 +224,7 @@ def test_the_interval_of_a_model_that_flattens_effects_still_holds_the_truth(few
 
 
 def test_a_sample_of_a_large_segment_answers_for_all_of_it(monkeypatch):
-    linear = MODELS["linear"]
-    monkeypatch.setitem(MODELS, "linear", replace(linear, limits=replace(linear.limits, predict=100)))
+    limit_linear(monkeypatch, predict=100)
     quick = effects.quick_means(MODEL, {"staff": Shift(1)}, np.arange(400))
     assert quick.before != pytest.approx(MODEL.predict(FRAME).mean())
     assert quick.total_difference == pytest.approx(400 * MODEL.coefficients["staff"])
