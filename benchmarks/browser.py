@@ -70,10 +70,15 @@ def open_tab(browser: Browser, url: str, before: Callable[[Page], Any] = id, **o
     tab = browser.new_context(**{"viewport": {"width": 1366, "height": 900}} | options).new_page()
     tab.set_default_timeout(45_000)
     before(tab)
+    load(tab, url)
+    return tab
+
+
+def load(tab: Page, url: str) -> None:
+    """Go to `url`, which starts a new visit, and wait until every chart has drawn."""
     tab.goto(url)
     tab.wait_for_selector("[data-testid=stMain] [data-testid=stElementContainer]", state="attached")
     settle(tab)
-    return tab
 
 
 def settle(tab: Page) -> None:

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from benchmarks.browser import launch, open_tab, serving
+from benchmarks.browser import launch, load, open_tab, serving
 
 
 @pytest.fixture(scope="session")
@@ -22,20 +22,47 @@ def server(browser):
         yield started
 
 
+@pytest.fixture(scope="session")
+def idle_tabs():
+    """A tab for each kind of device. Fetching and compiling Streamlit's scripts is most of what a new tab costs."""
+    return {}
+
+
 @pytest.fixture
-def visit(browser, server):
+def visit(browser, server, idle_tabs):
     """Opens `page?query` for a new visitor. The test fails on a script error or a request to another host."""
     tabs, faults = [], []
 
+    def on_error(error):
+        faults.append(error.message)
+
+    def on_request(request):
+        if not request.url.startswith((server.url, "data:", "blob:")):
+            faults.append(request.url)
+
     def watch(tab):
-        tab.on("pageerror", lambda error: faults.append(error.message))
-        tab.on("request", lambda sent: sent.url.startswith((server.url, "data:", "blob:")) or faults.append(sent.url))
+        tab.on("pageerror", on_error)
+        tab.on("request", on_request)
 
     def open_address(address, **options):
-        tabs.append(open_tab(browser, f"{server.url}/{address}", watch, **options))
-        return tabs[-1]
+        device, url = repr(options), f"{server.url}/{address}"
+        if device in idle_tabs:
+            tab = idle_tabs.pop(device)
+            watch(tab)
+            load(tab, url)
+        else:
+            tab = open_tab(browser, url, watch, **options)
+        tabs.append((device, tab, tab.viewport_size))
+        return tab
 
     yield open_address
-    for tab in tabs:
-        tab.context.close()
+    for device, tab, size in tabs:
+        if device in idle_tabs or tab.context.pages != [tab] or tab.viewport_size != size:
+            tab.context.close()
+            continue
+        tab.remove_listener("pageerror", on_error)
+        tab.remove_listener("request", on_request)
+        tab.mouse.move(0, 0)
+        tab.evaluate("() => { localStorage.clear(); sessionStorage.clear() }")
+        idle_tabs[device] = tab
     assert not faults

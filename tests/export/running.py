@@ -1,9 +1,12 @@
 """Run a setup's scripts as a user would, and give the scores that they should print."""
 
+import atexit
 import os
 import re
 import subprocess
 import sys
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -11,8 +14,6 @@ import mlcore
 from mlcore import export
 from mlcore.metrics import METRICS, mean_of_defined, metrics_for
 from mlcore.splits import Split
-
-WITHOUT_MLCORE = "import runpy, sys; sys.modules['mlcore'] = None; runpy.run_path('model.py', run_name='__main__')"
 
 
 def printed_scores(output):
@@ -27,10 +28,22 @@ def output_of(command, setup, folder):
     return done.stdout
 
 
+@cache
+def interpreter():
+    command = [sys.executable, "-I", "-X", "utf8", Path(__file__).with_name("interpreter.py")]
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+    atexit.register(process.communicate)
+    return process
+
+
 def run_python(setup, tmp_path):
-    """Each metric as the Python script prints it, in a fresh interpreter that cannot import mlcore."""
+    """Each metric as the Python script prints it, in a process of its own that cannot import mlcore."""
     (tmp_path / "model.py").write_text(export.python_script(setup), encoding="utf-8")
-    return printed_scores(output_of([sys.executable, "-I", "-X", "utf8", "-c", WITHOUT_MLCORE], setup, tmp_path))
+    (tmp_path / export.DATA_NAME).write_bytes(export.data_file(setup))
+    print(tmp_path, file=interpreter().stdin, flush=True)
+    status = interpreter().stdout.readline().strip()
+    assert status == "0", (tmp_path / "stderr.txt").read_text("utf-8")
+    return printed_scores((tmp_path / "stdout.txt").read_text("utf-8"))
 
 
 def r_output(setup, tmp_path, more=""):
