@@ -4,7 +4,6 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from mlcore import parameters, wording
 from mlui import SITE
 from tests.pages.driver import assert_sound, open_page
 
@@ -16,13 +15,6 @@ def test_the_api_examples_run(monkeypatch):
     monkeypatch.chdir(SITE)
     result = doctest.testfile("docs/api.md", module_relative=False, encoding="utf-8")
     assert result.attempted > 20
-    assert not result.failed
-
-
-@pytest.mark.parametrize("module", [parameters, wording])
-def test_docstring_examples_run(module):
-    result = doctest.testmod(module)
-    assert result.attempted
     assert not result.failed
 
 

@@ -15,6 +15,7 @@ from mlui.frame import course
 from mlui.frame.controls import encode
 from mlui.server.upload import Upload
 from mlui.text import catalogue
+from tests.pages.refusals import refusal_of
 
 APP = str(Path(__file__).parents[2] / "app.py")
 WORDED = ("title", "subheader", "markdown", "caption", "info", "warning", "success", "error")
@@ -73,10 +74,13 @@ def goals_met(app):
     return app.session_state["goals"][app.session_state["run"].page]
 
 
-def assert_sound(app, context=""):
-    """The page draws something or says why not, and shows no meaningless number."""
-    assert charts(app) or app.warning, f"{context}: neither a chart nor a reason"
-    for spec, datasets in charts(app):
+def assert_sound(app, context="", refusal=None):
+    """The page draws something, or stops with the message whose key is `refusal`, and shows no meaningless number."""
+    assert not app.exception, f"{context}: {app.exception[0].message}"
+    assert refusal_of(app) == refusal, f"{context}: stopped with {refusal_of(app)}, and not {refusal}"
+    drawn = charts(app)
+    assert drawn or refusal, f"{context}: no chart, and {[warning.value for warning in app.warning]}"
+    for spec, datasets in drawn:
         assert any(len(frame.dropna(how="all")) for frame in datasets.values()), (
             f"{context}: {spec.get('title')} is empty"
         )

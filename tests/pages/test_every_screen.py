@@ -11,6 +11,7 @@ from mlcore.setup import Setup
 from mlui.frame import challenge, course
 from mlui.frame.controls import AUTOMATIC
 from tests.export.running import run_python
+from tests.pages import expected
 from tests.pages.driver import (
     assert_sound,
     awkward_problem,
@@ -20,9 +21,11 @@ from tests.pages.driver import (
     screens,
     text_of,
 )
+from tests.pages.labels import LABELS, assert_labelled
 
 MODELLING = [*course.LESSONS, "compare", "what_if"]
-every_screen = pytest.mark.parametrize(("name", "view"), screens(MODELLING))
+# The scope makes pytest run a screen's tests together, while its results are still in the app's cache.
+every_screen = pytest.mark.parametrize(("name", "view"), screens(MODELLING), scope="module")
 
 
 def extremes(valid):
@@ -51,25 +54,29 @@ def test_it_opens_with_valid_charts_and_a_reading(name, view, language):
         assert app.session_state["run"].code
 
 
+@pytest.mark.exhaustive
 @every_screen
 def test_each_control_at_its_extremes(name, view):
     found = open_page(name, view=view).session_state["run"].controls
     for key in sorted(found.keys() - {"view"}):
         values = list(extremes(found[key]))
         for value in values if key.endswith("data") or len(values) <= 8 else (values[0], values[-1]):
-            assert_sound(open_page(name, view=view, **{key: value}), f"{key}={value}")
+            case = f"{key}={value}"
+            assert_sound(open_page(name, view=view, **{key: value}), case, expected.refusal(case, name, view))
 
 
+@pytest.mark.exhaustive
 @every_screen
-@pytest.mark.parametrize("end", [0, -1])
-def test_all_sliders_at_one_end_on_the_smallest_table(name, view, end):
+@pytest.mark.parametrize(("case", "end"), [("lowest", 0), ("highest", -1)])
+def test_all_sliders_at_one_end_on_the_smallest_table(name, view, case, end):
     offered = open_page(name, view=view).session_state["run"].controls.get("data", [])
     query = {"view": view} | next(({"data": data} for data in ("grades", "trousers", "moons") if data in offered), {})
     found = open_page(name, **query).session_state["run"].controls
     query |= {key: valid[end] for key, valid in found.items() if not isinstance(valid[0], str)} | {"rows": 20}
-    assert_sound(open_page(name, **query), query)
+    assert_sound(open_page(name, **query), query, expected.refusal(case, name, view))
 
 
+@pytest.mark.exhaustive
 @every_screen
 def test_bad_values_in_a_link_fall_back_to_the_defaults(name, view):
     plain = open_page(name, view=view)
@@ -78,11 +85,13 @@ def test_bad_values_in_a_link_fall_back_to_the_defaults(name, view):
         assert text_of(open_page(name, view=view, lang=bad, **dict.fromkeys(keys, bad))) == text_of(plain)
 
 
+@pytest.mark.exhaustive
 @every_screen
 @pytest.mark.parametrize("classes", [0, 2, 3])
 def test_an_upload_with_awkward_names_stays_plain_text_and_out_of_the_link(name, view, classes):
     app = open_page(name, awkward_problem(classes), view=view, data="upload")
-    assert_sound(app)
+    assert_sound(app, refusal=expected.refusal("awkward", name, view))
+    assert app.session_state["run"].private == expected.takes_upload(classes, name, view)
     labels = [node.label for node in app._tree if getattr(node, "label", None)]
     outside_code_spans = re.sub(r"(`+) .*? \1", "", "\n".join([text_of(app), *labels]))
     assert not re.search(r"a\.invalid|<b>|<i>|:red\[z|\[b\]\(c\)", outside_code_spans)
@@ -90,8 +99,8 @@ def test_an_upload_with_awkward_names_stays_plain_text_and_out_of_the_link(name,
         assert app.query_params.keys() <= {"data", "view"}
 
 
-@every_screen
-def test_tiny_wide_and_wordy_uploads(name, view):
+@pytest.fixture(scope="module")
+def tiny_problems():
     frame = awkward_problem(rows=12).frame
     number, _, words, _, target = frame.columns
     wide = pd.concat(
@@ -101,24 +110,21 @@ def test_tiny_wide_and_wordy_uploads(name, view):
         ],
         axis=1,
     )
-    for problem in (
-        mlcore.define(wide, target),
-        mlcore.define(frame, target, predictors=[words]),
-        mlcore.define(frame.assign(rare=["a"] * 10 + ["b"] * 2), "rare", predictors=[number, target]),
-    ):
-        assert_sound(open_page(name, problem, view=view, data="upload"), problem)
+    return {
+        "wide": mlcore.define(wide, target),
+        "wordy": mlcore.define(frame, target, predictors=[words]),
+        "rare": mlcore.define(frame.assign(rare=["a"] * 10 + ["b"] * 2), "rare", predictors=[number, target]),
+    }
 
 
-def is_on_screen(value, app):
-    """Some number in the page's text or tables is `value`, rounded to three significant digits or more."""
-    shown = text_of(app) + " ".join(table.value.to_string() for table in app.dataframe)
-    for digits, percent in re.findall(r"(-?\d[\d,]*(?:\.\d+)?)(%?)", shown):
-        wanted, written = value * (100 if percent else 1), float(digits.replace(",", ""))
-        if written == round(wanted, len(digits.partition(".")[2])) and written == pytest.approx(wanted, 5e-3, 1e-9):
-            return True
-    return False
+@pytest.mark.exhaustive
+@every_screen
+def test_tiny_wide_and_wordy_uploads(name, view, tiny_problems):
+    for case, problem in tiny_problems.items():
+        assert_sound(open_page(name, problem, view=view, data="upload"), case, expected.refusal(case, name, view))
 
 
+@pytest.mark.exhaustive
 @every_screen
 @pytest.mark.parametrize("moved", [False, True])
 def test_the_script_gives_the_number_on_screen(name, view, moved, tmp_path):
@@ -129,5 +135,8 @@ def test_the_script_gives_the_number_on_screen(name, view, moved, tmp_path):
         app = open_page(name, view=view, seed=3, **query)
     shown = app.session_state["run"].code
     assert all(isinstance(item, Setup) or callable(item) for item in shown)
-    for setup in (item for item in shown if isinstance(item, Setup)):
-        assert is_on_screen(run_python(setup, tmp_path)[setup.metrics[0]], app), text_of(app)
+    setups = [item for item in shown if isinstance(item, Setup)]
+    labels = LABELS.get((name, view), [])
+    assert len(labels) == len(setups), "tests/pages/labels.py needs one phrase for each script"
+    for setup, label in zip(setups, labels, strict=True):
+        assert_labelled(app, label, run_python(setup, tmp_path)[setup.metrics[0]])

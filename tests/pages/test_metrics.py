@@ -14,7 +14,7 @@ def test_the_matrix_opens_on_the_courses_figures():
 @pytest.mark.parametrize("counts", list(product((0, 3), repeat=4)))
 def test_every_pattern_of_zeros_is_explained(counts):
     app = open_page("metrics", view="matrix", **dict(zip(("tp", "fn", "fp", "tn"), counts, strict=True)))
-    assert_sound(app)
+    assert_sound(app, refusal=None if any(counts) else "undefined.all")
     if any(counts):
         for name in dataset(app, "bars").query("text == '–'").name:
             assert re.search(f"{name} (is undefined|needs)", text_of(app))
