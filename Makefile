@@ -2,14 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 INSTALLED_DEV := .venv/installed-dev
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test lint check-r bench stress generated
+.PHONY: run test quick lint check-r bench stress generated
 
 run: $(INSTALLED)
 	$(BIN)/streamlit run app.py --server.address localhost $(FLAGS)
 
 test: $(INSTALLED_DEV)
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(FLAGS)
+	$(PYTEST) $(FLAGS)
+
+# For daily use: leaves out the browser, and the tests that try every screen in many ways.
+quick: $(INSTALLED_DEV)
+	$(PYTEST) -m "not (r or browser or exhaustive)" $(FLAGS)
 
 lint: $(INSTALLED_DEV)
 	$(BIN)/ruff check .
@@ -18,7 +23,7 @@ lint: $(INSTALLED_DEV)
 
 # Needs R with tidymodels; see docs/code.md. RSCRIPT names another Rscript.
 check-r: $(INSTALLED_DEV)
-	$(BIN)/pytest -m r
+	$(PYTEST) -m r $(FLAGS)
 
 bench: $(INSTALLED_DEV)
 	$(BIN)/python -m benchmarks $(ONLY)
