@@ -1,3 +1,5 @@
+import pytest
+
 from mlui import SITE
 from mlui.frame import challenge, course
 from tests.pages import links
@@ -58,5 +60,6 @@ def test_the_glossary_finds_a_term_by_any_of_its_names():
         assert "**Threshold** | Ponto de corte" in app.markdown[-1].value
 
 
+@pytest.mark.exhaustive
 def test_the_list_of_links_in_the_docs_is_up_to_date():
     assert (SITE / "docs" / "links.md").read_text("utf-8") == links.document(), "Run `make generated`."
