@@ -10,6 +10,7 @@ REFUSALS = {
     "data=cars": ONE_COLUMN,
     "data=curve": ONE_COLUMN,
     "data=grades": ONE_COLUMN | {"too_few_for_learning_curve": ["overfitting/rows"]},
+    "model=baseline": {"nothing_to_tune": ["compare/tuning"]},
     "noise=0.0": {"separated": ["logistic_regression/categories"]},
     # All sliders at one end, on the smallest table.
     "lowest": {
