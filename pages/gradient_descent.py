@@ -11,6 +11,7 @@ from mlcore.setup import Setup
 from mlcore.teaching import descent
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
+from mlui.frame.typed import number_box
 from mlui.lessons.gradient_descent import numbers
 from mlui.lessons.gradient_descent.annealing_chart import draw_annealing
 from mlui.lessons.gradient_descent.charts import draw_descent, shaded
@@ -78,7 +79,7 @@ def walk(view: str) -> None:
     steps = controls.slider("steps", STEPS, defaults.steps)
     standardize = controls.toggle("standardize", not is_course_run)
     a, b = (
-        controls.number(f"start_{name}", value, -FARTHEST_START, FARTHEST_START, step=1.0)
+        number_box(f"start_{name}", value, -FARTHEST_START, FARTHEST_START, step=1.0)
         for name, value in zip("ab", defaults.start, strict=True)
     )
     surface = cached(numbers.cost_surface, problem, standardize, is_course_run)

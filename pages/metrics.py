@@ -14,6 +14,7 @@ from mlui.charts.curves import draw_curves
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_data
 from mlui.frame.samples import SAMPLES
+from mlui.frame.typed import number_box
 from mlui.lessons.metrics import numbers
 from mlui.lessons.metrics.charts import HEIGHT, draw_rates, draw_residuals, draw_scores, draw_squares
 from mlui.lessons.metrics.numbers import HeldOut
@@ -190,7 +191,7 @@ def many_classes() -> None:
 
 
 def typed_matrix() -> None:
-    typed = {name: controls.number(name, default, 0, 10**9) for name, default in COURSE_MATRIX.items()}
+    typed = {name: number_box(name, default, 0, 10**9) for name, default in COURSE_MATRIX.items()}
     counts = np.array([[typed["tn"], typed["fp"]], [typed["fn"], typed["tp"]]])
     if not counts.any():
         page.stop(t("undefined.all"))

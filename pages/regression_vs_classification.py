@@ -5,6 +5,7 @@ import streamlit as st
 
 from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
+from mlui.frame.typed import number_box
 from mlui.lessons.regression_vs_classification import numbers
 from mlui.lessons.regression_vs_classification.charts import draw_residuals, draw_sizes
 from mlui.lessons.regression_vs_classification.numbers import FLEXIBILITY, FLEXIBLE, FirstFit
@@ -78,7 +79,7 @@ def choose_place(key: str, fit: FirstFit, is_typed: bool) -> float:
     if is_typed:
         step = float(ruler.notches[1] - ruler.notches[0])
         where = controls.slot(main=True)
-        return controls.number(key, ruler.middle, -FARTHEST, FARTHEST, step=step, label=label, where=where)
+        return number_box(key, ruler.middle, -FARTHEST, FARTHEST, step=step, label=label, where=where)
     return controls.slider(key, ruler.notches, ruler.middle, main=True, label=label, spec=ruler.spec)
 
 

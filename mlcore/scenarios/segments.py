@@ -37,6 +37,8 @@ class Scenario:
 
     changes: Changes
     filters: Filters = field(default_factory=dict)
+    follows: tuple[str, ...] = ()  # columns that the analyst says move with the change
+    fixed: tuple[str, ...] = ()  # columns that the analyst says stay as they are
 
 
 def matching(problem: Problem, filters: Filters) -> np.ndarray:

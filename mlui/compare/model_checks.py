@@ -13,6 +13,7 @@ from mlui.charts.classification import draw_confusion, draw_precision_recall, dr
 from mlui.charts.residuals import draw_residuals
 from mlui.compare.charts import draw_agreement, draw_costs, draw_dependence
 from mlui.frame import controls, page
+from mlui.frame.typed import number_box
 from mlui.server.cache import cached, heavy
 from mlui.text import number, plain, t
 
@@ -65,7 +66,7 @@ def residuals(test: Assessment) -> list[str]:
 
 def costs(test: Assessment) -> list[str]:
     problem, main = test.plan.problem, controls.slot(main=True)
-    alarm, miss = (controls.number(name, 1.0, 0, HIGHEST_COST, step=1.0, where=main) for name in ("alarm", "miss"))
+    alarm, miss = (number_box(name, 1.0, 0, HIGHEST_COST, step=1.0, where=main) for name in ("alarm", "miss"))
     if not alarm + miss:
         page.stop(t("no_costs"))
     position, label = choose_class(problem)

@@ -33,6 +33,7 @@ def encode(value: Any) -> str:
 
 
 def to_float(written: str) -> float:
+    """A number in a link, which is the same in every language."""
     try:
         return float(written.replace(",", "."))
     except ValueError:
@@ -162,21 +163,6 @@ def toggle(name: str, default: bool = False, *, label: str | None = None, help: 
     return value
 
 
-def number(
-    name: str, default: Any, low: float, high: float, *, step: Any = None, label: str | None = None, where: Any = None
-) -> Any:
-    """A typed number: whole if the default is an int."""
-    kind = int if isinstance(default, int) else float
-
-    def parse(written: str) -> Any:
-        return kind(value) if low <= (value := to_float(written)) <= high and kind(value) == value else None
-
-    value, binding = bind(name, (kind(low), kind(high)), kind(default), parse)
-    keywords = words(name, label, None) | binding | ({} if kind is int else {"format": "%.10g"})
-    slot(where=where).number_input(min_value=kind(low), max_value=kind(high), value=value, step=step, **keywords)
-    return value
-
-
 def parameter(
     problem: Problem,
     model: str,
@@ -220,5 +206,12 @@ def seed(default: int = 0) -> int:
     """The page's one seed: for simulated data, splits and models. Later calls give the first one's value."""
     run = state.run()
     if run.seed is None:
-        run.seed = number("seed", default, 0, SEED.high, where=run.slots["last"])
+
+        def parse(written: str) -> int | None:
+            value = to_float(written)
+            return int(value) if 0 <= value <= SEED.high and value.is_integer() else None
+
+        run.seed, binding = bind("seed", (0, int(SEED.high)), default, parse)
+        keywords = words("seed", None, None) | binding
+        run.slots["last"].number_input(min_value=0, max_value=int(SEED.high), value=run.seed, **keywords)
     return run.seed

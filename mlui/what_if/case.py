@@ -12,6 +12,7 @@ from mlcore.schema import kind_of
 from mlui.charts.canvas import span
 from mlui.frame import controls, page
 from mlui.frame.data_choice import Data
+from mlui.frame.typed import number_box
 from mlui.server.cache import cached
 from mlui.text import literal, plain, say, t
 from mlui.what_if import answers, fields, inputs, words
@@ -28,7 +29,7 @@ def choose_case(data: Data) -> tuple[Case, Case, list[str]]:
     problem, row = data.problem, None
     if controls.choice("start", ["typical", "row"]) == "row":
         first = 1 if problem.in_use is None else int(problem.in_use.argmax()) + 1
-        row = controls.number("row", first, 1, cases.table_rows(problem))
+        row = number_box("row", first, 1, cases.table_rows(problem))
     start, names = cached(cases.starting_case, problem, row), problem.predictors
     if len(names) > USUAL_INPUTS:
         usual = list(dict.fromkeys([*inputs.number_columns(data)[:4], *names]))[:USUAL_INPUTS]

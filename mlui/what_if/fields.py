@@ -7,6 +7,7 @@ from typing import Any
 from mlcore.scenarios.changes import LARGEST_VALUE
 from mlcore.scenarios.segments import Profile
 from mlui.frame import controls
+from mlui.frame.typed import number_box
 from mlui.text import plain
 
 FIRST_DAY, LAST_DAY = date(1700, 1, 1), date(2260, 1, 1)
@@ -16,7 +17,7 @@ def number(key: str, default: float, label: str, size: float, main: bool = False
     """A typed number, whose buttons step by a round part of `size`."""
     step = 10.0 ** math.floor(math.log10(size / 10)) if size > 1e-9 else 1.0
     where = controls.slot(main)
-    return controls.number(key, float(default), -LARGEST_VALUE, LARGEST_VALUE, step=step, label=label, where=where)
+    return number_box(key, float(default), -LARGEST_VALUE, LARGEST_VALUE, step=step, label=label, where=where)
 
 
 def extent(about: Profile) -> float:
@@ -35,17 +36,17 @@ def value(key: str, about: Profile, default: Any, label: str) -> Any:
         return number(key, default, label, extent(about))
 
     def parse(written: str) -> float | None:
-        return typed if abs(typed := controls.to_float(written)) <= LARGEST_VALUE else None
+        return found if abs(found := controls.to_float(written)) <= LARGEST_VALUE else None
 
-    typed, binding = controls.bind(key, (-LARGEST_VALUE, LARGEST_VALUE), None, parse)
-    controls.slot().number_input(label, -LARGEST_VALUE, LARGEST_VALUE, typed, format="%.10g", **binding)
-    return typed
+    given, binding = controls.bind(key, (-LARGEST_VALUE, LARGEST_VALUE), None, parse)
+    controls.slot().number_input(label, -LARGEST_VALUE, LARGEST_VALUE, given, format="%.10g", **binding)
+    return given
 
 
 def day(key: str, default: str | None, label: str) -> str | None:
     def parse(written: str) -> str | None:
         try:
-            return typed.isoformat() if first <= (typed := date.fromisoformat(written)) <= last else None
+            return found.isoformat() if first <= (found := date.fromisoformat(written)) <= last else None
         except ValueError:
             return None
 

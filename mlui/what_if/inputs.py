@@ -12,6 +12,7 @@ from mlui.frame import controls
 from mlui.frame.columns import drawable
 from mlui.frame.data_choice import Data
 from mlui.frame.samples import SAMPLES
+from mlui.frame.typed import number_box
 from mlui.server.cache import cached
 from mlui.text import literal, plain, t
 from mlui.what_if.fields import extent, number, value
@@ -42,7 +43,7 @@ def choose_changes(data: Data) -> dict[str, Change]:
             t("control.days" if about.kind == "date" and way == "shift" else f"control.{way}", column=name),
         )
         if way == "scale":
-            amount = 1 + controls.number(key, -10.0, -LARGEST_VALUE, LARGEST_VALUE, step=5.0, label=label) / 100
+            amount = 1 + number_box(key, -10.0, -LARGEST_VALUE, LARGEST_VALUE, step=5.0, label=label) / 100
         elif way == "shift":
             size = 100 if about.kind == "date" else extent(about)
             amount = number(key, float(f"{size / 10:.1g}"), label, size)
