@@ -3,25 +3,36 @@
 from fnmatch import fnmatchcase
 
 # For each case, a message's key and the screens that stop with it. A screen is `page/view`, and * is any view.
-WAITING = {"ready": ["compare/*"], "budget.choose": ["what_if/budget"]}  # for the visitor to start, or to choose
+WAITING = {"ready": ["compare/*"]}  # for the visitor to start it
 ONE_COLUMN = {"one_column": ["random_forest/mtry"]}
+NO_BUDGET = {"budget.no_numbers": ["what_if/budget"]}
+UNCHOSEN = {"budget.choose": ["what_if/budget"]}
+WITHOUT_A_READY_BUDGET = (
+    "auto", "churn", "circles", "credit", "default", "hitters", "king_county", "moons", "mtcars", "penguins", "trousers"
+)  # fmt: skip
+HUGE = ("1e+30", "-1e+30")
 REFUSALS = {
     # One control at an extreme.
-    "data=cars": ONE_COLUMN,
-    "data=curve": ONE_COLUMN,
-    "data=grades": ONE_COLUMN | {"too_few_for_learning_curve": ["overfitting/rows"]},
+    **{f"among={column}": UNCHOSEN for column in ("newspaper", "radio", "tv")},
+    **{f"data={table}": UNCHOSEN for table in WITHOUT_A_READY_BUDGET},
+    **{f"scale.price={value}": {"what_if.too_far": ["what_if/scenario"]} for value in HUGE},
+    **{f"total.newspaper,radio,tv={value}": {"what_if.budget_range": ["what_if/budget"]} for value in HUGE},
+    "data=cars": ONE_COLUMN | NO_BUDGET,
+    "data=curve": ONE_COLUMN | NO_BUDGET,
+    "data=late_payments": NO_BUDGET,
+    "data=grades": ONE_COLUMN | NO_BUDGET | {"too_few_for_learning_curve": ["overfitting/rows"]},
     "model=baseline": {"nothing_to_tune": ["compare/tuning"]},
     "noise=0.0": {"separated": ["logistic_regression/categories"]},
     # All sliders at one end, on the smallest table.
     "lowest": {
         **ONE_COLUMN,
-        "budget.no_numbers": ["what_if/budget"],
+        **NO_BUDGET,
         "separated": ["logistic_regression/boundary"],
         "undefined.all": ["metrics/matrix"],
     },
     "highest": {
         **ONE_COLUMN,
-        "budget.no_numbers": ["what_if/budget"],
+        **NO_BUDGET,
         "more_folds_than_rows": [
             "cross_validation/folds",
             "decision_trees/prune",
@@ -33,17 +44,18 @@ REFUSALS = {
         "too_few_for_learning_curve": ["overfitting/rows"],
     },
     # Uploads.
-    "awkward": WAITING,
+    "awkward": WAITING | UNCHOSEN,
     "wide": {
         **WAITING,
+        **UNCHOSEN,
         "no_categories": ["decision_trees/levels"],
         "too_few_for_learning_curve": ["overfitting/rows"],
         "too_few_rows_to_estimate": ["linear_regression/many"],
     },
     "wordy": {
-        "budget.no_numbers": ["what_if/budget"],
+        **NO_BUDGET,
         "goal.no_numbers": ["what_if/goal"],
-        "ready": ["compare/*"],
+        **WAITING,
         "sample.no_numbers": [
             "boosting/gaps",
             "boosting/stages",
@@ -68,7 +80,7 @@ REFUSALS = {
         ],
     },
     "rare": {
-        "budget.choose": ["what_if/budget"],
+        **UNCHOSEN,
         "no_categories": ["decision_trees/levels"],
         "one_class_to_train": ["cross_validation/tuning", "regularization/contest"],
         "separated": ["logistic_regression/boundary"],
