@@ -23,3 +23,8 @@ def sample_rows(
         is_reserved = by_class.rank().to_numpy() <= min(fewest, most // by_class.ngroups)
         priority = priority - is_reserved
     return rows[np.sort(np.argpartition(priority, most)[:most])]
+
+
+def shuffled_rows(count: int, most: int) -> np.ndarray:
+    """At most `most` of `count` positions, in a random order that is always the same. It never reads them all."""
+    return np.random.default_rng([0, 3]).choice(count, min(count, most), replace=False)

@@ -6,7 +6,7 @@ import string
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 LANGUAGES = ("en", "pt")
 LONGEST_LIST = 8
@@ -18,6 +18,13 @@ Catalogue = dict[str, dict[str, str]]
 
 class Phrase(str):
     """Words of our own. Any other string in a sentence is taken for the user's, and is quoted."""
+
+
+@runtime_checkable
+class Worded(Protocol):
+    """A value that writes itself into a sentence, such as a formula of the user's columns."""
+
+    def text(self, language: str, quote: Callable[[str], str]) -> Phrase: ...
 
 
 def read_catalogue(path: Path) -> Catalogue:
@@ -80,6 +87,8 @@ def fill(template: str, language: str, values: Mapping[str, Any], quote: Callabl
             value = in_mid_sentence(value)
         if isinstance(value, Phrase):
             return value
+        if isinstance(value, Worded):
+            return value.text(language, quote)
         if isinstance(value, numbers.Real) and not isinstance(value, bool):
             return format_number(value, language, spec)  # type: ignore[arg-type]
         if isinstance(value, list | tuple):
