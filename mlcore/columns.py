@@ -78,6 +78,11 @@ class Column:
         return len(pd.unique(self.present))
 
     @cached_property
+    def codes(self) -> np.ndarray:
+        """A number from 0 for each value, a blank included."""
+        return pd.factorize(self.values, use_na_sentinel=False)[0]
+
+    @cached_property
     def is_whole(self) -> bool:
         if self.kind != "number" or self.values.dtype.kind != "f":
             return self.kind == "number"

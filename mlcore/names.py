@@ -30,6 +30,17 @@ FILLERS = vocabulary("de do da of")
 CALENDAR = vocabulary("date data datetime timestamp year ano yr quarter trimestre month mes week semana day dia")
 TIMES = CALENDAR | vocabulary("t time tempo hour hora minute minuto second segundo period periodo")
 LIFE_EVENTS = vocabulary("birth birthday birthdate born dob nascimento nasc hire hired admissao contratacao built")
+YEARS = vocabulary("year yr ano")
+PARTS_OF_A_YEAR = vocabulary("quarter qtr trimestre semester semestre bimestre month mes week wk semana")
+PERIODS = YEARS | PARTS_OF_A_YEAR | vocabulary("date data day dia t time period periodo wave onda round rodada")
+PERIOD_QUALIFIERS = vocabulary("fiscal calendar iso ref referencia competencia sales venda id")
+CYCLES = vocabulary("weekday dow dayofweek season estacao shift turno")
+THINGS = vocabulary(
+    "store shop outlet branch loja filial product produto region regiao dept department departamento firm company "
+    "empresa school escola hospital plant fabrica site country pais city cidade municipio county district "
+    "machine maquina seller vendedor"
+)
+LEVERS = vocabulary("discount desconto promo promotion promocao ads spend gasto rate taxa pct percent level nivel")
 REMARKS = vocabulary("obs observacao observacoes comment comments comentario notes split fold set")
 MEASURES = TIMES | vocabulary(
     "x age idade dose temp temperature temperatura price preco size tamanho area distance distancia weight peso "
@@ -56,8 +67,8 @@ PRICES = vocabulary("price saleprice preco salary salario wage rent aluguel char
 AMOUNTS = RESULTS | PRICES | vocabulary("cost custo")
 GRADES = vocabulary("value valor total score nota quality qualidade rating tip gorjeta close fechamento")
 RATES = vocabulary("unit unitario per por m2 sqft competitor concorrente log")  # unit_price explains a total
-YES = vocabulary("1 true verdadeiro yes y sim s positive positivo pos")
-NO = vocabulary("0 false falso no n nao not non sem negative negativo neg")
+YES = vocabulary("1 true t verdadeiro v yes y sim s positive positivo pos")
+NO = vocabulary("0 false f falso no n nao not non sem negative negativo neg")
 
 
 def words(text: str) -> list[str]:
@@ -96,6 +107,18 @@ class Name:
         last_word = bool(self.words) and self.words[-1] in CODES_AT_THE_END and "of" not in self.words
         first_word = len(self.words) > 1 and self.words[0] == "cd"  # cd_loja, but not CD4
         return first_word or last_word or self.ends_are(KEYS) or self.ends_are(CODES)
+
+    @property
+    def is_period(self) -> bool:
+        """week, Week No or ano_mes, but not "weeks" or "day of week", which count or go round."""
+        goes_round = not {"day", "dia"}.isdisjoint(self.words) and not PARTS_OF_A_YEAR.isdisjoint(self.words)
+        is_about_time = not PERIODS.isdisjoint(self.words) and self.is_only(PERIODS, PERIOD_QUALIFIERS, NUMBERING)
+        return is_about_time and not goes_round
+
+    @property
+    def is_thing(self) -> bool:
+        """Store or numero_loja, whose numbers are names, but not "stores", which counts them."""
+        return not THINGS.isdisjoint(self.words) and self.is_only(THINGS, NUMBERING)
 
     @property
     def is_subject(self) -> bool:

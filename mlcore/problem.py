@@ -41,6 +41,8 @@ class Problem:
     in_use: np.ndarray | None = None  # which rows of the table given to `define` are in `frame`; None for all
     notes: tuple[Note, ...] = ()
     left_out: dict[str, str] = field(default_factory=dict)  # columns that a check left out, each with its reason
+    unit: str | None = None  # in a panel, the text predictor that says which store or customer a row is of
+    subperiod: str | None = None  # where `time` holds years, the month or week that orders rows within each
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -80,9 +82,10 @@ class Problem:
     @cached_property
     def digest(self) -> str:
         """Equal for equal problems, and the key for caching."""
-        question = (self.target, self.task, self.predictors, self.classes, self.positive, self.group, self.time)
+        question = (self.target, self.task, self.predictors, self.classes, self.positive)
+        structure = (self.group, self.unit, self.time)
         units = b"" if self.units is None else self.units.tobytes()
-        return hashlib.sha256(f"{frame_digest(self.frame)}{question}".encode() + units).hexdigest()
+        return hashlib.sha256(f"{frame_digest(self.frame)}{question}{structure}".encode() + units).hexdigest()
 
     def take(self, rows: np.ndarray) -> "Problem":
         """The same question on some of the rows."""

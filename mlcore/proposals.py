@@ -1,12 +1,10 @@
-"""First guesses at the question: the target, the task, the positive class, and a group or time column."""
+"""First guesses at the question: the target, the task, the positive class, and a group column."""
 
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
 from mlcore import names
-from mlcore.columns import Column, along, columns_of, correlation, frame_of, is_labelled, mostly_distinct
+from mlcore.columns import Column, columns_of, frame_of, is_labelled, mostly_distinct
 from mlcore.notes import InputError
 from mlcore.problem import Task
 from mlcore.schema import MOST_LEVELS
@@ -14,10 +12,8 @@ from mlcore.schema import MOST_LEVELS
 MOST_CLASSES = 100
 FEW_VALUES = 5
 FEWEST_GROUPS = 15
-FEWEST_MOMENTS = 30
 SMALL_GROUP = 10
 REPEATING = 0.05  # of the rows
-DRIFT = 0.6  # the correlation of the target with its previous value
 
 
 def propose_target(data: Any) -> str:
@@ -113,21 +109,4 @@ def propose_group(columns: Iterable[Column]) -> str | None:
         are_regulars = column.title.has(names.BUYERS) and column.distinct <= MOST_LEVELS
         if recurs and ((is_subject and not are_regulars) or column.count < SMALL_GROUP * column.distinct):
             return column.name
-    return None
-
-
-def propose_time(columns: Iterable[Column], target: Column) -> str | None:
-    """A date along which the target drifts, so that a row's neighbours in time would give its answer away."""
-    for column in columns:
-        if column.kind != "date" or column.blanks or column.distinct < FEWEST_MOMENTS:
-            continue
-        if column.title.has(names.LIFE_EVENTS):  # it tells how old something is, not when the row was recorded
-            continue
-        steps = np.diff(column.values)
-        if column.title.is_only(names.TIMES) or (steps >= 0).all() or (steps <= 0).all():
-            one_each = np.unique(column.values, return_index=True)[1]
-            y = along(column.take(one_each), target.take(one_each))
-            # The first of ten folds trains on the earliest eleventh, which must hold something to tell apart.
-            if correlation(y[1:], y[:-1]) > DRIFT and np.ptp(y[: max(2, len(y) // 11)]):
-                return column.name
     return None

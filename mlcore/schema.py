@@ -102,6 +102,17 @@ class Schema:
         )
         return cls(tuple(numbers), tuple(dates), levels, next(fitting, 3))
 
+    def locate(self, name: str) -> tuple[Kind, int]:
+        """A predictor's kind, and the column of its own values: in `Cells.codes` for text, else in `Cells.numbers`.
+
+        A date's values there are days since 1970.
+        """
+        if name in self.levels:
+            return "text", list(self.levels).index(name)
+        if name in self.dates:
+            return "date", len(self.numbers) + len(DATE_PARTS) * self.dates.index(name)
+        return "number", self.numbers.index(name)
+
     def read(self, frame: pd.DataFrame) -> Cells:
         """Take the predictors from any frame that has them, by name."""
         if not isinstance(frame, pd.DataFrame):

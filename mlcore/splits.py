@@ -121,6 +121,8 @@ def make_folds(
     sizes = np.bincount(unit_of)
     if count < 2:
         raise InputError("too_few_folds", folds=count)
+    if scheme == "time" and problem.unit and 1 < len(sizes) <= count <= sizes[1:].sum():
+        return folds_within_periods(problem, unit_of, count, random)
     if count + (scheme == "time") > len(sizes):
         cause = "times" if scheme == "time" else "rows" if len(sizes) == len(problem) else "groups"
         raise InputError(f"more_folds_than_{cause}", folds=count, count=len(sizes))
@@ -134,6 +136,21 @@ def make_folds(
         fold_of = np.empty(len(sizes), dtype=int)
         fold_of[order] = np.arange(len(sizes)) % count
         splits += leave_out_each(fold_of[unit_of])
+    return splits
+
+
+def folds_within_periods(
+    problem: Problem, period: np.ndarray, count: int, random: np.random.RandomState
+) -> list[Split]:
+    """For a panel with fewer periods than folds: several folds share a period, and each tests a part of it."""
+    sizes = np.bincount(period)[1:]
+    shares = np.ones(len(sizes), dtype=int)
+    for _ in range(count - len(sizes)):
+        shares[np.argmax(sizes / (shares + 1))] += 1
+    splits = []
+    for k, share in enumerate(shares, 1):
+        whole = past_and_next(units(problem), period < k, period == k, random)
+        splits += [Split(whole.train, whole.test[part::share]) for part in range(min(share, len(whole.test)))]
     return splits
 
 
@@ -201,6 +218,9 @@ def moments(problem: Problem) -> np.ndarray:
     if problem.time is None:
         return np.arange(len(problem))
     moment = pd.factorize(problem.frame[problem.time], sort=True)[0]
+    if problem.subperiod:
+        within = pd.factorize(problem.frame[problem.subperiod], sort=True)[0] + 1
+        moment = pd.factorize(moment * (within.max() + 1) + within, sort=True)[0]
     return moment - moment.min()
 
 

@@ -78,7 +78,7 @@ def show_columns(reading: Reading, problem: Problem | None) -> None:
     roles = {}
     if problem:
         roles = {problem.group: "group"} | problem.left_out | dict.fromkeys(problem.predictors, "predictor")
-        roles[problem.target] = "target"
+        roles |= {problem.unit: "unit", problem.target: "target"}
     st.subheader(t("columns"), anchor=False)
     uses = [roles.get(name, "unused") for name in reading.table.types]
     kinds = cached(widgets.types_in_use, reading, problem)

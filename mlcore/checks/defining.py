@@ -1,7 +1,7 @@
 """From a table and a target to a `Problem`."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,12 @@ import pandas as pd
 from mlcore.checks import repeats
 from mlcore.checks.identifiers import identifiers, is_category_code
 from mlcore.checks.leaks import leaks
-from mlcore.checks.periods import in_time_order
+from mlcore.checks.structure import Structure, apply_structure, find_structure
 from mlcore.checks.target import as_labels, choose_positive, rare_classes, usable_rows
 from mlcore.columns import Column, columns_of, frame_of
 from mlcore.notes import InputError, Note
 from mlcore.problem import TASKS, Problem, Task
-from mlcore.proposals import propose_group, propose_task, propose_time
+from mlcore.proposals import propose_task
 from mlcore.schema import DATE_PARTS, MOST_LEVELS, as_numbers, as_text
 
 LARGEST_PREDICTOR = 1e30  # trees work in 32 bits, and sum their columns
@@ -33,6 +33,7 @@ def define(
     time: str | None = None,
     keep: Sequence[str] = (),
     drop: Sequence[str] = (),
+    unit: str | None = None,
 ) -> Problem:
     """Say what to predict. What is not given is proposed, and the problem's `notes` say why.
 
@@ -46,6 +47,7 @@ def define(
         time: A column that puts the rows in time order; "" for none.
         keep: Columns to use as they are, whatever the checks find.
         drop: Columns to leave out.
+        unit: In a panel, the column of the store or customer that is seen on many dates; "" for none.
 
     Returns:
         The problem, which every other function takes.
@@ -56,12 +58,12 @@ def define(
     <Problem: regression of 'sales' on 1 predictors, 40 rows>
     """
     frame, target = frame_of(data), str(target)
-    group, time = (None if name is None else str(name) for name in (group, time))
+    group, unit, time = (None if name is None else str(name) for name in (group, unit, time))
     given = None if predictors is None else listed(predictors)
     keep = listed(keep)
     drop = listed(drop)
     wanted = keep if given is None else given
-    check_names(frame, target, wanted, drop, [name for name in (group, time) if name])
+    check_names(frame, target, wanted, drop, [name for name in (group, unit, time) if name])
     if task is not None and (not isinstance(task, str) or task not in TASKS):
         raise InputError("unknown_choice", name="task", value=task, choices=TASKS)
 
@@ -84,24 +86,25 @@ def define(
     problem = Problem(frame, target, chosen_task, [], tuple(counts), positive, in_use=in_use)
 
     others = [column for name, column in columns.items() if name != target]
-    if group is None:
-        group = propose_group(column for column in others if column.name not in wanted)
-    if time is None and not group:
-        time = propose_time(others, columns[target])
-    if time and columns[time].kind == "text":
-        frame[time] = in_time_order(frame[time])
-        first, last = map(str, frame[time].cat.categories[[0, -1]])
-        notes.append(Note("time_order", column=time, first=first, last=last))
+    amounts = [name for name in keep if columns[name].kind == "number"]
+    keys = [name for name in (columns if given is None else given) if name not in (*drop, *amounts)]
+    found = find_structure(frame, others, columns[target], Structure(group, unit, time), keys, wanted)
+    group, unit = found.group, found.unit
     reasons = identifiers(whole, whole[target])  # on all rows, where a numbering has no gaps
-    units, copies, unit_notes = find_units(columns, [*reasons, group or ""], group or None)
+    reasons.pop(unit or "", None)
+    structure_notes = apply_structure(frame, columns, found)
+    units, copies, unit_notes = find_units(columns, [*reasons, group or ""], group)
     if copies is not None:  # an identifier that was copied with its row is distinct among the originals
         is_original = copies == np.arange(len(copies))
         originals = {name: column.take(is_original) for name, column in columns.items()}
         reasons = identifiers(originals, originals[target]) | reasons
 
     unwanted = {target, *drop, *([group] if group not in wanted else [])}
-    candidates = [columns[name] for name in (columns if given is None else given) if name not in unwanted]
+    offered = listed([*(columns if given is None else given), *([unit] if unit else [])])
+    candidates = [columns[name] for name in offered if name == unit or name not in unwanted]
     reasons = find_faults(problem, candidates, reasons)
+    if unit:
+        reasons.pop(unit, None)  # stores that differ greatly in size are no leak
     used = choose_predictors([column.name for column in candidates], reasons, wanted)
     codes = [name for name in used if name not in reasons and is_category_code(columns[name])]
     for name in codes:
@@ -110,9 +113,9 @@ def define(
             columns[name] = replace(columns[name], kind="text")
 
     left_out = {name: reason for name, reason in reasons.items() if name not in used}
-    problem = replace(problem, predictors=used, group=group or None, time=time or None, units=units, left_out=left_out)
+    problem = replace(problem, predictors=used, units=units, left_out=left_out, **asdict(found))
     notes += rare_classes(counts) + fault_notes(reasons | dict.fromkeys(codes, "code"), problem, wanted)
-    notes += unit_notes + ([Note("split_by_time", column=time)] if time else [])
+    notes += unit_notes + structure_notes
     return replace(problem, notes=(*notes, *shape_notes(problem, [columns[name] for name in used])))
 
 
@@ -212,7 +215,7 @@ def shape_notes(problem: Problem, used: list[Column]) -> list[Note]:
     found = {
         "infinite_values": [column.name for column in used if column.infinite],
         "dates_as_parts": dates,
-        "pooled_levels": [name for name, count in levels.items() if count > most],
+        "pooled_levels": [name for name, count in levels.items() if count > most and name != problem.unit],
     }
     notes = [Note(id, columns=names, count=len(names), kept=most - 1) for id, names in found.items() if names]
     width = len(used) + (len(DATE_PARTS) - 1) * len(dates) + sum(min(count, most) - 2 for count in levels.values())

@@ -67,4 +67,4 @@ def shapes(column: Column, target: Column) -> bool:
 
 def is_category_code(column: Column) -> bool:
     """Whole numbers that stand for places or things, as a postcode does. With two values it makes no difference."""
-    return column.is_whole and column.title.is_code and column.distinct > 2
+    return column.is_whole and (column.title.is_code or column.title.is_thing) and column.distinct > 2

@@ -8,6 +8,22 @@ from mlcore.notes import InputError
 from mlcore.schema import as_text
 from mlcore.tables.dates import MONTH_NUMBERS
 
+YEAR_AND_PART = re.compile(r"(19|20)\d\d([-/ ]?[wsqtm]|[-/])\d\d?|[wsqtm]?\d\d?[-/ ](19|20)\d\d")
+COUNTED = re.compile(r"(week|semana|month|m[eê]s|period|per[ií]odo|wave|onda)[ _-]?\d+")
+
+
+def are_periods(series: pd.Series, is_named_so: bool) -> bool:
+    """Whether labels are periods in a clear order. S01 may be a week or a store, so there the column's name decides."""
+    first = str(series.iloc[series.notna().argmax()]).lower()
+    has_month = any(word in MONTH_NUMBERS for word in re.findall(r"[^\W\d]+", first))
+    if not (is_named_so or has_month or YEAR_AND_PART.fullmatch(first) or COUNTED.fullmatch(first)):
+        return False
+    try:
+        in_time_order(series)
+    except InputError:
+        return False
+    return True
+
 
 def in_time_order(series: pd.Series) -> pd.Series:
     """The labels as ordered categories. They must differ only in their numbers and months; a year counts first."""

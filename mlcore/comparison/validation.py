@@ -86,6 +86,8 @@ def deal(problem: Problem, rows: np.ndarray, folds: Folds | None, seed: int) -> 
     if folds is None:
         most = units(training, "time").max() if problem.time else units(training).max() + 1
         folds = min(FOLDS, int(most))
+        if problem.unit and folds == 1:  # a short panel's folds can share a period
+            folds = 2
         if folds < 2:
             raise InputError("too_few_to_split")
     return [Split(rows[fold.train], rows[fold.test]) for fold in make_folds(training, folds, seed=seed)]

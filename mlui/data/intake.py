@@ -111,6 +111,8 @@ def retype(before: Upload, column: str, kind: str) -> Upload:
     after = before if before.reading.table.types[column] == kind else reread(before, types={column: kind})
     notes = after.problem.notes if after.problem and kind == "number" else ()
     is_code = any(note.id == "code_as_category" and column in note.values["columns"] for note in notes)
+    if after.problem and kind == "number" and column == after.problem.unit:
+        return insist(ask(after, unit=""), [column], True)
     return insist(after, [column], True) if is_code else after
 
 
@@ -119,7 +121,7 @@ def ask(before: Upload, **changes: Any) -> Upload:
     assert before.reading
     question = without(before.question, "positive") if "task" in changes else before.question
     if "target" in changes:
-        question = {key: name for key in ("group", "time") if (name := question.get(key)) != changes["target"]}
+        question = {key: name for key in ("unit", "group", "time") if (name := question.get(key)) != changes["target"]}
         question["drop"] = before.question.get("drop", ())
     return asking(before.name, before.reading, question | changes)
 
@@ -137,7 +139,8 @@ def use(before: Upload, predictors: Sequence[str]) -> Upload:
         raise InputError("no_predictor")
     keep = [name for name in before.question.get("keep", ()) if name in chosen]
     drop = [name for name in (*before.question.get("drop", ()), *before.problem.predictors) if name not in chosen]
-    after = ask(before, keep=keep, drop=drop, group=before.problem.group or before.question.get("group"))
+    unit = "" if before.problem.unit in drop else before.question.get("unit")
+    after = ask(before, keep=keep, drop=drop, unit=unit, group=before.problem.group or before.question.get("group"))
     assert after.problem
     refused = sorted(chosen - set(after.problem.predictors))
     return insist(after, refused, True) if refused else after

@@ -155,7 +155,7 @@ def ask_question(table: Table, problem: Problem | None) -> None:
         chips = tied("left_out", [name for name in others if name not in used], "question", use_the_rest)
     st.multiselect(options=others, placeholder=t("choose"), **chips)
     none = plain("none")
-    for name, value in (("group", problem.group), ("time", problem.time)):
+    for name, value in (("unit", problem.unit), ("group", problem.group), ("time", problem.time)):
         st.selectbox(options=["", *others], format_func=lambda each: each or none, **question(name, value or ""))
 
 

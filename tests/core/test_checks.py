@@ -199,7 +199,7 @@ def test_people_are_groups_and_shops_are_categories(frame):
 
 
 def test_a_drifting_target_is_split_in_time_order(frame):
-    table = frame.assign(data=pd.date_range("2020", periods=ROWS))
+    table = frame.assign(data=pd.Timestamp("2020") + pd.to_timedelta(COUNTER**2, "h"))
     assert mlcore.define(table, "y").time is None
     table["y"] = (table["y"] - 10).cumsum()
     problem = mlcore.define(table, "y")

@@ -52,7 +52,7 @@ def test_sample_file_is_modelled_as_expected(expected):
     assert set(problem.left_out) == left_out
     assert set(problem.predictors) == set(table.frame.columns) - left_out - {problem.target}
     assert problem.group is None
-    assert problem.time is None
+    assert problem.time == ("data" if expected["file"] == "day_first_dates.csv" else None)
     for language in ("en", "pt"):
         said = " ".join(note.text(language) for note in (*table.notes, *problem.notes))
         assert all(word in said for word in expected.get("mention", []))
