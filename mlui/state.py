@@ -8,6 +8,14 @@ import streamlit as st
 
 
 @dataclass
+class Frame:
+    """What a view shows at one notch of a slider."""
+
+    charts: dict[str, dict[str, Any]] = field(default_factory=dict)  # each chart's datasets, by their names
+    figures: list[str] = field(default_factory=list)  # the headline numbers, as written
+
+
+@dataclass
 class Run:
     """Starts afresh each time a page's script runs."""
 
@@ -19,6 +27,11 @@ class Run:
     private: bool = False  # the page shows an upload, so its controls stay out of the URL
     link: dict[str, str] = field(default_factory=dict)  # this run's controls that differ from their defaults
     controls: dict[str, Any] = field(default_factory=dict)  # each control's valid values, for docs and tests
+    values: dict[str, Any] = field(default_factory=dict)  # and its present one
+    main_sliders: list[str] = field(default_factory=list)
+    animations: list[Any] = field(default_factory=list)  # of `charts.live`: one for each slider that charts follow
+    is_live: bool = False  # what is drawn now follows those sliders
+    frame: Frame | None = None  # while there is one, charts and figures go into it and not onto the page
     slots: dict[str, Any] = field(default_factory=dict)  # places on the page that are filled out of order
     code: tuple[Any, ...] = ()  # what the code panel shows: a Setup, functions, or both
     newly_met: bool = False  # a goal of the challenge was reached

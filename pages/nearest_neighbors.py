@@ -10,10 +10,12 @@ from mlcore.teaching import neighbors
 from mlui.charts.canvas import Canvas, pictures, span
 from mlui.charts.curves import draw_curves
 from mlui.charts.fit import draw_fit
+from mlui.charts.live import live
 from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
 from mlui.lessons.nearest_neighbors import numbers
 from mlui.lessons.nearest_neighbors.charts import draw_neighbors
+from mlui.lessons.shared.figures import show_scores
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
@@ -46,19 +48,24 @@ def point_and_ask(is_class: bool) -> None:
     best = tuning.best
 
     left, right = st.columns([3, 2])
-    with left:
-        draw_neighbors(canvas, outputs, k, power, standardize)
-    with right:
-        draw_curves(
-            "cv",
-            counts,
-            {"cv": 1 - means if is_class else means},
-            (plain("parameter.neighbors"), plain("error_rate" if is_class else "metric.rmse")),
-            present=k,
-            errors={"cv": errors},
-            y_domain=(0, span(1 - means + errors if is_class else means + errors, margin=0.3)[1]),
-            marks={plain("mark.best"): (best["neighbors"], 1 - best.mean if is_class else best.mean)},
-        )
+
+    @live()
+    def show(k: int) -> None:
+        with left:
+            draw_neighbors(canvas, outputs, k, power, standardize)
+        with right:
+            draw_curves(
+                "cv",
+                counts,
+                {"cv": 1 - means if is_class else means},
+                (plain("parameter.neighbors"), plain("error_rate" if is_class else "metric.rmse")),
+                present=k,
+                errors={"cv": errors},
+                y_domain=(0, span(1 - means + errors if is_class else means + errors, margin=0.3)[1]),
+                marks={plain("mark.best"): (best["neighbors"], 1 - best.mean if is_class else best.mean)},
+            )
+        show_scores(metric, cv=means[counts.index(k)])
+
     score = means[counts.index(k)]
     ties = numbers.tied_share(outputs[k - 1]) if is_class else 0
     page.reading(
@@ -80,14 +87,21 @@ def other_units() -> None:
     column = problem.predictors[1]
     raw_rule = {"neighbors": k, "dist_power": power, "standardize": False}
     fair = cached(mlcore.tune, problem, "knn", raw_rule | {"standardize": True}, FOLDS, "accuracy", seed=seed)
-    index = FACTORS.index(factor)
     changed = columns.rescaled(problem, column, factor)
-    raw = heavy(numbers.accuracy_in_other_units, problem, FACTORS, fair.splits, **raw_rule)[index]
+    accuracies = heavy(numbers.accuracy_in_other_units, problem, FACTORS, fair.splits, **raw_rule)
+    raw = accuracies[FACTORS.index(factor)]
     left, right = st.columns(2)
-    with left:
-        draw_fit("raw", canvas, heavy(numbers.maps_in_other_units, canvas, FACTORS, **raw_rule), notch=index)
+    maps = heavy(numbers.maps_in_other_units, canvas, FACTORS, **raw_rule)
     with right:
-        draw_fit("fair", canvas, cached(pictures, canvas, "knn", [k], dist_power=power), notch=0)
+        draw_fit("fair", canvas, cached(pictures, canvas, "knn", [k], dist_power=power)[0])
+
+    @live()
+    def show(factor: float) -> None:
+        index = FACTORS.index(factor)
+        with left:
+            draw_fit("raw", canvas, maps[index])
+        show_scores("accuracy", cv=accuracies[index])
+
     across, up = neighbors.units_of(changed.frame[problem.predictors].to_numpy(float), True)
     page.reading(
         t("reading.spreads", x=problem.predictors[0], y=column, across=across, up=up),

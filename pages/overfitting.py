@@ -14,10 +14,11 @@ from mlcore.teaching import polynomial
 from mlcore.teaching.simulate import true_curve
 from mlui.charts.curves import draw_curves
 from mlui.charts.fit import draw_fit
+from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import Data, choose_columns, choose_data
 from mlui.lessons.overfitting import numbers
-from mlui.lessons.overfitting.charts import draw_errors, error_name
+from mlui.lessons.overfitting.charts import draw_errors, error_name, show_errors
 from mlui.lessons.overfitting.numbers import PARAMETERS, Fits
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
@@ -38,7 +39,7 @@ def choose_level(
 
 def show_fit(name: str, data: Data, fits: Fits, index: int, split: Split) -> None:
     truth = true_curve(fits.canvas.grid) if data.name == "curve" else None
-    draw_fit(name, fits.canvas, fits.pictures, split, truth=truth, notch=index)
+    draw_fit(name, fits.canvas, fits.pictures[index], split, truth=truth)
 
 
 def code_of(problem: Problem, model: str, level: int, split: Split, notches: Sequence[int] = ()) -> object:
@@ -62,13 +63,18 @@ def rising_complexity(is_boundary: bool) -> None:
     split = cached(mlcore.holdout, problem, 1 - share, seed=seed)
     notches, level = choose_level(problem, model, len(split.train), (13, 8, 1))
     fits = heavy(numbers.over_complexity, problem, model, notches, split)
-    index = notches.index(level)
-
     left, right = st.columns(2)
-    with left:
-        show_fit("fit", data, fits, index, split)
-    with right:
-        draw_errors("errors", problem, fits, notches, plain(f"dial.{model}"), level)
+
+    @live()
+    def show(level: int) -> None:
+        index = notches.index(level)
+        with left:
+            show_fit("fit", data, fits, index, split)
+        with right:
+            draw_errors("errors", problem, fits, notches, plain(f"dial.{model}"), level)
+        show_errors(problem, train=fits.train[index], validation=fits.validation[index])
+
+    index = notches.index(level)
     train = fits.train[index]
     validation = fits.validation[index]
     least = fits.validation.min()
@@ -95,17 +101,22 @@ def in_time() -> None:
     pairs = cached(numbers.splits_two_ways, problem, SHARES, seed)
     fewest = min(len(split.train) for pair in pairs for split in pair)
     _, level = choose_level(problem, model, fewest, (5, 4, 5), main=False)
-    splits = pairs[index]
-    both_fits = heavy(numbers.over_shares, problem, model, level, SHARES, seed)[index]
-    for column, name, fits, split in zip(st.columns(2), ("random", "time"), both_fits, splits, strict=True):
-        with column:
-            show_fit(name, data, fits, 0, split)
-    random, ordered = (fits.validation[0] for fits in both_fits)
+    by_share = heavy(numbers.over_shares, problem, model, level, SHARES, seed)
+    columns = st.columns(2)
+
+    @live()
+    def show(share: float) -> None:
+        index = SHARES.index(share)
+        for column, name, fits, split in zip(columns, ("random", "time"), by_share[index], pairs[index], strict=True):
+            with column:
+                show_fit(name, data, fits, 0, split)
+
+    random, ordered = (fits.validation[0] for fits in by_share[index])
     page.reading(
         t("reading.time", random=random, ordered=ordered, column=problem.predictors[0]),
         t("reading.time.harder" if ordered > numbers.CLOSE_TO_BEST * random else "reading.time.alike"),
     )
-    page.code(code_of(problem, model, level, splits[1]))
+    page.code(code_of(problem, model, level, pairs[index][1]))
 
 
 def more_rows() -> None:
@@ -118,12 +129,18 @@ def more_rows() -> None:
     sizes = numbers.training_sizes(len(split.train), 5 if model == "tree" else level + 3)
     size = controls.slider("train_rows", sizes, sizes[min(2, len(sizes) - 1)], main=True)
     fits = heavy(numbers.over_rows, problem, model, level, split, sizes, seed)
-    index = sizes.index(size)
     left, right = st.columns(2)
-    with left:
-        draw_fit("few_rows", fits.canvas, fits.pictures, rows=split.train[:size], notch=index)
-    with right:
-        draw_errors("learning", problem, fits, sizes, plain("control.train_rows"), size)
+
+    @live()
+    def show(size: int) -> None:
+        index = sizes.index(size)
+        with left:
+            draw_fit("few_rows", fits.canvas, fits.pictures[index], rows=split.train[:size])
+        with right:
+            draw_errors("learning", problem, fits, sizes, plain("control.train_rows"), size)
+        show_errors(problem, train=fits.train[index], validation=fits.validation[index])
+
+    index = sizes.index(size)
     errors = {"train": fits.train[index], "validation": fits.validation[index], "last": fits.validation[-1]}
     page.reading(t("reading.rows", rows=size, most=sizes[-1], **errors))
     page.code(numbers.over_rows, code_of(problem, model, level, Split(np.sort(split.train), split.test)))
@@ -136,7 +153,12 @@ def choosing() -> None:
     luck = heavy(numbers.winners_luck, problem, model, controls.seed())
     tried = controls.slider("tried", range(1, len(luck) + 1), 10, main=True)
     series = {role: luck[role].to_numpy() for role in ("validation", "test")}
-    draw_curves("luck", luck.index, series, (plain("control.tried"), error_name(problem)), present=tried)
+
+    @live()
+    def show(tried: int) -> None:
+        draw_curves("luck", luck.index, series, (plain("control.tried"), error_name(problem)), present=tried)
+        show_errors(problem, **luck.loc[tried])
+
     page.reading(t("reading.luck" if tried > 1 else "reading.no_choice", tried=tried, **luck.loc[tried]))
     page.code(numbers.winners_luck)
 

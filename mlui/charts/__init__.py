@@ -68,10 +68,27 @@ def draw(name: str, builder: Callable[..., Any], /, *arguments: Any, drag: bool 
     With `drag`, a finger on the chart moves its marks instead of scrolling the page.
     """
     run = state.run()
+    if run.frame:
+        run.frame.charts[name] = datasets
+        return
     spec = cached(build, run.page, run.language, name, builder, arguments)
+    if run.is_live and run.animations:
+        spec = reading_also(spec, "stamp")
+        datasets["stamp"] = {
+            "chart": [name] * len(run.animations),
+            "slider": [each.slider for each in run.animations],
+            "key": [each.key for each in run.animations],
+            "place": [float(each.present) for each in run.animations],
+        }
     tables = {key: data if isinstance(data, pd.DataFrame) else pa.table(dict(data)) for key, data in datasets.items()}
     where = st.container(key=f"drag_{name}") if drag else st
     where.vega_lite_chart({**spec, "datasets": tables}, width="stretch", alt=plain(f"chart.{name}.alt"))
+
+
+def reading_also(spec: Any, name: str) -> Any:
+    """The spec with a dataset for the scripts in browser/. Vega-Lite would leave it out if no layer read it."""
+    unseen = {"data": {"name": name}, "transform": [{"filter": "false"}], "mark": "text"}
+    return spec | {"layer": [*spec["layer"], unseen], "usermeta": {"embedOptions": {"renderer": "svg"}}}
 
 
 def build(page: str, language: str, name: str, builder: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:

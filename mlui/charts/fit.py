@@ -1,21 +1,16 @@
 """A model drawn over its data: a curve over one predictor, or shaded regions over two."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
 import altair as alt
 import numpy as np
 
-from mlcore.problem import Problem
 from mlcore.splits import Split
 from mlui.charts import Dataset, draw, layer, source, style
 from mlui.charts.canvas import Canvas, Domain, span
 from mlui.charts.shading import SHADES, image_address, shade_classes, shade_numbers
-from mlui.server.cache import cached
 from mlui.text import plain
-
-SLIDES = 10  # pictures of neighbouring notches that are sent together
 
 
 @dataclass(frozen=True)
@@ -68,14 +63,9 @@ def draw_fit(
     held_out: str = "validation",
     truth: np.ndarray | None = None,
     rows: np.ndarray | None = None,
-    notch: int | None = None,
 ) -> None:
-    """The problem's rows, or just `rows`, under the model's `outputs` at the canvas's grid. `truth` is dashed.
-
-    With a `notch`, `outputs` holds those of a whole slider.
-    """
-    model = model_data(canvas, outputs) if notch is None else notch_data(canvas, outputs, notch)
-    data: dict[str, Any] = {"model": model, "points": points_data(canvas, split, held_out)}
+    """The problem's rows, or just `rows`, under the model's `outputs` at the canvas's grid. `truth` is dashed."""
+    data = fit_data(canvas, outputs, split, held_out)
     if rows is not None:
         data["points"] = {field: values[rows] for field, values in data["points"].items()}
     has_truth = truth is not None and not canvas.is_plane
@@ -142,44 +132,24 @@ def points_layer(axes: Axes, name: str = "points") -> alt.Chart:
 def model_data(canvas: Canvas, outputs: np.ndarray) -> Dataset:
     problem = canvas.problem
     if canvas.is_plane:
-        return image_data(canvas, addresses(canvas.problem, [outputs]))
+        pixels = shade_classes(outputs) if problem.classes else shade_numbers(outputs, span(problem.y, margin=0))
+        corners = zip(("x", "x2", "y", "y2"), (*canvas.x_domain, *canvas.y_domain), strict=True)
+        return {field: [value] for field, value in corners} | {"url": [image_address(pixels)]}
     x = canvas.grid.iloc[:, 0].to_numpy()
     if len(problem.classes) > 2:
         labels = np.repeat(list(map(str, problem.classes)), len(x))
         return {"x": np.tile(x, len(problem.classes)), "y": outputs.T.ravel(), "label": labels}
     low, high = canvas.y_domain
     height = outputs[:, problem.positive_index] if outputs.ndim == 2 else outputs
-    return {"x": x, "y": height.clip(low - 10 * (high - low), high + 10 * (high - low))}
-
-
-def notch_data(canvas: Canvas, outputs: np.ndarray, notch: int) -> Dataset:
-    """`model_data` for one notch of a slider's `outputs`, in the form that repaints soonest."""
-    if canvas.is_plane:  # a new image costs the browser a wait and a second repaint, so those nearby come hidden
-        start = notch - notch % SLIDES
-        first = max(0, start - 1)
-        nearby = cached(addresses, canvas.problem, outputs[first : start + SLIDES + 1])
-        distinct = list(dict.fromkeys(nearby))
-        return image_data(canvas, distinct) | {"hidden": [url != nearby[notch - first] for url in distinct]}
-    line = model_data(canvas, outputs[notch])
-    if "label" in line:
-        return line
-    moves = np.diff(line["y"], prepend=np.nan, append=np.nan) != 0
-    return {field: line[field][moves[:-1] | moves[1:]] for field in ("x", "y")}  # a level stretch needs only its ends
-
-
-def addresses(problem: Problem, outputs: Iterable[np.ndarray]) -> list[str]:
-    domain = span(problem.y, margin=0)
-    return [image_address(shade_classes(one) if problem.classes else shade_numbers(one, domain)) for one in outputs]
-
-
-def image_data(canvas: Canvas, urls: list[str]) -> dict[str, Any]:
-    corners = zip(("x", "x2", "y", "y2"), (*canvas.x_domain, *canvas.y_domain), strict=True)
-    return {field: [value] * len(urls) for field, value in corners} | {"url": urls}
+    height = height.clip(low - 10 * (high - low), high + 10 * (high - low))
+    moves = np.diff(height, prepend=np.nan, append=np.nan) != 0
+    needed = moves[:-1] | moves[1:]  # a level stretch needs only its ends
+    return {"x": x[needed], "y": height[needed]}
 
 
 def model_layer(axes: Axes, name: str = "model") -> alt.Chart:
     if axes.is_plane:  # one image repaints far sooner than thousands of rectangles
-        images = source(name).mark_image(aspect=False, opacity=alt.expr("datum.hidden ? 0 : 1"))
+        images = source(name).mark_image(aspect=False)
         return axes.encode(images).encode(x2="x2:Q", y2="y2:Q", url="url:N", key="url:N")
     line = axes.encode(source(name).mark_line(clip=True, color=style.VERMILION, strokeWidth=3))
     if len(axes.labels) <= 2:

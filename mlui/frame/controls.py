@@ -48,6 +48,7 @@ def bind(name: str, valid: Any, default: Value, parse: Callable[[str], Value | N
     if value != default and not run.private:
         run.link[name] = encode(value)
     run.controls[name] = valid
+    run.values[name] = value
     # New options, or new words for them, make a new widget, which starts from the link's value.
     shape = zlib.crc32(repr((valid, default, run.language, run.private)).encode())
     key = f"{name}@{kept.generation}.{shape}"
@@ -101,6 +102,8 @@ def slider(
 
     value, binding = bind(name, notches, default if default == AUTOMATIC else nearest(default), parse)
     keywords = words(name, label, help) | binding
+    if main:
+        state.run().main_sliders.append(name)
     if len(notches) < 2:  # there is nothing to choose
         return value
     if isinstance(notches, range):

@@ -9,6 +9,7 @@ import streamlit as st
 
 from mlcore import Note
 from mlui import PACKAGE, state, text
+from mlui.charts import browser
 from mlui.frame import challenge, code_panel, controls, course, link, toolbar
 from mlui.text import of_page, say, t
 
@@ -59,9 +60,14 @@ def reading(*sentences: str) -> None:
 
 def figures(values: Mapping[str, float | str]) -> None:
     """A row of headline numbers, by their labels."""
-    with st.container(horizontal=True, gap="medium"):
-        for label, value in values.items():
-            st.metric(label, value if isinstance(value, str) else text.number(value), width="content")
+    run = state.run()
+    written = [value if isinstance(value, str) else text.number(value) for value in values.values()]
+    if run.frame:
+        run.frame.figures = written
+        return
+    with st.container(horizontal=True, gap="medium", key="figures" if run.is_live else None):
+        for label, value in zip(values, written, strict=True):
+            st.metric(label, value, width="content")
 
 
 def notes(items: Iterable[Note]) -> None:
@@ -106,3 +112,5 @@ def finish() -> None:
         st.caption(t("leads_on"))
     toolbar.share(run.slots["toolbar"])
     link.write_address()
+    if run.page in course.LESSONS:
+        browser.send()

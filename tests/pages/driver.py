@@ -54,12 +54,16 @@ def text_of(app):
     return "\n".join([*sentences, *(f"{metric.label} {metric.value}" for metric in app.metric)])
 
 
-def charts(app):
-    """Each chart's spec and datasets, in the page's order."""
+def charts(app, without=("stamp", "kept")):
+    """Each chart's spec and datasets, in the page's order, without those that only the browser's scripts read."""
     return [
         (
             json.loads(chart.proto.spec),
-            {data.name: pa.ipc.open_stream(data.data.data).read_pandas() for data in chart.proto.datasets},
+            {
+                data.name: pa.ipc.open_stream(data.data.data).read_pandas()
+                for data in chart.proto.datasets
+                if data.name not in without
+            },
         )
         for chart in app.get("vega_lite_chart")
     ]

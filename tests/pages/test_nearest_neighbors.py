@@ -20,7 +20,7 @@ def test_ties_are_reported_only_where_they_can_happen():
 def test_the_one_map_in_sight_is_that_of_k(k):
     maps, canvas = dataset(open_page("nearest_neighbors", neighbors=k), "model"), Canvas.of(TROUSERS, pixels=72)
     outputs = mlcore.fit(TROUSERS, "knn", neighbors=k).outputs(canvas.grid).astype("float32")
-    assert maps.url[~maps.hidden].tolist() == model_data(canvas, outputs)["url"]
+    assert maps.url.tolist() == model_data(canvas, outputs)["url"]
 
 
 def test_goals_can_be_met():

@@ -47,7 +47,7 @@ def draw_folds(results: FoldResults, splits: Sequence[Split], order: np.ndarray,
         "folds",
         folds_chart,
         Axes.of(results.canvas, None if problem.classes else "validation"),
-        model=model | {"fold": folds.repeat(len(model["x"]) // count)},
+        model=model | {"fold": folds.repeat([len(each["x"]) for each in models])},
         points=points | {"roles": [(role + ord("0")).tobytes().decode() for role in table.T]},
         held=rows | {"fitted": fitted},
         folds={

@@ -8,7 +8,7 @@ import numpy as np
 from mlcore.teaching.neighbors import units_of
 from mlui.charts import draw, layer, source, style
 from mlui.charts.canvas import Canvas
-from mlui.charts.fit import Axes, model_layer, notch_data, points_data, points_layer
+from mlui.charts.fit import Axes, model_data, model_layer, points_data, points_layer
 from mlui.charts.gestures import HOVER, follow, pointer, read_out, sentence
 
 DISTANCES_LISTED = 5
@@ -27,7 +27,7 @@ def draw_neighbors(canvas: Canvas, outputs: np.ndarray, k: int, power: int, stan
         neighbors_chart,
         Axes.of(canvas),
         drag=True,
-        model=notch_data(canvas, outputs, k - 1),
+        model=model_data(canvas, outputs[k - 1]),
         rows={**points_data(canvas), "target": problem.y.astype(float), "row": np.arange(len(problem), dtype=float)},
         rule={name: [float(value)] for name, value in rule.items()},
     )

@@ -3,11 +3,16 @@
 from mlcore.problem import Problem
 from mlui.charts.curves import draw_curves
 from mlui.lessons.overfitting.numbers import Fits
+from mlui.lessons.shared.figures import show_scores
 from mlui.text import plain
 
 
 def error_name(problem: Problem) -> str:
     return plain("error_rate" if problem.classes else "metric.rmse")
+
+
+def show_errors(problem: Problem, **by_role: float) -> None:
+    show_scores("error_rate" if problem.classes else "rmse", **by_role)
 
 
 def draw_errors(name: str, problem: Problem, fits: Fits, x: range | list[int], title: str, present: int) -> None:

@@ -1,0 +1,131 @@
+"""What the browser is given for a notch is what the server draws there."""
+
+import gzip
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as some
+
+from mlui.charts import live
+from mlui.charts.packing import pack
+from mlui.state import Frame
+from tests.pages.driver import awkward_problem, charts, open_page, screens
+
+
+def unpack(parcel):
+    """The key, and by place the charts' columns and the figures. Written from the format, as unpack.js is."""
+    content = gzip.decompress(parcel)
+    start = 4 + int.from_bytes(content[:4], "little")
+    header = json.loads(content[4:start])
+    columns = [
+        each
+        if isinstance(each, list)
+        else np.frombuffer(content, f"<f{each['width']}", each["count"], start + each["start"])
+        for each in header["columns"]
+    ]
+    for frame in header["frames"].values():
+        for datasets in frame["charts"].values():
+            for fields in datasets.values():
+                fields.update({field: columns[place] for field, place in fields.items()})
+    return header["key"], {int(place): frame for place, frame in header["frames"].items()}
+
+
+def parcels(app):
+    return [each.proto.bytes for each in app.get("bidi_component") if each.proto.bytes]
+
+
+def frames_of(app, key):
+    return {
+        place: frame for found, frames in map(unpack, parcels(app)) if found == key for place, frame in frames.items()
+    }
+
+
+def live_charts(app):
+    """By name: the spec, the datasets, and the stamp by slider."""
+    found = {}
+    for spec, datasets in charts(app, without=("kept",)):
+        if "stamp" in datasets:
+            stamp = datasets.pop("stamp")
+            found[stamp["chart"][0]] = spec, datasets, stamp.set_index("slider")
+    return found
+
+
+def assert_frames_equal_the_servers_drawing(name, upload=None, **query):
+    app = open_page(name, upload, **query)
+    shown = live_charts(app)
+    assert shown
+    assert sum(map(len, parcels(app))) < 1.1 * live.MOST_BYTES
+    for slider, stamp in next(iter(shown.values()))[2].iterrows():
+        frames = frames_of(app, stamp["key"])
+        assert stamp["place"] in frames
+        places = sorted(frames)
+        notches = app.session_state["run"].controls[slider]
+        assert (places[0], places[-1]) == (0, len(notches) - 1)
+        for place in {places[0], places[len(places) // 3], places[-1]}:
+            if upload is not None:  # an upload's settings do not come from the link
+                app.session_state["settings"].private[name][slider] = str(notches[place])
+            there = app.run() if upload is not None else open_page(name, **query, **{slider: notches[place]})
+            drawn = live_charts(there)
+            assert drawn.keys() == frames[place]["charts"].keys()
+            assert [metric.value for metric in there.metric] == frames[place]["figures"]
+            for chart, (spec, datasets, stamps) in drawn.items():
+                assert spec == shown[chart][0], f"{chart} changes its axes at {slider}={notches[place]}"
+                assert (stamps["key"][slider], stamps["place"][slider]) == (stamp["key"], place)
+                recorded = frames[place]["charts"][chart]
+                assert {key: list(data) for key, data in datasets.items()} == {
+                    key: list(data) for key, data in recorded.items()
+                }
+                for key, data in datasets.items():
+                    for field in data:
+                        np.testing.assert_array_equal(
+                            data[field].tolist(), list(recorded[key][field]), f"{chart}.{key}.{field}"
+                        )
+
+
+@pytest.mark.parametrize(("name", "view"), screens(["overfitting", "nearest_neighbors"]))
+def test_each_frame_equals_the_servers_drawing(name, view):
+    assert_frames_equal_the_servers_drawing(name, view=view)
+
+
+def test_an_uploads_frames_are_its_own():
+    first, second = awkward_problem(3), awkward_problem(3, rows=80)
+    query = {"view": "boundary", "data": "upload", "lang": "pt"}
+    assert_frames_equal_the_servers_drawing("overfitting", first, **query)
+    keys = {unpack(parcels(open_page("overfitting", each, **query))[0])[0] for each in (first, second)}
+    assert len(keys) == 2
+
+
+@pytest.mark.parametrize("change", [{"seed": 2}, {"lang": "pt"}, {"train_share": 0.7}, {"view": "rows"}])
+def test_frames_are_sent_anew_for_any_change_but_their_own_sliders(change):
+    before = parcels(open_page("overfitting"))
+    assert parcels(open_page("overfitting", degree=3)) == before
+    assert unpack(parcels(open_page("overfitting", **change))[0])[0] != unpack(before[0])[0]
+
+
+def test_large_frames_are_thinned_and_keep_the_present_notch(monkeypatch):
+    monkeypatch.setattr(live, "MOST_BYTES", 50_000)
+    app = open_page("overfitting", view="boundary", neighbors=2)
+    (_, thinned), (_, present) = map(unpack, parcels(app))
+    assert len(parcels(app)[0]) <= 50_000
+    assert 3 <= len(thinned) < 30
+    assert list(present) == [1]
+
+
+COLUMN = some.one_of(
+    some.lists(some.floats()).map(np.array),
+    some.lists(some.floats(width=32)).map(np.float32),
+    some.lists(some.integers(-(2**40), 2**40)),
+    some.lists(some.booleans()),
+    some.lists(some.sampled_from(["", "1", "ação", "</script>"])),
+)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(some.lists(COLUMN, max_size=6))
+def test_packing_loses_nothing(columns):
+    frames = {place: Frame({"chart": {"data": {"x": each}}}) for place, each in enumerate(columns * 2)}
+    _, unpacked = unpack(pack("key", frames))
+    for place, each in enumerate(columns * 2):
+        np.testing.assert_array_equal(unpacked[place]["charts"]["chart"]["data"]["x"], each)
