@@ -54,7 +54,7 @@ def run() -> Iterator[Row]:
     frame = usual_table(ROWS)
     clean = frame.to_csv(index=False).encode()
     ours = reading_time(clean)
-    yield Row("Read a CSV, 50,000 x 30", "pd.read_csv", ours, best_time(lambda: pd.read_csv(io.BytesIO(clean))), 1 / 3)
+    yield Row("Read a CSV, 50,000 x 30", "pd.read_csv", ours, best_time(lambda: pd.read_csv(io.BytesIO(clean))), 1 / 5)
 
     brazilian = frame.to_csv(index=False, sep=";", decimal=",").encode()
     told = best_time(lambda: pd.read_csv(io.BytesIO(brazilian), sep=";", decimal=","))

@@ -33,7 +33,8 @@ def propose_target(data: Any) -> str:
     columns = [column for column in columns_of(frame).values() if column.varies and column.kind != "date"]
     if not columns:
         raise InputError("no_target")
-    columns = [column for column in reversed(columns) if could_be_target(column)] or columns
+    possible = [column for column in reversed(columns) if could_be_target(column)]
+    columns = [column for column in possible if 2 * column.count >= len(frame)] or possible or columns
     has_z = any(column.title.words == ["z"] for column in columns)
 
     is_answer = columns[0].distinct == 2 and any(map(says_yes, frame[columns[0].name].dropna().unique()))
@@ -61,7 +62,7 @@ def propose_target(data: Any) -> str:
 
 
 def could_be_target(column: Column) -> bool:
-    if 2 * column.count < len(column.values) or propose_group([column]):
+    if propose_group([column]):
         return False
     if column.title.words and column.title.is_only(names.REMARKS, names.CALENDAR):
         return False

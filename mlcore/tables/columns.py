@@ -1,23 +1,27 @@
 """Columns of cells -> a typed frame. What a column cannot settle alone, the rest of the file settles."""
 
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from mlcore.notes import Note
+from mlcore.tables.conventions import default_mark, default_order, settle
+from mlcore.tables.dates import YEAR_FIRST
 from mlcore.tables.grid import LARGEST_EXACT, Cells
-from mlcore.tables.guess import Guess, guess_column
+from mlcore.tables.guess import DASHES, Guess, guess_column
 from mlcore.tables.labels import read_labels
+from mlcore.tables.missing import without_codes
 from mlcore.tables.readings import Readings
 
 COLUMN_TYPES = ("number", "text", "date")
 DECIMAL_MARKS = (".", ",")
-DATE_ORDERS = ("dmy", "mdy")
-FILLERS = (-999, -999.9, -9999, -99999)
-CONVENTIONS = {"number": ("decimal_point", "decimal_comma"), "date": ("day_first", "month_first")}
+DATE_ORDERS = ("dmy", "mdy", "ymd")
+COORDINATE = re.compile(r"(?<![a-z])(lat|lon|lng|long|latitude?|longitude?|coord\w*)(?![a-z])", re.I)
 
 
 @dataclass(frozen=True)
@@ -28,128 +32,95 @@ class Typed:
     decimal: str
     date_order: str
     na_is_label: dict[str, bool]
+    codes: dict[str, dict[float, bool]]
+    dash_is_zero: bool | None
 
 
 def type_columns(
     columns: dict[str, Cells],
     lines: np.ndarray,
     separator: str | None,
+    has_totals: bool,
     *,
     decimal: str | None,
     date_order: str | None,
     types: Mapping[str, str],
     na_is_label: Mapping[str, bool],
+    missing_codes: Mapping[str, Sequence[float]],
+    dash_is_zero: bool | None,
 ) -> Typed:
-    guesses = {name: guess_column(name, cells, lines, types.get(name)) for name, cells in columns.items()}
-    notes = [note for guess in guesses.values() for note in guess.notes]
-    readings = {
-        kind: {name: guess.readings for name, guess in guesses.items() if guess.type == kind and guess.readings}
-        for kind in CONVENTIONS
-    }
-    given = {
-        "number": None if decimal is None else DECIMAL_MARKS.index(decimal),
-        "date": None if date_order is None else DATE_ORDERS.index(date_order),
-    }
-    defaults = {
-        "number": _default_mark(readings["number"], guesses, separator),
-        "date": _default_order(readings["date"]),
-    }
-    chosen = {kind: _settle(kind, readings[kind], given[kind], defaults[kind], columns, notes) for kind in CONVENTIONS}
+    guesses = {name: guess_column(name, cells, lines, types.get(name), date_order) for name, cells in columns.items()}
+    notes: list[Note] = []
+    dashed = [name for name, guess in guesses.items() if guess.type == "number" and set(DASHES) & set(guess.markers)]
+    dash_is_zero = _dashes_are_zeros(dashed, guesses, has_totals, dash_is_zero, notes) if dashed else None
+    for name in dashed if dash_is_zero else ():
+        text = pc.if_else(pc.is_in(columns[name].text, pa.array(DASHES)), "0", columns[name].text)
+        guesses[name] = guess_column(name, replace(columns[name], text=text), lines, "number", None)
+    notes += [note for guess in guesses.values() for note in guess.notes]
+
+    numbers = {name: _own_readings(name, guess.readings) for name, guess in guesses.items() if guess.type == "number"}
+    dates = {name: guess.readings for name, guess in guesses.items() if guess.type == "date" and guess.readings}
+    given_mark = DECIMAL_MARKS.index(decimal) if decimal else None
+    given_order = DATE_ORDERS.index(date_order) if date_order in DATE_ORDERS[:2] else None
+    mark = settle("number", numbers, given_mark, default_mark(numbers, guesses, separator), columns, notes)
+    order = settle("date", dates, given_order, default_order(dates), columns, notes)
+
     markers = {marker for guess in guesses.values() for marker in guess.markers}
-    values = {}
-    kept: dict[str, bool] = {}
-    for name, guess in guesses.items():
-        if guess.readings is None:
-            labels, decision, remarks = read_labels(name, columns[name].spelled(), na_is_label.get(name), markers)
-            values[name] = pd.array(labels, dtype="str")
-            kept |= {} if decision is None else {name: decision}
-            notes += remarks
+    values, kept, codes = {}, {}, {}
+    for name in columns:
+        if name in numbers:
+            read = numbers[name].values(numbers[name].convention(mark))
+            read, codes[name] = without_codes(name, read, missing_codes.get(name), notes)
+            values[name] = _finite(name, read, notes)
+        elif name in dates:
+            values[name] = _before_9999(name, dates[name].values(dates[name].convention(order)), notes)
         else:
-            read = guess.readings.values(guess.readings.convention(chosen[guess.type]))
-            read = _without_fillers(name, read, columns[name], notes)
-            values[name] = _finite(name, read, notes) if guess.type == "number" else read
+            labels, kept[name], remarks = read_labels(name, columns[name].spelled(), na_is_label.get(name), markers)
+            values[name] = pd.array(labels, dtype="str")
+            notes += remarks
     return Typed(
         frame=pd.DataFrame(values),
         notes=_merged(notes),
         types={name: guess.type for name, guess in guesses.items()},
-        decimal=DECIMAL_MARKS[chosen["number"]],
-        date_order=DATE_ORDERS[chosen["date"]],
-        na_is_label=kept,
+        decimal=DECIMAL_MARKS[mark],
+        date_order="ymd" if any(note.id in YEAR_FIRST for note in notes) else DATE_ORDERS[order],
+        na_is_label={name: is_label for name, is_label in kept.items() if is_label is not None},
+        codes={name: found for name, found in codes.items() if found},
+        dash_is_zero=dash_is_zero,
     )
 
 
-def _default_mark(readings: dict[str, Readings], guesses: dict[str, Guess], separator: str | None) -> int:
-    """The likelier decimal mark where no cell proves one."""
-    for name, each in readings.items():
-        if each.undecided.any():
-            row = each.undecided.argmax()
-            mark = int(abs(each.second[row]) < abs(each.first[row]))  # the mark that these cells show
-            symbols = [symbol for note in guesses[name].notes for symbol in note.values.get("symbols", ())]
-            if symbols == ["R$"]:  # fuel costs R$ 5,499
-                return 1
-            if symbols in (["$"], ["€"], ["£"]):  # otherwise money has no third decimal
-                return 1 - mark
-            if (np.abs(each.first[~each.undecided]) >= 100).any():  # 850 beside 1.234
-                return 1 - mark
-            return {",": 0, ";": 1}.get(separator or "", mark)
-    return 0
+def _own_readings(name: str, readings: Readings | None) -> Readings:
+    """Coordinates are pasted from maps, in a format of their own: they neither follow the file's nor speak for it."""
+    assert readings
+    if not COORDINATE.search(name):
+        return readings
+    degrees = np.where(np.abs(readings.second) < np.abs(readings.first), readings.second, readings.values(0))
+    return readings if (np.abs(degrees) > 180).any() else Readings(degrees, degrees)
 
 
-def _default_order(readings: dict[str, Readings]) -> int:
-    """Day first, unless that turns the first of each month into the first days of January, year after year."""
-    for each in readings.values():
-        if each.undecided.any():
-            dates = pd.DatetimeIndex(each.second[each.undecided])
-            return int((dates.day == 1).all() and dates.year.nunique() > 1 and dates.month.nunique() > 2)
-    return 0
+def _dashes_are_zeros(
+    names: list[str], guesses: dict[str, Guess], has_totals: bool, given: bool | None, notes: list[Note]
+) -> bool:
+    """Statistical tables and accounts write a dash for zero. They have totals, small values, and never a 0."""
+    if given is None:
+        sizes = np.abs(np.concatenate([each.values(0) for name in names if (each := guesses[name].readings)]))
+        could_be = 0 < np.fmin.reduce(sizes) <= np.fmax.reduce(sizes) / 10
+        only_dashes = all(set(guesses[name].markers) <= set(DASHES) for name in names)
+        if could_be and (has_totals or only_dashes):
+            notes.append(Note("tables.check.dash_zero" if has_totals else "tables.check.dash_missing", columns=names))
+        return bool(could_be and has_totals)
+    if given:
+        notes.append(Note("tables.dash_zero", columns=names))
+    return given
 
 
-def _settle(
-    kind: str,
-    readings: dict[str, Readings],
-    given: int | None,
-    default: int,
-    cells: dict[str, Cells],
-    notes: list[Note],
-) -> int:
-    """The file's convention for numbers or for dates: the one given, or the one that most columns prove."""
-    votes = Counter(each.leaning for each in readings.values() if each.leaning is not None)
-    chosen = given if given is not None else default if votes[0] == votes[1] else int(votes[1] > votes[0])
-    proven = given is not None or (votes[chosen] > 0 and not votes[1 - chosen])
-    for name, each in readings.items():
-        convention = each.convention(chosen)
-        id = CONVENTIONS[kind][convention]
-        if each.evidence[1 - convention]:
-            row = int((each.readable & ~each.fits[convention]).argmax())
-            notes.append(Note(f"tables.check.mixed_{kind}s", column=name, example=_cell(cells[name], row)))
-        if each.undecided.any() and not proven and not each.evidence[convention]:
-            example = _cell(cells[name], int(each.undecided.argmax()))
-            notes.append(Note(f"tables.check.{id}", columns=[name], examples=[example]))
-        elif (each.undecided.any() or any(each.evidence)) and (id != "decimal_point" or chosen or votes[1]):
-            notes.append(Note(f"tables.{id}", columns=[name]))  # decimal points throughout need no word
-    return chosen
-
-
-def _cell(cells: Cells, row: int) -> str:
-    return cells.take(np.array([row])).spelled()[0].as_py()
-
-
-def _without_fillers(name: str, values: np.ndarray, cells: Cells, notes: list[Note]) -> np.ndarray:
-    """Systems that allow no blank write -9999, far below all else, or a date in the year 9999."""
-    if values.dtype.kind == "M":
-        filler = values >= np.datetime64("9999")
-    elif (lowest := np.fmin.reduce(values)) in FILLERS:
-        filler = values == lowest
-        rest = values[values > lowest]
-        filler &= (filler.sum() > 1 or lowest < -1000) and len(rest) > 1 and rest.min() > lowest / 10
-    else:
-        return values
-    if not filler.any():
-        return values
-    notes.append(
-        Note("tables.markers", columns=[name], markers=[_cell(cells, int(filler.argmax()))], count=int(filler.sum()))
-    )
-    return np.where(filler, np.array("NaT" if values.dtype.kind == "M" else "nan", values.dtype), values)
+def _before_9999(name: str, dates: np.ndarray, notes: list[Note]) -> np.ndarray:
+    """Systems that allow no blank date write the year 9999."""
+    never = dates >= np.datetime64("9999")
+    if never.any():
+        notes.append(Note("tables.markers", columns=[name], markers=["9999"], count=int(never.sum())))
+    return np.where(never, np.datetime64("NaT", "us"), dates)
 
 
 def _finite(name: str, values: np.ndarray, notes: list[Note]) -> np.ndarray:

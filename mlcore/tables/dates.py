@@ -52,7 +52,14 @@ SPELLINGS = [
         rf"(?P<quarter>[1-4])(?:[qt]|[º°o]? ?tri(?:m\.?|mestre)?){BREAK}?(?P<year>(?:19|20)\d\d)",
     )
 ]
-COMPACT = r"^(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)$"
+COMPACT = [  # digits alone are a date only in a column that is named or declared as one
+    r"^(?P<year>(?:19|20)\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>\d\d)$",
+    r"^(?P<one>\d\d?)(?P<two>\d\d)(?P<year>(?:19|20)\d\d)$",
+    r"^(?P<year>(?:19|20)\d\d)(?P<month>0[1-9]|1[0-2])$",
+]
+THREE_PAIRS = r"^(?P<first>\d\d)[-/.](?P<middle>\d\d)[-/.](?P<last>\d\d)(?:\D|$)"
+SHORT_YEAR_FIRST = rf"^(?P<year>\d\d)[-/.](?P<month>\d\d)[-/.](?P<day>\d\d){TIME}$"
+YEAR_FIRST = {"tables.year_first", "tables.check.year_first"}
 DATE = re.compile(re.sub(r"\?P<\w+>", "?:", "|".join(SPELLINGS)))
 CENTURY_TURN = 50  # 49 is 2049 and 50 is 1950
 BIRTH = re.compile(r"birth|born|nasc|\bdob\b", re.I)
@@ -65,7 +72,7 @@ def is_date(cell: str) -> bool:
     return len(cell) < 60 and DATE.match(cell.lower()) is not None
 
 
-def read_dates(name: str, text: pa.Array) -> tuple[Readings, set[str]]:
+def read_dates(name: str, text: pa.Array, order: str | None) -> tuple[Readings, set[str]]:
     """Each cell read day first and month first, and the ids of the notes that this reading calls for."""
     if matches(text[:20].drop_null(), r"^\d{4}-\d\d-\d\d").all():
         try:
@@ -77,30 +84,55 @@ def read_dates(name: str, text: pa.Array) -> tuple[Readings, set[str]]:
     cells = encoded.dictionary
     rows = encoded.indices.fill_null(len(cells)).to_numpy()
     dates = np.full((2, len(cells) + 1), NO_DATE)  # the extra place is for blank cells
-    cells, left = pc.utf8_lower(cells), np.arange(len(cells))
-    offsets, remarks = np.full(len(cells) + 1, np.nan), set()
+    cells = pc.utf8_lower(cells)
+    if matches(cells, r"^\d{6}$").all() and not matches(cells, COMPACT[-1]).all():
+        cells = pc.replace_substring_regex(cells, r"(..)(..)(..)", r"\1-\2-\3")
+    remarks = _year_remarks(cells, order)
+    spellings = [SHORT_YEAR_FIRST] if remarks & YEAR_FIRST else []
     is_birth = bool(BIRTH.search(name))
-    turn, short = (date.today().year % 100 + 1, "births") if is_birth else (CENTURY_TURN, "short_years")
-    for spelling in (*SPELLINGS, COMPACT):
+    turn = date.today().year % 100 + 1 if is_birth else CENTURY_TURN
+    left = np.arange(len(cells))
+    for spelling in (*spellings, *SPELLINGS, *COMPACT):
         found = pc.extract_regex(cells.take(left), spelling)
         fits = flags(found.is_valid())
-        if fits.any():
-            parts = dict(zip(found.type.names, found.filter(fits).flatten(), strict=True))
-            dates[:, left[fits]] = _assemble(parts, "one", "two", turn), _assemble(parts, "two", "one", turn)
-            offsets[left[fits]] = _offsets(parts["zone"]) if "zone" in parts else np.nan
-            remarks |= {f"tables.{short}"} if (as_floats(parts["year"]) < 100).any() else set()
-            left = left[~fits]
+        if not fits.any():
+            continue
+        parts = dict(zip(found.type.names, found.filter(fits).flatten(), strict=True))
+        dates[:, left[fits]] = _assemble(parts, "one", "two", turn), _assemble(parts, "two", "one", turn)
+        left = left[~fits]
+        if "zone" in parts and matches(parts["zone"], ".").any():
+            remarks.add("tables.zone")
+        if (as_floats(parts["year"]) < 100).any():
+            remarks.add("tables.births" if is_birth else "tables.short_years")
     serials = left[matches(cells.take(left), r"^\d{5}(\.\d+)?$")]
     days = as_floats(cells.take(serials))
     plausible = (days >= SERIAL_RANGE[0]) & (days <= SERIAL_RANGE[1])
     dates[:, serials[plausible]] = SPREADSHEET_EPOCH + np.round(days[plausible] * 86_400).astype("timedelta64[s]")
-    remarks |= {"tables.serial_dates"} if plausible.any() else set()
-    zones = np.unique(offsets[~np.isnan(offsets)])
-    if len(zones) > 1:
-        dates -= np.nan_to_num(offsets).astype("timedelta64[m]")
-    remarks |= {"tables.zones" if len(zones) > 1 else "tables.zone"} if len(zones) else set()
-    remarks |= {"tables.check.swapped"} if _look_swapped(cells, Readings(*dates[:, :-1])) else set()
+    if plausible.any():
+        remarks.add("tables.serial_dates")
+    if _look_swapped(cells, Readings(*dates[:, :-1])):
+        remarks.add("tables.check.swapped")
     return Readings(*dates[:, rows]), remarks
+
+
+def _year_remarks(cells: pa.Array, order: str | None) -> set[str]:
+    """Which end of 24-02-20 is the year: the only one that can be, the one asked for, or the steadier one."""
+    first, middle, last = map(as_floats, pc.extract_regex(cells, THREE_PAIRS).drop_null().flatten())
+    fit_first = np.count_nonzero((middle <= 12) & (last >= 1) & (last <= 31))
+    fit_last = np.count_nonzero((first >= 1) & (first <= 31))
+    if not fit_first or fit_first < fit_last:
+        return set()
+    if order == "ymd" or fit_first > fit_last + len(first) / 20:
+        return {"tables.year_first"}
+    if order:
+        return set()
+    firsts, lasts = len(set(first)), len(set(last))
+    starts_with_day = (first == 1).all() or (first >= 28).all()  # the start or the end of each month
+    ends_with_day = (last == 1).all() and len(set(middle)) > 2 and firsts <= len(first) / 3
+    if not starts_with_day and (ends_with_day or lasts > max(2 * firsts, 4)):
+        return {"tables.check.year_first"}
+    is_open = firsts <= 2 * lasts and matches(cells, r"^\d\d-").all()  # with slashes, the year is hardly ever first
+    return {"tables.check.year_last"} if is_open else set()
 
 
 def _look_swapped(cells: pa.Array, readings: Readings) -> bool:
@@ -108,15 +140,6 @@ def _look_swapped(cells: pa.Array, readings: Readings) -> bool:
     stored, typed = matches(cells, r"^\d{4}-\d\d-\d\d"), readings.fits[0] != readings.fits[1]
     early = matches(cells, r"^\d{4}-\d\d-(0\d|1[0-2])")
     return min(stored.sum(), typed.sum()) >= 3 and (early == stored).all() and not readings.undecided.any()
-
-
-def _offsets(zones: pa.Array) -> np.ndarray:
-    """Minutes ahead of UTC, or NaN where the cell names no zone."""
-    digits = as_floats(pc.replace_substring_regex(zones, r"\D", ""))
-    minutes = np.where(digits < 24, digits * 60, digits // 100 * 60 + digits % 100) * np.where(
-        matches(zones, "-"), -1, 1
-    )
-    return np.where(flags(pc.equal(zones, "")), np.nan, minutes)
 
 
 def _assemble(parts: dict[str, pa.Array], day_part: str, month_part: str, turn: int) -> np.ndarray:

@@ -20,6 +20,10 @@ SMALL_AREA = 2_000_000
 CELL_COLUMN = re.compile(rb"""r=["']([A-Za-z]+)\d+["'][^>/]*+>(?!</c>)""")
 CELL_ROW = re.compile(rb"""r=["'][A-Za-z]+(\d{1,10})["'][^>/]*+>(?!</c>)""")
 
+# A program that writes formulas but cannot calculate them leaves the result out, or puts 0 for every one.
+NO_RESULT = re.compile(rb'<c (?![^>]*t="str")[^>]*><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
+FORMULA = re.compile(rb"<f\b[^>]*(?:/>|>[^<]*</f>)<v>([^<]*)")
+
 
 @dataclass(frozen=True)
 class Extent:
@@ -27,6 +31,7 @@ class Extent:
     columns: int
     cells: int  # those that hold a value
     merged: bool = False
+    unsaved: int = 0  # formulas without a result
 
     def check(self) -> None:
         if self.rows * self.columns > max(SMALL_AREA, 50 * self.cells) or (
@@ -74,7 +79,7 @@ def _shared_lengths(archive: ZipFile) -> np.ndarray:
 
 
 def _xlsx_extent(archive: ZipFile, path: str, lengths: np.ndarray) -> Extent:
-    rows = columns = cells = copied = 0
+    rows = columns = cells = copied = unsaved = zeros = results = 0
     merged, long_strings = False, lengths.max() > 200
     for block in _blocks(archive, path, b"row>"):
         # Formatting alone can stretch the declared size, so it counts only if the part is large enough to fill it.
@@ -97,10 +102,15 @@ def _xlsx_extent(archive: ZipFile, path: str, lengths: np.ndarray) -> Extent:
             used = np.fromiter(map(int, re.findall(rb't="s"[^>]*><v>(\d{1,9})<', block)), np.int64)
             copied += int(lengths.take(used, mode="clip").sum())
             limits.check_unpacked(copied)
+        if b"<f" in block:
+            saved = FORMULA.findall(block)
+            unsaved += len(NO_RESULT.findall(block))
+            zeros += saved.count(b"0")
+            results += len(saved)
         merged = merged or b"mergeCell " in block
         if rows > 2 * limits.MAX_ROWS or cells > 1.1 * limits.MAX_CELLS:
             break
-    return Extent(rows, columns, cells, merged)
+    return Extent(rows, columns, cells, merged, unsaved + (zeros if zeros == results > 1 else 0))
 
 
 def check_ods(archive: ZipFile) -> None:

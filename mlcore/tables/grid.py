@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -23,13 +24,26 @@ class Cells:
 
     text: pa.Array  # null where the cell is blank or a stored number
     numbers: np.ndarray | None = None  # NaN where the cell is not a stored number
+    original: pa.Array | np.ndarray | None = None  # the cells just as the file holds them
+
+    @classmethod
+    def of(cls, text: pa.Array) -> "Cells":
+        return cls(trimmed(text), original=text)
 
     def take(self, rows: np.ndarray) -> "Cells":
         """The cells of some rows, which are given in rising order."""
         unbroken = len(rows) > 0 and rows[-1] - rows[0] == len(rows) - 1
-        text = self.text.slice(rows[0], len(rows)) if unbroken else self.text.take(rows)
-        numbers = None if self.numbers is None else self.numbers[rows]
-        return Cells(text, None if numbers is None or np.isnan(numbers).all() else numbers)
+        part = slice(rows[0], rows[-1] + 1) if unbroken else None
+        text, numbers, original = (
+            each if each is None else each[part] if part else each.take(rows)
+            for each in (self.text, self.numbers, self.original)
+        )
+        return Cells(text, None if numbers is None or np.isnan(numbers).all() else numbers, original)
+
+    def as_given(self) -> pd.Series:
+        if isinstance(self.original, pa.Array):
+            return pd.Series(self.original, dtype=pd.ArrowDtype(self.original.type))
+        return pd.Series(self.original, dtype=object)
 
     def filled(self) -> np.ndarray:
         written = flags(self.text.is_valid()) if self.text.null_count else np.ones(len(self.text), bool)
@@ -51,9 +65,10 @@ class Grid:
     lines: np.ndarray  # each row's number, as an editor or a spreadsheet shows it
     notes: tuple[Note, ...] = ()
     separator: str | None = None
-    widths: np.ndarray | None = None  # the count of fields on each line, where lines differ
+    widths: np.ndarray | None = None  # the count of fields on each line, of a text file
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
+    encoding: str | None = None
 
     def rows(self, rows: np.ndarray) -> list[list[str]]:
         """A few rows as text, with "" for a blank."""

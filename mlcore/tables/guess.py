@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mlcore.notes import Note
-from mlcore.tables.dates import COMPACT, is_date, read_dates
+from mlcore.tables.dates import is_date, read_dates
 from mlcore.tables.grid import LARGEST_EXACT, Cells, blank_out, flags, matches, raw_bytes
 from mlcore.tables.labels import INFINITIES, VALUE_MARKERS
 from mlcore.tables.numbers import CLOCK, DEBIT, clock_hours, is_number, plain_numbers, written_numbers
@@ -18,7 +18,13 @@ from mlcore.tables.readings import Readings
 SAMPLE_CELLS = 50
 STRAY_SHARE = 0.1
 FEW_VALUES = 10
-DATE_NAME = re.compile(r"(?<![a-z])(date|data|dt|dia|day)(?![a-z])", re.I)
+DATE_NAME = re.compile(
+    r"(?<![a-z])(?<!to.)(?<!per.)(?<!por.)(date|data|dt|fecha|datum|vencimento|nascimento|emiss[ãa]o)(?![a-z])"
+    r"|(?-i:[a-z]Date)$|^(dia|day)$",
+    re.I,
+)
+USUAL_DATES = np.array(["1900", "2060"], "datetime64[us]")
+DASHES = ("-", "–", "—")
 AMOUNT = r"^[-+<>~$€£R ]*\d[\d.,]*( ?[^\d\s.,]{1,6})?$"
 MARKERS = pa.array(sorted(VALUE_MARKERS))
 
@@ -38,16 +44,14 @@ def cell_type(cell: str) -> str | None:
     return "number" if is_number(cell) else "date" if is_date(cell) else "text"
 
 
-def guess_column(name: str, cells: Cells, lines: np.ndarray, wanted: str | None) -> Guess:
+def guess_column(name: str, cells: Cells, lines: np.ndarray, wanted: str | None, order: str | None) -> Guess:
     kind = wanted or _likely_type(name, cells)
     if wanted in (None, "number") and cells.numbers is None and kind != "date":
-        first = cells.text[: 2 * SAMPLE_CELLS].drop_null().unique()
-        is_varied = kind == "text" and len(first) > FEW_VALUES  # a few times or sizes are labels
-        if (is_varied or wanted) and 2 * matches(first, CLOCK).sum() > len(first):
-            hours = clock_hours(cells.text)
-            cells, kind = Cells(blank_out(cells.text, ~np.isnan(hours)), hours), "number"
-            guess = guess_column(name, cells, lines, wanted)
-            return replace(guess, notes=[Note("tables.clock", columns=[name])] * (guess.type == kind) + guess.notes)
+        top = cells.text[: 2 * SAMPLE_CELLS].drop_null()
+        first = top.unique()
+        is_varied = kind == "text" and len(first) > FEW_VALUES  # a few times or sizes are labels, if they recur
+        if (is_varied or wanted or len(first) == len(top)) and 2 * matches(first, CLOCK).sum() > len(first):
+            return _guess_times(name, cells.text, lines, wanted)
         if is_varied and matches(first, AMOUNT).all() and matches(first, r"\d[.,]\d").any():
             return Guess("text", notes=[Note("tables.check.amounts", columns=[name], examples=[first[0].as_py()])])
     if kind == "text":
@@ -60,7 +64,9 @@ def guess_column(name: str, cells: Cells, lines: np.ndarray, wanted: str | None)
     if readings is None:
         text, markers = _without_markers(name, text, notes)
     if kind == "date":
-        readings, remarks = read_dates(name, text)
+        readings, remarks = read_dates(name, text, order)
+        if not wanted and matches(text[:SAMPLE_CELLS].drop_null(), r"^\d{5}(\.\d+)?$").all():
+            remarks = {id.replace(".serial", ".check.serial") for id in remarks}
         notes += [Note(id, columns=[name]) for id in sorted(remarks)]
     else:
         readings = readings or plain_numbers(text)
@@ -94,6 +100,16 @@ def guess_column(name: str, cells: Cells, lines: np.ndarray, wanted: str | None)
     return Guess(kind, readings, notes, tuple(markers))
 
 
+def _guess_times(name: str, text: pa.Array, lines: np.ndarray, wanted: str | None) -> Guess:
+    hours, in_minutes = clock_hours(text)
+    guess = guess_column(name, Cells(blank_out(text, ~np.isnan(hours)), hours), lines, wanted, None)
+    if guess.type != "number":
+        return guess
+    return replace(
+        guess, notes=[Note("tables.minutes" if in_minutes else "tables.clock", columns=[name]), *guess.notes]
+    )
+
+
 def _likely_type(name: str, cells: Cells) -> str:
     spread = np.arange(0, len(cells.text), len(cells.text) // SAMPLE_CELLS + 1)
     sample = cells.take(spread).spelled().drop_null().to_pylist()
@@ -103,8 +119,14 @@ def _likely_type(name: str, cells: Cells) -> str:
         kinds = Counter(map(cell_type, sample)) + Counter(text=sample == ["None"])
     if kinds["text"] > 2 * (kinds["number"] + kinds["date"]):
         return "text"
-    compact = kinds["number"] and DATE_NAME.search(name) and sum(bool(re.match(COMPACT, c)) for c in sample)
-    return "date" if kinds["date"] > kinds["number"] / 2 or compact == kinds["number"] > 0 else "number"
+    if kinds["date"] > kinds["number"] / 2:
+        return "date"
+    digits = [cell for cell in sample if cell_type(cell) == "number"]
+    if not digits or not DATE_NAME.search(name):
+        return "number"
+    # Under such a name, 01022024 and a spreadsheet's 45323 are dates, provided that every cell is a likely one.
+    dates = read_dates(name, pa.array(digits), None)[0].values(0)
+    return "date" if ((dates >= USUAL_DATES[0]) & (dates < USUAL_DATES[1])).all() else "number"
 
 
 def _without_markers(name: str, text: pa.Array, notes: list[Note]) -> tuple[pa.Array, list[str]]:

@@ -100,7 +100,7 @@ class Top:
             return not labels and "" in above and self._numbered_names(index, years_only=True)
         if not cells or any(cell[0].isdigit() for cell in cells):
             return False
-        if not row[0] and fills_gaps(row, above):  # a survey's choices under their question
+        if row[0] in ("", above[0]) and fills_gaps(row, above):  # names under their group, or choices under a question
             return True
         if self._recurring(index):
             return False
@@ -150,7 +150,10 @@ class Top:
 
 
 def fills_gaps(row: list[str], above: list[str]) -> bool:
-    return any(cell_type(lower) and not upper for upper, lower in zip(above[1:], row[1:], strict=True))
+    """Whether a row has names where the one above is blank, or only repeats its neighbour, as merged cells do."""
+    return any(
+        cell_type(lower) and upper in ("", left) for left, upper, lower in zip(above, above[1:], row[1:], strict=False)
+    )
 
 
 def count_filled(row: list[str]) -> int:

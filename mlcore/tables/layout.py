@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from mlcore.notes import InputError, Note
+from mlcore.tables import limits
 from mlcore.tables.footer import without_footer
 from mlcore.tables.grid import Cells, Grid, caption, flags, tidy
 from mlcore.tables.header import Top, count_filled, fills_gaps
@@ -35,6 +36,7 @@ def find_layout(grid: Grid, header: int | None, all_rows: bool) -> Layout:
     used = np.flatnonzero(filled)
     if not len(used):
         raise InputError("tables.empty")
+    limits.check_shape(len(used), len(grid.columns), limits.MARGIN_ROWS)
     notes = list(grid.notes)
     if header and header not in grid.lines[used]:
         raise InputError("tables.no_such_header", line=header)
@@ -52,7 +54,7 @@ def find_layout(grid: Grid, header: int | None, all_rows: bool) -> Layout:
         notes.append(Note("tables.check.table_above", line=int(top.lines[earlier[0]])))
     if has_header:
         above = grid.rows(used[max(0, skipped + start - 1) : skipped + start])
-        names, first = _names(top, start, above, notes)
+        names, first = _names(top, start, above, 1 if header and all_rows else HEADER_ROWS, notes)
     if header is None and (not has_header or top.has_values(start)):
         id = "tables.check.numeric_header" if has_header else "tables.check.no_header"
         notes.append(Note(id, line=int(top.lines[start])))
@@ -73,26 +75,40 @@ def find_layout(grid: Grid, header: int | None, all_rows: bool) -> Layout:
     return Layout(names, columns, grid.lines[body], int(top.lines[start]) if has_header else NO_HEADER, notes)
 
 
-def _names(top: Top, start: int, above: list[list[str]], notes: list[Note]) -> tuple[list[str], int]:
-    """The names, and the first row of data. In a header of two rows, a name may stand in either."""
-    names, first = top.rows[start], start + 1
-    groups = above[0] if above and count_filled(above[0]) > 1 else [""] * len(names)
-    while first < min(len(top.rows) - 1, start + HEADER_ROWS) and top.continues_header(first):
-        below = top.rows[first]
+def _names(top: Top, start: int, above: list[list[str]], most: int, notes: list[Note]) -> tuple[list[str], int]:
+    """The names, and the first row of data. In a header of several rows, a name may stand in any of them."""
+    levels = [row for row in above if count_filled(row) > 1] + [top.rows[start]]
+    first = start + 1
+    while first < min(len(top.rows) - 1, start + most) and top.continues_header(first):
+        names, below = levels[-1], top.rows[first]
         notes.append(Note("tables.check.second_header", line=int(top.lines[first]), text=caption(below)))
         first += 1
         if fills_gaps(below, names):  # a name that stands over one column alone needs no second
-            alone = [bool(name and following) for name, following in zip(names, [*names[1:], "end"], strict=True)]
-            groups, names = names, ["" if is_alone else name for name, is_alone in zip(below, alone, strict=True)]
+            groups = _spread(names)
+            levels.append(
+                [
+                    cell if groups.count(group) > 1 or not group else ""
+                    for cell, group in zip(below, groups, strict=True)
+                ]
+            )
         elif not any(below[1:]) and below[0][0].isalpha():
-            names = [names[0] or below[0], *names[1:]]
-    # A group's name is written once, over its first column. It tells apart the names that come in several groups.
+            levels[-1] = [names[0] or below[0], *names[1:]]
+    # A group's name tells apart the names that come in several groups, and stands in for one that is missing.
+    names = list(levels.pop())
+    for level in reversed(levels):
+        counts = Counter(names)
+        for index, (name, group) in enumerate(zip(names, _spread(level), strict=True)):
+            if not name or counts[name] > 1:
+                names[index] = f"{group} {name}".strip() if name else level[index]
+    return names, first
+
+
+def _spread(groups: list[str]) -> list[str]:
+    """A group's name is written once, over its first column."""
     spread = list(groups)
     for index in range(1, len(spread)):
         spread[index] = spread[index] or spread[index - 1]
-    counts = Counter(names)
-    full = [f"{group} {name}" if counts[name] > 1 else name for group, name in zip(spread, names, strict=True)]
-    return [longer if name else group for name, longer, group in zip(names, full, groups, strict=True)], first
+    return spread
 
 
 def _without_repeats(grid: Grid, body: np.ndarray, heading: list[list[str]], notes: list[Note]) -> np.ndarray:
@@ -153,8 +169,8 @@ def _blank_lines(grid: Grid, used: np.ndarray, body: np.ndarray) -> list[Note]:
     return [Note("tables.blank_rows", count=len(lines), lines=lines)] if lines else []
 
 
-def name_columns(layout: Layout) -> tuple[dict[str, Cells], list[Note]]:
-    """Give each column a name of its own. Only a column with neither a name nor a value is left out."""
+def name_columns(layout: Layout) -> tuple[dict[str, Cells], list[str], list[Note]]:
+    """The columns under names of their own, and the names as written. One with no name and no value is left out."""
     pairs = [(tidy(name), cells) for name, cells in zip(layout.names, layout.columns, strict=True)]
     places = [place for place, (name, cells) in enumerate(pairs) if name or cells.filled().any()]
     pairs = [pairs[place] for place in places]
@@ -174,4 +190,6 @@ def name_columns(layout: Layout) -> tuple[dict[str, Cells], list[Note]]:
         columns[name] = cells
     notes = [Note(id, names=names) for id, names in invented.items() if names and layout.header != NO_HEADER]
     after_gaps = [name for name, step in zip(list(columns)[1:], np.diff(places), strict=True) if step > 1]
-    return columns, notes + [Note("tables.check.side_by_side", names=after_gaps)] * bool(after_gaps)
+    if after_gaps:
+        notes.append(Note("tables.check.side_by_side", names=after_gaps))
+    return columns, [layout.names[place] for place in places], notes

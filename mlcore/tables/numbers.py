@@ -25,7 +25,10 @@ AFTER = rf"(?:\){UNIT}?|{UNIT}?(?:{GAP}\))?|[{MINUS}]{UNIT}?)"
 ACCOUNTING_ZERO = rf"^{CURRENCY}{GAP}[{MINUS}]$"
 # A bank statement marks an amount as a debit or a credit.
 DEBIT, CREDIT = r"([.,]\d\d) ?D[BR]?$", r"([.,]\d\d) ?CR?$"
-CLOCK = r"^(?P<hours>\d+):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?$"
+CLOCK = (
+    rf"^(?P<sign>[{MINUS}+]?)(?:(?P<days>\d+) days?\.? \+?)?"
+    r"(?P<first>\d+)[:h](?P<second>[0-5]\d(?:[.,]\d+)?)(?::(?P<third>[0-5]\d(?:[.,]\d+)?))?(?:min)?$"
+)
 
 
 def _digits(decimal: str, grouping: str) -> str:
@@ -74,10 +77,20 @@ def plain_numbers(text: pa.Array) -> Readings | None:
     return Readings(grouped, values) if comma else Readings(values, grouped)
 
 
-def clock_hours(text: pa.Array) -> np.ndarray:
-    """Times of day and durations: 1:30 is 1.5. NaN for any other cell."""
-    hours, minutes, seconds = map(as_floats, pc.extract_regex(text, CLOCK).flatten())
-    return hours + minutes / 60 + seconds / 3600
+def clock_hours(text: pa.Array) -> tuple[np.ndarray, bool]:
+    """Times of day and durations, where 1:30 is 1.5 and any other cell NaN, and whether 59:10 was taken for minutes."""
+    sign, days, *parts = pc.extract_regex(pc.replace_substring(text, ",", "."), CLOCK).flatten()
+    first, second, third = map(as_floats, parts)
+    hours = first + second / 60 + third / 3600
+    is_long = matches(parts[2], ".") & (hours > 0)
+    is_short = matches(parts[2], "^$") & (hours > 0)
+    # Beside 1:00:20, the cell 59:10 is in hours or in minutes: whichever brings it nearer, as a ratio.
+    in_minutes = is_long.any() and is_short.any() and np.median(hours[is_short]) > 60**0.5 * np.median(hours[is_long])
+    if in_minutes:
+        hours = np.where(is_short, hours / 60, hours)
+    signs = np.where(matches(sign, f"[{MINUS}]"), -1, 1)
+    # Python writes minus one hour as "-1 day, 23:00:00".
+    return np.where(matches(days, "."), signs * 24 * as_floats(days) + hours, signs * hours), bool(in_minutes)
 
 
 def written_numbers(text: pa.Array) -> tuple[Readings, list[str]]:

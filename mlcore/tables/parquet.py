@@ -1,5 +1,7 @@
 """Parquet -> names and columns of cells. The file says where its table is, so there is no layout to find."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -26,11 +28,14 @@ def read_parquet(data: bytes) -> tuple[list[str], list[Cells], list[Note]]:
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=names)
         table = file.read(list(dict.fromkeys(names)), use_threads=False)
         limits.check_unpacked(sum(_text_size(chunk) for column in table.columns for chunk in column.chunks))
-        columns = [_cells(column) for column in table.columns]
+        columns = [replace(_cells(column), original=column.combine_chunks()) for column in table.columns]
     except (pa.ArrowException, OSError):
         raise InputError("tables.damaged") from None
     nested = [field.name for field in schema if not _is_flat(field.type)]
     notes = [Note("tables.nested", columns=nested)] if nested else []
+    durations = [field.name for field in schema if pa.types.is_duration(field.type)]
+    if durations:
+        notes.append(Note("tables.durations", columns=durations))
     return ["" if name.startswith("__index_level_") else name for name in table.column_names], columns, notes
 
 
@@ -47,6 +52,8 @@ def _text_size(chunk: pa.Array) -> int:
 
 def _cells(column: pa.ChunkedArray) -> Cells:
     kind = column.type
+    if pa.types.is_duration(kind):
+        return Cells(pa.nulls(len(column), pa.string()), column.to_numpy() / np.timedelta64(1, "h"))
     if pa.types.is_boolean(kind):
         column = pc.if_else(column, "True", "False")
     elif pa.types.is_timestamp(kind) and kind.tz:

@@ -1,8 +1,10 @@
 """`read_table` and what it returns."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Real
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,7 +14,7 @@ import pandas as pd
 from mlcore.notes import InputError, Note
 from mlcore.tables import limits
 from mlcore.tables.columns import COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, type_columns
-from mlcore.tables.delimited import read_delimited, split_lone_column
+from mlcore.tables.delimited import ENCODINGS, read_delimited, split_again
 from mlcore.tables.layout import Layout, find_layout, name_columns
 from mlcore.tables.parquet import PARQUET, read_parquet
 from mlcore.tables.workbooks import COMPOUND_FILE, ZIP, read_workbook
@@ -22,7 +24,7 @@ Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A file as it was read. The fields from `sheet` on can be passed to `read_table` to read it another way."""
+    """A file as it was read. Each option of `read_table` has a field of its name, with the reading in use."""
 
     frame: pd.DataFrame
     notes: tuple[Note, ...]
@@ -35,6 +37,15 @@ class Table:
     date_order: str
     types: Mapping[str, str]
     na_is_label: Mapping[str, bool]  # only the text columns that hold "NA" or its like
+    encoding: str | None = None  # None unless the file is text
+    dash_is_zero: bool | None = None  # None unless a number column holds a dash
+    codes: Mapping[str, Mapping[float, bool]] = field(default_factory=dict)  # what may mean missing, and if it does
+    cells: pd.DataFrame | None = None  # with `keep_cells`: the rows of `frame`, just as the file holds them
+
+    @property
+    def missing_codes(self) -> dict[str, list[float]]:
+        """For each column with a number such as 999 that may stand for a missing value, those that do."""
+        return {name: [code for code in codes if codes[code]] for name, codes in self.codes.items()}
 
     @property
     def doubts(self) -> tuple[Note, ...]:
@@ -58,6 +69,10 @@ def read_table(
     date_order: str | None = None,
     types: Mapping[str, str] | None = None,
     na_is_label: Mapping[str, bool] | None = None,
+    missing_codes: Mapping[str, Sequence[float]] | None = None,
+    dash_is_zero: bool | None = None,
+    encoding: str | None = None,
+    keep_cells: bool = False,
 ) -> Table:
     """Read delimited text, xlsx, xls, ods or Parquet from a path or a file object. Options left out are inferred.
 
@@ -68,9 +83,13 @@ def read_table(
         header: The line of the column names, or 0 for none.
         all_rows: Keep what looks like totals, notes or another table.
         decimal: "." or ",".
-        date_order: "dmy" or "mdy".
+        date_order: "dmy", "mdy" or "ymd".
         types: "number", "text" or "date", by column. Here and below, names that the file lacks are ignored.
         na_is_label: Whether "NA" is a category, by text column.
+        missing_codes: The numbers that stand for a missing value, by column. An empty list keeps every number.
+        dash_is_zero: Whether a dash among numbers is zero, and not a missing value.
+        encoding: That of a text file, such as "cp850".
+        keep_cells: Also give the cells untouched, as `cells`.
 
     Returns:
         The table: its `frame`, its `notes`, and the options by which it was read.
@@ -82,6 +101,10 @@ def read_table(
     """
     _check_option("decimal", decimal, DECIMAL_MARKS)
     _check_option("date_order", date_order, DATE_ORDERS)
+    _check_option("encoding", encoding, ENCODINGS)
+    for codes in (missing_codes or {}).values():
+        if not isinstance(codes, list | tuple) or not all(isinstance(code, Real) for code in codes):
+            raise InputError("tables.bad_option", option="missing_codes", value=str(codes), choices=("[]", "[99]", "…"))
     for kind in (types or {}).values():
         _check_option("types", kind, COLUMN_TYPES)
     if header is not None and (isinstance(header, bool) or not isinstance(header, int | np.integer) or header < 0):
@@ -92,20 +115,26 @@ def read_table(
         names, cells, notes = read_parquet(data)
         layout = Layout(names, cells, np.arange(1, len(cells[0].text) + 1), None, notes)
     else:
-        grid = read_workbook(data, sheet) if data.startswith((ZIP, COMPOUND_FILE)) else read_delimited(data)
-        grid = split_lone_column(grid)
+        is_workbook = data.startswith((ZIP, COMPOUND_FILE))
+        grid = split_again(read_workbook(data, sheet, keep_cells) if is_workbook else read_delimited(data, encoding))
         layout = find_layout(grid, header, all_rows)
-    columns, naming = name_columns(layout)
+    columns, written, naming = name_columns(layout)
     limits.check_shape(len(layout.lines), len(columns))
+    has_totals = any(note.id == "tables.totals" for note in layout.notes)
+    has_totals |= any(re.match("(?i)total$", name) for name in columns)
     typed = type_columns(
         columns,
         layout.lines,
         grid.separator if grid else None,
+        has_totals,
         decimal=decimal,
         date_order=date_order,
         types=types or {},
         na_is_label=na_is_label or {},
+        missing_codes=missing_codes or {},
+        dash_is_zero=dash_is_zero,
     )
+    originals = pd.concat([each.as_given() for each in columns.values()], axis=1, keys=written) if keep_cells else None
     path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", "")
     return Table(
         frame=typed.frame,
@@ -119,6 +148,10 @@ def read_table(
         date_order=typed.date_order,
         types=typed.types,
         na_is_label=typed.na_is_label,
+        encoding=grid.encoding if grid else None,
+        dash_is_zero=typed.dash_is_zero,
+        codes=typed.codes,
+        cells=originals,
     )
 
 

@@ -2,6 +2,7 @@
 
 import io
 import zlib
+from dataclasses import replace
 from datetime import date, timedelta
 from itertools import islice
 from typing import Any
@@ -15,7 +16,7 @@ import python_calamine as calamine
 from mlcore.notes import InputError, Note
 from mlcore.tables import limits
 from mlcore.tables.extents import Extent, check_ods, xlsx_extents
-from mlcore.tables.grid import Cells, Grid, trimmed
+from mlcore.tables.grid import LARGEST_EXACT, Cells, Grid, trimmed
 
 ZIP = b"PK\x03\x04"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # xls, and any workbook that has a password
@@ -33,11 +34,11 @@ DAMAGE = (
 )
 
 
-def read_workbook(data: bytes, sheet: str | None) -> Grid:
+def read_workbook(data: bytes, sheet: str | None, keep_cells: bool) -> Grid:
     try:
         extents = _measure(data) if data.startswith(ZIP) else None
         with calamine.load_workbook(io.BytesIO(data)) as workbook:
-            return _read_sheet(workbook, sheet, extents)
+            return _read_sheet(workbook, sheet, extents, keep_cells)
     except calamine.PasswordError:
         raise InputError("tables.password") from None
     except InputError:
@@ -58,7 +59,9 @@ def _measure(data: bytes) -> dict[str, Extent] | None:
         return None
 
 
-def _read_sheet(workbook: calamine.CalamineWorkbook, name: str | None, extents: dict[str, Extent] | None) -> Grid:
+def _read_sheet(
+    workbook: calamine.CalamineWorkbook, name: str | None, extents: dict[str, Extent] | None, keep_cells: bool
+) -> Grid:
     listed = [sheet for sheet in workbook.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in listed]
     if extents is None:  # xls and ods, whose sheets are in memory by now
@@ -83,6 +86,8 @@ def _read_sheet(workbook: calamine.CalamineWorkbook, name: str | None, extents: 
         notes.append(Note("tables.sheet", sheet=name, others=[each for each in names if each != name]))
     extents[name].check()
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=extents[name].merged)
+    if extents[name].unsaved:
+        notes.append(Note("tables.check.formulas", count=extents[name].unsaved))
     if sheet.end is None:
         raise InputError("tables.empty_sheet", sheet=name)
     limits.check_shape(sheet.height, sheet.width, limits.MARGIN_ROWS)
@@ -91,6 +96,11 @@ def _read_sheet(workbook: calamine.CalamineWorkbook, name: str | None, extents: 
     if extents[name].merged:
         columns, count = _fill_merged(columns, sheet, int(lines[0]) - 1, sheet.end[1] + 1 - len(columns))
         notes += [Note("tables.merged", count=count)] if count else []
+    if keep_cells:
+        values = np.array(
+            [[*map(_plain, row)] for row in sheet.iter_rows(preserve_errors=True, empty_as_none=True)], object
+        )
+        columns = [replace(cells, original=values[:, index]) for index, cells in enumerate(columns)]
     return Grid(columns, lines, tuple(notes), sheets=tuple(names), sheet=name)
 
 
@@ -123,6 +133,12 @@ def _split(cells: tuple[Any, ...]) -> tuple[pa.Array, np.ndarray]:
     return pa.array([_spell(cell) for cell in cells], pa.string()), numbers
 
 
+def _plain(cell: Any) -> Any:
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < LARGEST_EXACT:
+        return int(cell)
+    return cell.value if isinstance(cell, calamine.CellError) else cell
+
+
 def _spell(cell: Any) -> str | None:
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"
@@ -131,8 +147,9 @@ def _spell(cell: Any) -> str | None:
     if isinstance(cell, calamine.CellError):
         return cell.value
     if isinstance(cell, timedelta):
-        minutes, seconds = divmod(round(cell.total_seconds()), 60)
-        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        sign = "-" if cell < timedelta() else ""
+        minutes, seconds = divmod(round(abs(cell).total_seconds()), 60)
+        return f"{sign}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return cell.isoformat() if isinstance(cell, date) else str(cell)
 
 

@@ -8,7 +8,8 @@ import streamlit as st
 
 from mlcore.problem import TASKS, Problem
 from mlcore.schema import kind_of
-from mlcore.tables import COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, Table
+from mlcore.tables import COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, Table
+from mlcore.tables.missing import spelled
 from mlui import text
 from mlui.data import intake
 from mlui.data.messy import messy_file
@@ -113,6 +114,10 @@ def switches(table: Table, problem: Problem | None) -> None:
         st.selectbox(**labelled("decimal", DECIMAL_MARKS), width=125, **option("decimal", table.decimal))
         if "date" in table.types.values():
             st.selectbox(**labelled("date_order", DATE_ORDERS), width=140, **option("date_order", table.date_order))
+        if table.encoding:
+            st.selectbox(**labelled("encoding", ENCODINGS), width=170, **option("encoding", table.encoding))
+        if table.dash_is_zero is not None:
+            st.toggle(**option("dash_is_zero", table.dash_is_zero))
         if table.skips_rows or table.all_rows:
             st.toggle(**option("all_rows", table.all_rows))
 
@@ -132,6 +137,15 @@ def switches(table: Table, problem: Problem | None) -> None:
                 return intake.reread(before, na_is_label={column: chosen})
 
             st.toggle(**tied("na_is_label", table.na_is_label[column], "reading", relabel))
+        if column in table.codes:
+
+            def recode(before: Upload, chosen: list[float]) -> Upload:
+                return intake.reread(before, missing_codes={column: chosen})
+
+            codes = tied(f"missing_codes:{column}", table.missing_codes[column], "reading", recode)
+            st.multiselect(
+                options=list(table.codes[column]), format_func=spelled, placeholder=plain("no_code"), width=240, **codes
+            )
 
 
 def ask_question(table: Table, problem: Problem | None) -> None:

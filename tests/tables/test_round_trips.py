@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from mlcore.notes import InputError
 from mlcore.tables import COLUMN_TYPES, read_table
-from mlcore.tables.columns import FILLERS
+from mlcore.tables.missing import CODES
 from mlcore.wording import SWAP_MARKS
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=120)
@@ -17,7 +17,7 @@ LABELS = ["Norte", "São João", "a, b", "x;y", 'say "hi"', "two\nlines", "<10",
 ROW = st.tuples(
     st.sampled_from(LABELS),
     st.integers(-(10**9), 10**9).map(lambda cents: cents / 100),
-    st.integers(-(10**12), 10**12).filter(lambda count: count not in FILLERS),
+    st.integers(-(10**12), 10**12).filter(lambda count: count not in CODES),
     st.dates(date(1950, 1, 1), date(2049, 12, 31)).map(pd.Timestamp),
     st.from_regex(r"0[0-9]{1,20}", fullmatch=True),
 )
