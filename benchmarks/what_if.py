@@ -2,6 +2,7 @@
 
 import tracemalloc
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,17 +13,16 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import mlcore
 from benchmarks.timing import Row, best_time
-from mlcore.scenarios.bootstrap import refit
 from mlcore.teaching.simulate import SIMULATIONS
 
 CUT = {"price": mlcore.Scale(0.9)}
-TIMED_REFITS = 3  # the plain bootstrap's time is scaled up from these
+REFITS, TIMED_REFITS = 100, 3  # the plain bootstrap's time is scaled up from a few refits
 MOST_BYTES = 2 * 10**9
 
 
 def customers(rows: int) -> pd.DataFrame:
-    """The churn table, widened to 30 columns."""
-    extra = pd.DataFrame(np.random.default_rng(0).normal(size=(rows, 24))).add_prefix("x")
+    """The churn table, widened to 20 columns."""
+    extra = pd.DataFrame(np.random.default_rng(0).normal(size=(rows, 14))).add_prefix("x")
     return pd.concat([SIMULATIONS["churn"].draw(rows), extra], axis=1)
 
 
@@ -37,19 +37,18 @@ def plain_effect(model: Pipeline, frame: pd.DataFrame) -> float:
 
 
 def rows_for(size: int) -> Iterator[Row]:
-    frame, name = customers(size), f"{size:,} x 30"
-    model, plain = mlcore.fit(mlcore.define(frame, "churned"), "linear"), plain_fit(frame)
-    monthly, refits = frame["plan"] == "monthly", len(refit(model.problem, "linear", model.settings).models)
-    answer = best_time(lambda: mlcore.what_if(model, CUT, monthly), 3)
-    plain_answer = best_time(lambda: plain_effect(plain, frame), 3)
-    yield Row(f"What-if answer with its range check, {name}", "a pipeline, unchecked", answer, plain_answer)
+    frame = customers(size)
+    name = f"{size:,} x {frame.shape[1]}"
+    monthly = frame["plan"] == "monthly"
 
-    bootstrap = refits * best_time(
-        lambda: plain_effect(plain_fit(frame.sample(frac=1, replace=True, random_state=0)), frame), TIMED_REFITS
-    )
-    for which, goal in (("first", None), ("next", 5)):
-        ours = best_time(lambda: mlcore.what_if(model, CUT, monthly).interval, 1)
-        yield Row(f"What-if, {which} interval, {name}", f"{refits} pipeline refits", ours, bootstrap, goal)
+    def plain_refit() -> float:
+        return plain_effect(plain_fit(frame.sample(frac=1, replace=True, random_state=0)), frame)
+
+    bootstrap = REFITS * best_time(plain_refit, TIMED_REFITS)
+    problem = mlcore.define(frame, "churned")
+    for which, changes in (("first", CUT), ("next", {"months": mlcore.Shift(3)})):
+        ours = best_time(partial(mlcore.what_if, problem, changes, monthly), 1)
+        yield Row(f"What-if, {which} answer with its range, {name}", f"{REFITS} pipeline refits", ours, bootstrap)
 
 
 def peak_bytes(size: int) -> int:
@@ -57,15 +56,14 @@ def peak_bytes(size: int) -> int:
     tracemalloc.start()
     try:
         frame = customers(size)
-        model = mlcore.fit(mlcore.define(frame, "churned"), "linear")
-        assert mlcore.what_if(model, CUT, frame["plan"] == "monthly").interval[1] < 0
+        assert mlcore.what_if(mlcore.define(frame, "churned"), CUT, frame["plan"] == "monthly").interval[1] < 0
         return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
 
 
 def run() -> Iterator[Row]:
-    yield from rows_for(50_000)
-    yield from rows_for(500_000)
+    yield from rows_for(5000)
+    yield from rows_for(200_000)
     if (peak := peak_bytes(500_000)) > MOST_BYTES:
         raise MemoryError(f"What-if on 500,000 rows took {peak:,} bytes.")

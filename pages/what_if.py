@@ -1,4 +1,4 @@
-"""What if? From a fitted model to an answer that a manager can use."""
+"""What if? From a table to an answer that a manager can use."""
 
 import streamlit as st
 
@@ -6,7 +6,6 @@ from mlui.data.widgets import word_uploaders
 from mlui.frame import page
 from mlui.frame.data_choice import choose_data
 from mlui.what_if import budget, case, goal, inputs, scenario, score, setups
-from mlui.what_if.model import choose_model
 from mlui.what_if.workspace import workspace_for
 
 SCREENS = {"scenario": scenario, "case": case, "goal": goal, "budget": budget, "score": score}
@@ -23,4 +22,4 @@ if workspace.message:
     workspace.message = ""
 setups.apply_waiting(data, workspace)
 setups.loader(workspace)
-SCREENS[view].show(data, choose_model(data.problem), workspace)
+SCREENS[view].show(data, workspace)

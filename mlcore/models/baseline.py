@@ -59,7 +59,7 @@ BASELINE = Model(
     quick_grid=nothing_to_tune,
     quick_folds=None,
     compare_order=0,
-    limits=RowLimits(compare=None, effort=same_effort, fit=None, resample=50_000, predict=None),
+    limits=RowLimits(compare=None, effort=same_effort, fit=None),
     python=python,
     r=r,
 )

@@ -137,7 +137,7 @@ BOOSTING = Model(
     quick_grid=quick_grid,
     quick_folds=None,
     compare_order=40,
-    limits=RowLimits(compare=100_000, effort=output_count, fit=None, resample=10_000, predict=50_000),
+    limits=RowLimits(compare=100_000, effort=output_count, fit=None),
     python=python,
     r=r,
 )

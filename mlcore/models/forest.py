@@ -147,7 +147,7 @@ FOREST = Model(
     quick_grid=compare_grid,
     quick_folds=1,
     compare_order=50,
-    limits=RowLimits(compare=15_000, effort=same_effort, fit=25_000, resample=5000, predict=10_000),
+    limits=RowLimits(compare=15_000, effort=same_effort, fit=25_000),
     python=python,
     r=r,
 )

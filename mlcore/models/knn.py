@@ -121,7 +121,7 @@ KNN = Model(
     quick_grid=compare_grid,
     quick_folds=None,
     compare_order=30,
-    limits=RowLimits(compare=25_000, effort=same_effort, fit=25_000, resample=5000, predict=3000),
+    limits=RowLimits(compare=25_000, effort=same_effort, fit=25_000),
     python=python,
     r=r,
 )

@@ -159,7 +159,7 @@ LINEAR = Model(
     quick_grid=quick_grid,
     quick_folds=None,
     compare_order=10,
-    limits=RowLimits(compare=500_000, effort=effort, fit=None, resample=50_000, predict=None),
+    limits=RowLimits(compare=500_000, effort=effort, fit=None),
     python=python,
     r=r,
 )

@@ -42,9 +42,7 @@ class RowLimits:
 
     compare: int | None  # a fold's training rows, at an effort of 1 and on a table of the usual width
     effort: Callable[[Problem], int]  # how many times dearer a row is for this target
-    fit: int | None  # the training rows of the model behind a what-if answer
-    resample: int  # the rows of each refit for an interval
-    predict: int | None  # the rows of a segment that answer for it at once
+    fit: int | None  # the training rows of the model that explains cases and scores files
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -156,7 +156,7 @@ TREE = Model(
     quick_grid=compare_grid,
     quick_folds=None,
     compare_order=20,
-    limits=RowLimits(compare=100_000, effort=same_effort, fit=None, resample=20_000, predict=None),
+    limits=RowLimits(compare=100_000, effort=same_effort, fit=None),
     python=python,
     r=r,
 )

@@ -1,41 +1,40 @@
-"""One case: its prediction, what contributed to it, and how it would move with each input."""
+"""One case: its values, and what contributed to its prediction."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
 
 from mlcore.fitting import Fitted
-from mlcore.notes import InputError, Note
+from mlcore.notes import InputError
 from mlcore.problem import Problem
 from mlcore.sampling import sample_rows
-from mlcore.scenarios.bootstrap import Refits
-from mlcore.scenarios.changes import dates_of, locate
-from mlcore.scenarios.extrapolation import Support, extrapolation
 from mlcore.scenarios.measures import Measure, repeated
 from mlcore.scenarios.segments import profile, spelt
 from mlcore.schema import DATE_PARTS, Cells, as_numbers, as_text
 
 Case = Mapping[str, Any]  # a value for each predictor: a number, a level, a date spelt as in 2024-12-31, or None
 PREDICTIONS, CELLS = 12_000, 4_000_000  # the most that one case's contributions may take
-CURVE_POINTS, CURVE_LEVELS = 60, 12
-SUREST = 1e-4  # a probability of exactly 0 or 1 has no log-odds
 
 
 def table_rows(problem: Problem) -> int:
     return len(problem if problem.in_use is None else problem.in_use)
 
 
+def position_of(problem: Problem, row: int) -> int:
+    """Where row `row` of the table, counted from 1, stands among the rows in use."""
+    if not 1 <= row <= table_rows(problem) or (problem.in_use is not None and not problem.in_use[row - 1]):
+        raise InputError("what_if.row_not_in_use", row=row, target=problem.target)
+    return row - 1 if problem.in_use is None else int(problem.in_use[: row - 1].sum())
+
+
 def starting_case(problem: Problem, row: int | None = None) -> Case:
     """Row `row` of the table, counted from 1, or else each predictor's median or commonest level."""
     if row is None:
         return {name: profile(problem, name).typical for name in problem.predictors}
-    if not 1 <= row <= table_rows(problem) or (problem.in_use is not None and not problem.in_use[row - 1]):
-        raise InputError("what_if.row_not_in_use", row=row, target=problem.target)
-    position = row - 1 if problem.in_use is None else int(problem.in_use[: row - 1].sum())
-    one, schema = problem.frame.iloc[[position]], problem.schema
+    one = problem.frame.iloc[[position_of(problem, row)]]
+    schema = problem.schema
     case: dict[str, Any] = {name: float(as_numbers(one[name])[0]) for name in schema.numbers}
     case |= {name: as_text(one[name]).iloc[0] for name in schema.levels}
     case |= {name: spelt(day) if pd.notna(day := one[name].iloc[0]) else None for name in schema.dates}
@@ -44,29 +43,6 @@ def starting_case(problem: Problem, row: int | None = None) -> Case:
 
 def cells_of(problem: Problem, case: Case) -> Cells:
     return problem.schema.read(pd.DataFrame([case]))
-
-
-def probability_interval(refits: Refits, cells: Cells, measure: Measure, probability: float) -> tuple[float, float]:
-    """The 90% interval of one case's probability: symmetric in log-odds, and then stretched as a difference's is."""
-
-    def log_odds(values: np.ndarray | float) -> np.ndarray:
-        return logit(np.clip(values, SUREST, 1 - SUREST))
-
-    answers = refits.answers(lambda model: measure.of(model, cells)[0])
-    ends = expit(log_odds(probability) + np.array([-1, 1]) * refits.margin(log_odds(answers))).tolist()
-    if leftover := refits.leftover:
-        ends += refits.unflattened(float(answers.mean()), refits.margin(answers), leftover.of(cells, measure))
-    return max(min(*ends, probability), 0), min(max(*ends, probability), 1)
-
-
-def case_notes(support: Support, model: str, start: Case, case: Case) -> list[Note]:
-    """Where an edited case lies outside what the model saw."""
-    before, after = cells_of(support.problem, start), cells_of(support.problem, case)
-    edited = [name for name in case if case[name] != start[name]]
-    if notes := [support.note(name, 1) for name in edited if support.beyond(after, name)[0]]:
-        return [*notes, extrapolation(model)]
-    clashing, partners = support.unmatched(before, after, edited)
-    return [Note("what_if.unmatched", partners=partners, count=1)] if clashing[0] else []
 
 
 def contributions(model: Fitted, cells: Cells, measure: Measure) -> tuple[float, pd.Series]:
@@ -91,23 +67,3 @@ def contributions(model: Fitted, cells: Cells, measure: Measure) -> tuple[float,
     predicted = measure.of(model, steps).reshape(count + 1, -1)
     credits = np.take_along_axis(np.diff(predicted, axis=0).T, turn, axis=1).mean(axis=0)
     return float(predicted[0].mean()), pd.Series(credits, problem.predictors).sort_values(key=abs, ascending=False)
-
-
-def curve(model: Fitted, case: Case, name: str, measure: Measure) -> pd.DataFrame:
-    """The prediction `y` at values `x` of one input, over its range and through the case, which is marked `present`."""
-    problem, own = model.problem, case[name]
-    kind, place = locate(problem, name)
-    if kind == "text":
-        codes = problem.cells.codes[:, place]
-        commonest = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:CURVE_LEVELS]
-        values = problem.schema.levels[name][commonest].tolist()
-    else:
-        seen = problem.cells.numbers[:, place]
-        grid = np.linspace(np.fmin.reduce(seen), np.fmax.reduce(seen), CURVE_POINTS)
-        grid = grid[~np.isnan(grid)]
-        grid = grid.round() if np.array_equal(seen, seen.round(), equal_nan=True) else grid
-        values = [spelt(day) for day in dates_of(grid)] if kind == "date" else grid.tolist()
-    values = sorted({*values, *([] if own is None else [own])})
-    variants = pd.DataFrame([case] * len(values), columns=list(case)).assign(**{name: values})
-    predicted = measure.of(model, problem.schema.read(variants))
-    return pd.DataFrame({"x": values, "y": predicted, "present": [value == own for value in values]})

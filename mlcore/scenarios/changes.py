@@ -1,7 +1,7 @@
 """What a scenario does to a column: scale it, shift it, or set it."""
 
 import numbers
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,7 +26,7 @@ class Scale:
     >>> import mlcore, pandas as pd
     >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
     >>> problem = mlcore.define(frame, "sales", ["price"])
-    >>> effect = mlcore.what_if(mlcore.fit(problem, "linear"), {"price": Scale(0.5)})
+    >>> effect = mlcore.what_if(problem, {"price": Scale(0.5)})
     >>> round(effect.difference, 3)
     19.5
     """
@@ -44,7 +44,7 @@ class Shift:
     >>> import mlcore, pandas as pd
     >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
     >>> problem = mlcore.define(frame, "sales", ["price"])
-    >>> effect = mlcore.what_if(mlcore.fit(problem, "linear"), {"price": Shift(-1)})
+    >>> effect = mlcore.what_if(problem, {"price": Shift(-1)})
     >>> round(effect.difference, 3)
     2.0
     """
@@ -62,7 +62,7 @@ class SetTo:
     >>> import mlcore, pandas as pd
     >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
     >>> problem = mlcore.define(frame, "sales", ["price"])
-    >>> effect = mlcore.what_if(mlcore.fit(problem, "linear"), {"price": SetTo(10)})
+    >>> effect = mlcore.what_if(problem, {"price": SetTo(10)})
     >>> round(effect.difference, 3)
     19.0
     """
@@ -96,23 +96,51 @@ def locate(problem: Problem, name: str) -> tuple[Kind, int]:
     raise InputError("missing_columns", columns=[name])
 
 
-def changed(problem: Problem, cells: Cells, changes: Changes) -> Cells:
-    """A copy of `cells` with the changes made. A blank stays blank unless it is set."""
+def check_changes(changes: Any) -> dict[str, Change]:
     if not isinstance(changes, Mapping) or not all(isinstance(change, Change) for change in changes.values()):
         raise InputError("what_if.not_a_change")
-    after = Cells(cells.numbers.copy(), cells.codes.copy())
-    for key, change in changes.items():
-        kind, place = locate(problem, name := str(key))
+    return {str(name): change for name, change in changes.items()}
+
+
+def changed_columns(problem: Problem, before: Mapping[str, np.ndarray], changes: Changes) -> dict[str, np.ndarray]:
+    """Each changed column's new numbers, days or codes. A blank stays blank unless it is set."""
+    after = {}
+    for name, change in changes.items():
+        kind = locate(problem, name)[0]
         if way_of(change) not in WAYS[kind]:
             raise InputError(f"what_if.{kind}_scaled", column=name)
         if kind == "text":
-            after.codes[:, place] = code_of(problem, name, change.value)
+            after[name] = np.full(len(before[name]), code_of(problem, name, change.value))
         elif kind == "number":
-            after.numbers[:, place] = moved(cells.numbers[:, place], name, change, LARGEST_VALUE)
+            after[name] = moved(before[name], name, change, LARGEST_VALUE)
         else:
-            change = SetTo(day_of(name, change.value)) if isinstance(change, SetTo) else change
-            days = moved(cells.numbers[:, place], name, change, FARTHEST_DAY)
-            after.numbers[:, place : place + len(DATE_PARTS)] = np.transpose([days, *date_parts(dates_of(days))[1:]])
+            in_days = SetTo(day_of(name, change.value)) if isinstance(change, SetTo) else change
+            after[name] = moved(before[name], name, in_days, FARTHEST_DAY)
+    return after
+
+
+def check_fits(problem: Problem, changes: Changes) -> None:
+    """Raise the error that names why these changes cannot be made to this table, if they cannot."""
+    changed_columns(problem, columns_in(problem, problem.cells[:1], list(changes)), changes)
+
+
+def columns_in(problem: Problem, cells: Cells, names: Sequence[str]) -> dict[str, np.ndarray]:
+    """Some predictors' own numbers, days or codes."""
+    places = {name: locate(problem, name) for name in names}
+    return {name: (cells.codes if kind == "text" else cells.numbers)[:, at] for name, (kind, at) in places.items()}
+
+
+def with_columns(problem: Problem, cells: Cells, columns: Mapping[str, np.ndarray]) -> Cells:
+    """A copy of `cells` in which some predictors have other numbers, days or codes."""
+    after = Cells(cells.numbers.copy(), cells.codes.copy())
+    for name, values in columns.items():
+        kind, place = locate(problem, name)
+        if kind == "text":
+            after.codes[:, place] = values
+        elif kind == "number":
+            after.numbers[:, place] = values
+        else:
+            after.numbers[:, place : place + len(DATE_PARTS)] = np.transpose(date_parts(dates_of(values)))
     return after
 
 

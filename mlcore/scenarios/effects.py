@@ -1,45 +1,54 @@
-"""What a change does to the predictions for some rows."""
+"""What a change does to the target's mean in some rows."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
+import pandas as pd
 
+from mlcore.checks.defining import listed
 from mlcore.fitting import Fitted
-from mlcore.models import MODELS
+from mlcore.memo import once
 from mlcore.notes import InputError, Note
 from mlcore.parameters import SEED
-from mlcore.progress import each
-from mlcore.sampling import sample_rows
-from mlcore.scenarios.bootstrap import Refits, refit
-from mlcore.scenarios.changes import Changes, SetTo, changed, locate
-from mlcore.scenarios.extrapolation import Support, extrapolation
+from mlcore.problem import Problem
+from mlcore.scenarios.changes import Changes, check_changes
+from mlcore.scenarios.estimator import Estimator
+from mlcore.scenarios.extrapolation import outside, support_without
 from mlcore.scenarios.measures import PREDICTION, Measure
 from mlcore.scenarios.segments import chosen_rows
-from mlcore.schema import Cells
 
-CELLS_AT_A_TIME = 2_000_000
-MOST_REPEATED_ROWS = 2000
-# Kept for as long as the model is, so that a second scenario fits nothing.
-SUPPORTS: WeakKeyDictionary[Fitted, Support] = WeakKeyDictionary()
-REFITS: WeakKeyDictionary[Fitted, dict[int, Refits]] = WeakKeyDictionary()
+MOST_SEGMENTS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """All that an answer depends on."""
+
+    problem: Problem
+    changes: Changes
+    rows: np.ndarray
+    measure: Measure = PREDICTION
+    follows: tuple[str, ...] = ()
+    fixed: tuple[str, ...] = ()
+
+    def estimator(self) -> Estimator:
+        return Estimator.of(self.problem, list(self.changes), self.measure, self.follows, self.fixed)
 
 
 @dataclass(frozen=True)
 class Means:
-    """Means over the chosen rows, and their totals. A total of probabilities is an expected count."""
+    """Means over the chosen rows, and their totals. A total of shares is a count."""
 
-    before: float
-    after: float
+    before: float  # as observed
+    difference: float
+    interval: tuple[float, float]  # the 90% range of the difference
     rows: int
 
     @property
-    def difference(self) -> float:
-        return self.after - self.before
+    def after(self) -> float:
+        return self.before + self.difference
 
     @property
     def total_before(self) -> float:
@@ -56,132 +65,99 @@ class Means:
 
 @dataclass(frozen=True)
 class Effect(Means):
-    outside_share: float  # of the chosen rows, those that the change takes outside what the model saw
-    notes: tuple[Note, ...]
-    find_interval: Callable[[], tuple[float, float]] = field(repr=False, compare=False)
+    outside_share: float  # of the chosen rows, those that the change takes outside what the table holds
+    notes: tuple[Note, ...]  # about those rows, and about blanks
+    held_fixed: tuple[str, ...]
+    follows: tuple[str, ...]
+    reasons: Mapping[str, Note] = field(repr=False)  # why a column follows, or might have to
+    question: Question = field(repr=False, compare=False)
 
-    @cached_property
-    def interval(self) -> tuple[float, float]:
-        """The 90% interval of `difference`. A model's first one refits it; later ones use the same refits."""
-        return self.find_interval()
+    def by(self, column: str) -> pd.DataFrame:
+        """The same answer for each value of `column`: its `rows`, `before`, `after`, `difference`, `low` and `high`."""
+        question = self.question
+        if column not in question.problem.frame.columns:
+            raise InputError("missing_columns", columns=[column])
+        values = question.problem.frame[column].iloc[question.rows].reset_index(drop=True)
+        if values.nunique() > MOST_SEGMENTS:
+            raise InputError("what_if.too_many_segments", column=column, most=MOST_SEGMENTS)
+        estimator = question.estimator()
+        lines = {}
+        for value, members in values.groupby(values, dropna=False):
+            found = means(estimator, question.changes, question.rows[members.index])
+            lines[value] = (found.rows, found.before, found.after, found.difference, *found.interval)
+        names = ["rows", "before", "after", "difference", "low", "high"]
+        return pd.DataFrame(list(lines.values()), pd.Index(list(lines), name=column), names)
 
 
 def what_if(
-    model: Fitted, changes: Changes, where: Any = None, *, measure: Measure = PREDICTION, seed: int = 0
-) -> Effect:
-    """The model's mean prediction for the rows `where`, before and after `changes`.
-
-    `where` has a true or false for each row of the problem, or of the table given to `define`. With classes, the
-    prediction is the positive class's probability; `measure` picks another class, or turns it into money.
-    """
-    if not isinstance(model, Fitted):
-        raise InputError("what_if.not_a_model", kind=type(model).__name__)
-    rows, seed = chosen_rows(model.problem, where), SEED.check(seed)
-    found = means(model, changes, rows, measure)
-    if model not in SUPPORTS:
-        SUPPORTS[model] = Support.learn(model.problem, model.sweep.rows)
-    later = partial(refitted_interval, model, dict(changes), rows, measure, found, seed)
-    return Effect(found.before, found.after, found.rows, *outside(SUPPORTS[model], model.name, changes, rows), later)
-
-
-def refitted_interval(
-    model: Fitted, changes: Changes, rows: np.ndarray, measure: Measure, found: Means, seed: int
-) -> tuple[float, float]:
-    if seed not in REFITS.get(model, {}):
-        REFITS[model] = {seed: refit(model.problem, model.name, model.settings, model.sweep.rows, seed)}
-    return interval(model, REFITS[model][seed], changes, rows, measure, found)
-
-
-def batches(cells: Cells, rows: np.ndarray) -> Iterator[np.ndarray]:
-    size = max(1, CELLS_AT_A_TIME // (cells.numbers.shape[1] + cells.codes.shape[1]))
-    return (rows[start : start + size] for start in range(0, len(rows), size))
-
-
-def mean(model: Fitted, changes: Changes, rows: np.ndarray, measure: Measure = PREDICTION) -> float:
-    problem = model.problem
-
-    def total(batch: np.ndarray) -> float:
-        return measure.of(model, changed(problem, problem.cells[batch], changes)).sum()
-
-    return float(sum(each(total, list(batches(problem.cells, rows)))) / len(rows))
-
-
-def means(
-    model: Fitted, changes: Changes, rows: np.ndarray, measure: Measure = PREDICTION, start: Changes | None = None
-) -> Means:
-    """`start` gives the changes to compare with, where that is not the rows as they are."""
-    after, before = each(lambda made: mean(model, made, rows, measure), [changes, start or {}])
-    return Means(before, after, len(rows))
-
-
-def quick_rows(model: str, rows: np.ndarray) -> np.ndarray:
-    return sample_rows(rows, MODELS[model].limits.predict or len(rows))
-
-
-def repeated_rows(model: str, rows: np.ndarray) -> np.ndarray:
-    """The rows to predict where that is done dozens of times."""
-    at_once = MODELS[model].limits.predict or 10 * MOST_REPEATED_ROWS
-    return sample_rows(rows, min(at_once // 10, MOST_REPEATED_ROWS))
-
-
-def quick_means(
-    model: Fitted, changes: Changes, rows: np.ndarray, measure: Measure = PREDICTION, start: Changes | None = None
-) -> Means:
-    """`means`, for which a slow model predicts only a sample of a large segment."""
-    return replace(means(model, changes, quick_rows(model.name, rows), measure, start), rows=len(rows))
-
-
-def interval(
-    model: Fitted,
-    refits: Refits,
+    model: Problem | Fitted,
     changes: Changes,
-    rows: np.ndarray,
-    measure: Measure,
-    found: Means,
-    start: Changes | None = None,
-    centre: float | None = None,
-) -> tuple[float, float]:
-    """As wide as the refits disagree about these same rows, and stretched to take in what the model flattens.
+    where: Any = None,
+    *,
+    measure: Measure = PREDICTION,
+    follows: Iterable[str] = (),
+    fixed: Iterable[str] = (),
+    seed: int = 0,
+) -> Effect:
+    """How much the target's mean would move if some columns changed, and the others stayed as they are.
 
-    `found` is the model's own answer, and the interval's centre unless a better one is known.
+    Args:
+        model: The problem, from `define`. A fitted model stands for its problem, and gives the same answer.
+        changes: A `Scale`, a `Shift` or a `SetTo` for each column that changes.
+        where: A true or false for each row of the problem, or of the table given to `define`. By default, all rows.
+        measure: With classes, whose share is read; and what it is worth in money.
+        follows: Columns that the change may move too, so that they are not held fixed.
+        fixed: Columns to hold fixed, although they would follow by default.
+        seed: It makes no difference, since the answer involves no resampling.
+
+    Returns:
+        The observed mean `before`, the `difference` with its 90% `interval`, `after`, and which columns were
+        `held_fixed` and which it let follow.
+
+    >>> import mlcore, pandas as pd
+    >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+    >>> effect = what_if(mlcore.define(frame, "sales", ["price"]), {"price": mlcore.Shift(1)})
+    >>> effect.before, round(effect.difference, 3)
+    (61.0, -2.0)
     """
-    problem = model.problem
-    cells = problem.cells[some := repeated_rows(model.name, rows)]
-    before, after = changed(problem, cells, start or {}), changed(problem, cells, changes)
-
-    def differences(fitted: Fitted) -> np.ndarray:
-        return measure.of(fitted, after) - measure.of(fitted, before)
-
-    answers = refits.answers(differences)
-    margin = refits.margin(answers.mean(axis=1))
-    ends = [(found.difference if centre is None else centre) + side * margin for side in (-1, 1)]
-    if leftover := refits.leftover:
-        to_all_rows = found.difference - float(differences(model).mean())
-        added = leftover.of(after, measure) - leftover.of(before, measure)
-        ends += refits.unflattened(refits.left_out_mean(answers, some) + to_all_rows, margin, added)
-    limit = 1 if measure.is_share(problem) else np.inf
-    return max(min(ends), -limit), min(max(ends), limit)
+    problem = model.problem if isinstance(model, Fitted) else model
+    if not isinstance(problem, Problem):
+        raise InputError("what_if.not_a_model", kind=type(model).__name__)
+    SEED.check(seed)
+    rows = chosen_rows(problem, where)
+    return answer(
+        Question(problem, check_changes(changes), rows, measure, tuple(listed(follows)), tuple(listed(fixed)))
+    )
 
 
-def outside(support: Support, model: str, changes: Changes, rows: np.ndarray) -> tuple[float, tuple[Note, ...]]:
-    """The share of the rows that the changes take outside what the model saw, and notes that say how."""
-    problem, names = support.problem, [str(name) for name in changes]
-    moved = [str(name) for name, change in changes.items() if not isinstance(change, SetTo)]
-    beyond, blank, partners = Counter[str](), Counter[str](), list[str]()
-    flagged = unmatched = 0
-    for batch in batches(problem.cells, rows):
-        before = problem.cells[batch]
-        after, found = changed(problem, before, changes), np.zeros(len(batch), dtype=bool)
-        for name in names:
-            found |= (past := support.beyond(after, name))
-            beyond[name] += int(past.sum())
-        blank.update({name: int(np.isnan(before.numbers[:, locate(problem, name)[1]]).sum()) for name in moved})
-        flagged += int(found.sum())
-        clashing, others = support.unmatched(before, after, names)
-        unmatched += int((clashing & ~found).sum())
-        partners += [name for name in others if name not in partners]
-    notes = [support.note(name, count) for name, count in beyond.items() if count]
-    notes += [extrapolation(model)] if flagged else []
-    notes += [Note("what_if.unmatched", partners=partners, count=unmatched)] if unmatched else []
-    notes += [Note("what_if.blank", column=name, count=count) for name, count in blank.items() if count]
-    return (flagged + unmatched) / len(rows), tuple(notes)
+def answer(question: Question) -> Effect:
+    problem, estimator = question.problem, question.estimator()
+    found = means(estimator, question.changes, question.rows)
+    roles, design = estimator.roles, estimator.design
+    used = [name for name in (*design.columns, design.absorbed, design.averaged, design.time) if name]
+    held = [name for name in used if name not in (*estimator.levers, *roles.follows)]
+    support = once(support_without, problem, tuple(roles.left_out))
+    share, notes = outside(support, estimator, question.changes, question.rows)
+    if ignored := [name for name in roles.held_fixed if name not in used]:
+        notes += (Note("what_if.not_held", columns=ignored, count=len(ignored)),)
+    return Effect(
+        *(found.before, found.difference, found.interval, found.rows),
+        outside_share=share,
+        notes=notes,
+        held_fixed=tuple(dict.fromkeys(held)),
+        follows=tuple(roles.follows),
+        reasons=roles.reasons,
+        question=question,
+    )
+
+
+def means(estimator: Estimator, changes: Changes, rows: np.ndarray) -> Means:
+    """The observed mean of `rows`, and the estimate, kept to what the target can be."""
+    problem, measure = estimator.problem, estimator.measure
+    worth = measure.weights(problem, estimator.values(rows, estimator.moving))
+    before = float(np.mean(measure.observed(problem, rows) * worth))
+    found = estimator.estimate(changes, rows)
+    lowest, highest = measure.limits(problem)
+    ends = found.difference + np.array([0, -found.margin, found.margin])
+    difference, low, high = np.clip(ends, lowest - before, highest - before).tolist()
+    return Means(before, difference, (low, high), len(rows))

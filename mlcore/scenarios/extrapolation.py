@@ -12,7 +12,8 @@ from mlcore.models import MODELS
 from mlcore.notes import Note
 from mlcore.problem import Problem
 from mlcore.sampling import sample_rows
-from mlcore.scenarios.changes import dates_of, locate
+from mlcore.scenarios.changes import Changes, SetTo, changed_columns, columns_in, dates_of, locate, with_columns
+from mlcore.scenarios.estimator import Estimator
 from mlcore.scenarios.segments import spelt
 from mlcore.schema import MISSING, Cells
 from mlcore.threads import one_blas_thread
@@ -20,6 +21,7 @@ from mlcore.wording import Phrase
 
 MOST_ROWS, MOST_TERMS = 20_000, 300
 ROWS_PER_TERM = 5
+ROWS_TO_MATCH = 4000
 MARGIN = 0.05  # of a residual's range, so that a row barely past the last one is not called new
 PARTNER_SHARE = 0.4  # of the heaviest weight
 RIDGE = 1e-6
@@ -37,10 +39,11 @@ class Relations:
     high: np.ndarray
 
     @classmethod
-    def learn(cls, problem: Problem, rows: np.ndarray) -> Self | None:
+    def learn(cls, problem: Problem, rows: np.ndarray, ignored: Sequence[str]) -> Self | None:
         if len(problem.terms) > min(MOST_TERMS, len(rows) / ROWS_PER_TERM):
             return None
         encoder, x = Encoder.learn(problem.schema, problem.cells[sample_rows(rows, MOST_ROWS)], "standardize")
+        x[:, [term.predictor in ignored for term in encoder.terms]] = 0
         with one_blas_thread:
             # Column j of the inverse covariance, over its diagonal entry, takes x to x_j's residual.
             precision = np.linalg.inv(x.T @ x / len(x) + RIDGE * np.eye(x.shape[1]))
@@ -69,20 +72,25 @@ class Support:
     low: np.ndarray  # of each column of `Cells.numbers`
     high: np.ndarray
     relations: Relations | None
+    ignored: Sequence[str]  # predictors that may take any value, since they follow a change
 
     @classmethod
-    def learn(cls, problem: Problem, rows: np.ndarray | None = None) -> Self:
+    def learn(cls, problem: Problem, rows: np.ndarray | None = None, ignored: Sequence[str] = ()) -> Self:
         numbers = problem.cells.numbers if rows is None else problem.cells.numbers[rows]
         rows = np.arange(len(problem)) if rows is None else rows
-        return cls(problem, rows, np.fmin.reduce(numbers), np.fmax.reduce(numbers), Relations.learn(problem, rows))
+        relations = Relations.learn(problem, rows, ignored)
+        return cls(problem, rows, np.fmin.reduce(numbers), np.fmax.reduce(numbers), relations, ignored)
 
     def beyond(self, cells: Cells, name: str) -> np.ndarray:
         """Rows whose number or date is past the range seen, or whose level was never seen."""
+        return self.is_new(columns_in(self.problem, cells, [name])[name], name)
+
+    def is_new(self, values: np.ndarray, name: str) -> np.ndarray:
+        """The same for one predictor's numbers, days or codes."""
         kind, place = locate(self.problem, name)
         if kind == "text":
-            codes = cells.codes[:, place]
-            return (codes != MISSING) & ~np.isin(codes, self.problem.cells.codes[self.rows, place], kind="table")
-        values, low, high = cells.numbers[:, place], self.low[place], self.high[place]
+            return (values != MISSING) & ~np.isin(values, self.problem.cells.codes[self.rows, place], kind="table")
+        low, high = self.low[place], self.high[place]
         if kind == "date":
             values, low, high = np.floor(values), np.floor(low), np.floor(high)
         return (values < low - ROUNDING * abs(low)) | (values > high + ROUNDING * abs(high))
@@ -96,7 +104,10 @@ class Support:
         categories = list(self.problem.schema.levels)
         for name in (name for name in names if name in categories):
             for place, other in enumerate(categories):
-                if other != name and (new := self.never_together(after.codes, categories.index(name), place)).any():
+                if (
+                    other not in (name, *self.ignored)
+                    and (new := self.never_together(after.codes, categories.index(name), place)).any()
+                ):
                     found |= new
                     partners.append(other)
         return found, list(dict.fromkeys(partners))
@@ -117,6 +128,41 @@ class Support:
         ends = np.array([self.low[place], self.high[place]])
         low, high = [Phrase(spelt(day)) for day in dates_of(ends)] if kind == "date" else ends.tolist()
         return Note("what_if.beyond", column=name, count=count, low=low, high=high)
+
+
+def support_without(problem: Problem, ignored: tuple[str, ...]) -> Support:
+    return Support.learn(problem, ignored=ignored)
+
+
+def outside(
+    support: Support, estimator: Estimator, changes: Changes, rows: np.ndarray
+) -> tuple[float, tuple[Note, ...]]:
+    """The share of the rows that the changes take outside what the table holds, and notes that say how."""
+    problem = support.problem
+    before = estimator.values(rows, estimator.moving)
+    after = estimator.with_followers(before, changed_columns(problem, before, changes))
+    is_past = np.zeros(len(rows), dtype=bool)
+    notes = []
+    for name in changes:
+        is_new = support.is_new(after[name], name)
+        is_past |= is_new
+        if is_new.any():
+            notes.append(support.note(name, int(is_new.sum())))
+    if is_past.any():
+        notes.append(Note("what_if.carried_on"))
+
+    some = sample_rows(np.arange(len(rows)), ROWS_TO_MATCH)
+    cells = problem.cells[rows[some]]
+    moved = with_columns(problem, cells, {name: after[name][some] for name in (*changes, *estimator.roles.recomputed)})
+    clashing, partners = support.unmatched(cells, moved, list(changes))
+    unmatched = round((clashing & ~is_past[some]).mean() * len(rows))
+    if unmatched:
+        notes.append(Note("what_if.unmatched", partners=partners, count=unmatched))
+    for name, change in changes.items():
+        blanks = 0 if isinstance(change, SetTo) else int(np.isnan(before[name]).sum())
+        if blanks:
+            notes.append(Note("what_if.blank", column=name, count=blanks))
+    return min((int(is_past.sum()) + unmatched) / len(rows), 1), tuple(notes)
 
 
 def extrapolation(model: str) -> Note:

@@ -1,5 +1,6 @@
 """What is read from a model for each row: its number, one class's probability, or either in money."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,8 +28,7 @@ class Measure:
     >>> import mlcore, pandas as pd
     >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
     >>> problem = mlcore.define(frame, "sales", ["price"])
-    >>> model = mlcore.fit(problem, "linear")
-    >>> effect = mlcore.what_if(model, {"price": mlcore.Shift(-1)}, measure=Measure(amount=10))
+    >>> effect = mlcore.what_if(problem, {"price": mlcore.Shift(-1)}, measure=Measure(amount=10))
     >>> round(effect.difference, 3)
     20.0
     """
@@ -46,22 +46,36 @@ class Measure:
             raise InputError("what_if.unseen_level", column=problem.target, value=str(self.label), levels=labels)
         return labels.index(str(self.label))
 
-    def is_share(self, problem: Problem) -> bool:
-        return bool(problem.classes) and self == Measure(self.label)
+    def limits(self, problem: Problem) -> tuple[float, float]:
+        """What its mean can be: a share is from 0 to 1, and a target that is never negative stays so."""
+        if self.column is not None or not (problem.classes or problem.y.min() >= 0) or not self.amount:
+            return -np.inf, np.inf
+        end = checked_number(problem.target, self.amount) * (1 if problem.classes else np.inf)
+        return min(0, end), max(0, end)
 
-    def weights(self, problem: Problem, cells: Cells) -> np.ndarray | float:
+    def observed(self, problem: Problem, rows: np.ndarray) -> np.ndarray:
+        """Each row's target, or whether it is of the class."""
+        return (problem.y[rows] == self.position(problem)).astype(float) if problem.classes else problem.y[rows]
+
+    def weights(self, problem: Problem, values: Mapping[str, np.ndarray]) -> np.ndarray:
+        """What one unit is worth in each row. A blank counts as its column's median."""
         amount = checked_number(problem.target, self.amount)
         if self.column is None:
-            return amount
-        values = cells.numbers[:, place := number_place(problem, self.column)]
-        if (blank := np.isnan(values)).any():
-            values = np.where(blank, median(problem.cells.numbers[:, place]), values)
-        return amount * values
+            return np.full(len(next(iter(values.values()))), amount)
+        whole = problem.cells.numbers[:, number_place(problem, self.column)]
+        blank = np.isnan(values[self.column])
+        return amount * (np.where(blank, median(whole), values[self.column]) if blank.any() else values[self.column])
+
+    def check(self, problem: Problem) -> None:
+        self.position(problem)
+        checked_number(problem.target, self.amount)
+        if self.column is not None:
+            number_place(problem, self.column)
 
     def of(self, model: Fitted, cells: Cells) -> np.ndarray:
-        problem, outputs = model.problem, model.sweep.predict_cells(cells)[0]
-        position = self.position(problem)
-        return (outputs[:, position] if problem.classes else outputs) * self.weights(problem, cells)
+        """A fitted model's number for each row, or the class's probability."""
+        outputs = model.sweep.predict_cells(cells)[0]
+        return outputs[:, self.position(model.problem)] if model.problem.classes else outputs
 
 
 PREDICTION = Measure()

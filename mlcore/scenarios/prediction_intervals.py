@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 
 from mlcore.comparison.quality import affordable
+from mlcore.effects.variance import LEVEL
 from mlcore.fitting import fit
 from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.sampling import sample_rows
-from mlcore.scenarios.bootstrap import LEVEL
 from mlcore.splits import Split, holdout, make_folds, units
 
 FOLDS = 5

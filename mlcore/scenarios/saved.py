@@ -12,7 +12,7 @@ from mlcore.models import MODELS
 from mlcore.notes import InputError
 from mlcore.parameters import Settings
 from mlcore.problem import TASKS, Problem, Task
-from mlcore.scenarios.changes import CHANGES, changed, way_of
+from mlcore.scenarios.changes import CHANGES, check_fits, way_of
 from mlcore.scenarios.measures import PREDICTION, Measure
 from mlcore.scenarios.segments import Between, OneOf, Scenario, passes
 from mlcore.schema import as_text, kind_of
@@ -47,7 +47,7 @@ SCHEMA = record(
     predictors=by_name({"enum": ["number", "text", "date"]}, minProperties=1),
     group=TEXT_OR_NONE,
     time=TEXT_OR_NONE,
-    model={"enum": [name for name, model in MODELS.items() if model.uses_predictors]},
+    model={"enum": [name for name, model in MODELS.items() if model.uses_predictors] + [None]},
     settings=by_name({"type": ["number", "string", "boolean", "null"]}),
     present=SCENARIO,
     scenarios=by_name(SCENARIO, maxProperties=MOST_SCENARIOS),
@@ -64,7 +64,7 @@ class Saved:
     predictors: dict[str, str]  # each one's kind
     group: str | None
     time: str | None
-    model: str
+    model: str | None  # for cases and scoring; None where none was picked
     settings: Settings
     present: Scenario  # the one in the controls
     scenarios: dict[str, Scenario] = field(default_factory=dict)
@@ -119,14 +119,14 @@ class Saved:
                 raise InputError(f"what_if.saved.not_{kind}", column=name)
         splitters = {"group": self.group or "", "time": self.time or ""}
         problem = define(frame, self.target, list(self.predictors), self.task, self.positive, **splitters)
-        MODELS[self.model].settings(problem, self.settings)
+        if self.model:
+            MODELS[self.model].settings(problem, self.settings)
         for scenario in scenarios:
-            changed(problem, problem.cells[:1], scenario.changes)
+            check_fits(problem, scenario.changes)
             for name, rule in scenario.filters.items():
                 passes(problem.frame[name], rule)
         for measure in (Measure(self.label), self.money or PREDICTION):
-            measure.position(problem)
-            measure.weights(problem, problem.cells[:1])
+            measure.check(problem)
         return problem
 
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from mlcore.parameters import Settings
 from mlcore.problem import Problem
+from mlui.frame import link
 from mlui.server import upload
 
 
@@ -15,7 +16,9 @@ def chosen(problem: Problem) -> tuple[str, Settings] | None:
 
 
 def choose(problem: Problem, model: str, settings: Settings) -> None:
+    """It also replaces any model that was picked on the what-if page before."""
     choices(problem)[problem.digest] = (model, dict(settings))
+    link.forget("what_if", "model")
 
 
 def choices(problem: Problem) -> dict[str, tuple[str, Settings]]:

@@ -32,6 +32,11 @@ def texts() -> dict[str, str]:
     return settings().private.setdefault(run.page, {}) if run.private else settings().public
 
 
+def forget(page: str, name: str) -> None:
+    """Put a control of another page back to its default. Only settings made on an upload outlast a change of page."""
+    settings().private.get(page, {}).pop(name, None)
+
+
 def read_address(page: str) -> None:
     """Follow a link, or the back button. After a quick move of a control the address may lag, and is ignored."""
     kept, address = settings(), st.query_params.to_dict()

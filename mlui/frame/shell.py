@@ -6,16 +6,18 @@ from functools import cache
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from mlcore import InputError
+from mlcore import InputError, memo
 from mlcore.wording import LANGUAGES
 from mlui import PACKAGE, state
 from mlui.frame import course, link, page
 from mlui.server import memory
+from mlui.server.cache import keeper
 from mlui.text import of_page, say, t
 
 
 def run() -> None:
     tune_process()
+    memo.KEEPER.set(keeper)
     state.begin(choose_language())
     st.set_page_config(layout="wide", page_icon=PACKAGE / "frame" / "icon.svg", initial_sidebar_state="auto")
     sections = {

@@ -63,6 +63,11 @@ def heavy(function: Callable[Arguments, Result], /, *args: Arguments.args, **kwa
     return look_up(queue.lane(), function, args, kwargs)
 
 
+def keeper(is_slow: bool, function: Callable[..., Any], *args: Any) -> Any:
+    """For `mlcore.memo`, so that what `mlcore` keeps between answers is in this cache too."""
+    return (heavy if is_slow else cached)(function, *args)
+
+
 def look_up(lane: threading.Semaphore | None, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
     key = freeze((function, args, kwargs))
     store = own_store() if upload.current() else SHARED

@@ -1,74 +1,81 @@
 """The best split of a fixed budget."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
-from mlcore.models import MODELS
-from mlcore.scenarios.budgets import MOST_SPLIT_COLUMNS, setting
+from mlcore.scenarios.budgets import MOST_SPLIT_COLUMNS, Allocation, allocate
+from mlcore.scenarios.changes import Shift
+from mlcore.scenarios.effects import Effect, answer
 from mlcore.scenarios.goal_seek import present_means
-from mlcore.scenarios.segments import Scenario, matching
+from mlui import text
 from mlui.frame import controls, page
 from mlui.frame.data_choice import Data
 from mlui.server.cache import cached
 from mlui.text import plain, t
 from mlui.what_if import answers, fields, inputs, kept_scenarios, report, summary, words
-from mlui.what_if.charts import pairs_figure
-from mlui.what_if.model import ModelInUse
+from mlui.what_if.charts import Figure, pairs_figure
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace
 
 EXAMPLE = "advertising"
 
 
-def show(data: Data, in_use: ModelInUse, workspace: Workspace) -> None:
-    problem, options = data.problem, inputs.number_columns(data)
+def show(data: Data, workspace: Workspace) -> None:
+    problem = data.problem
+    options = inputs.number_columns(data)
     if len(options) < 2:
         page.stop(t("budget.no_numbers"))
     columns = controls.several("among", options, options if data.name == EXAMPLE else [], most=MOST_SPLIT_COLUMNS)
     if len(columns) < 2:
         page.stop(t("budget.choose"))
     highest = controls.choice("aim", ["highest", "lowest"]) == "highest"
-    filters, measure = inputs.choose_filters(data), inputs.choose_measure(problem)
-    rows, outcome = cached(matching, problem, filters), Outcome.of(problem, measure)
-    spent = float(cached(present_means, problem, columns, rows).sum())
+    unchanged = inputs.choose_scenario(data, dict.fromkeys(columns, Shift(0)))
+    measure = inputs.choose_measure(problem)
+    outcome = Outcome.of(problem, measure)
+    question = inputs.question_of(problem, unchanged, measure)
+    spent = float(cached(present_means, problem, columns, question.rows).sum())
     key = f"total.{controls.encode(sorted(columns))}"
     total = fields.number(key, float(f"{spent:.4g}"), t("control.total"), abs(spent), main=True)
 
-    split = in_use.allocate(columns, total, rows, measure, highest)
-    usual, changes, found = setting(columns, split.usual), setting(columns, split.best), split.outcome
-    scenario, gains = Scenario(changes, filters), found.difference * (1 if highest else -1) > 0
-    shares = (
-        t("budget.share", amount=words.amount(part), column=name)
-        for name, part in zip(columns, split.best, strict=True)
-    )
-    levels = {"before": outcome.level(found.before), "after": outcome.level(found.after), "outcome": outcome.name()}
-    asked = {"total": total, "segment": words.segment(problem, scenario, len(rows))}
-    answer = words.joined(
-        [
-            t("budget.answer", shares=words.joined(shares, ", "), **asked),
-            t("budget.gain", change=outcome.change(found.difference), **levels) if gains else t("budget.no_gain"),
-            t("budget.edge", columns=split.at_edge, count=len(split.at_edge)) if split.at_edge else "",
-            t("budget.linear") if MODELS[in_use.name].is_linear else "",
-        ]
-    )
-    page.reading(answer)
-    outside = answers.warn_if_outside(in_use, changes, rows)
-    bounds = in_use.interval(changes, rows, measure, split.claimed, usual, found.difference)
-    doubt = answers.doubt(in_use, found, bounds, changes, rows, measure, usual)
-    st.markdown(doubt.sentences)
-    quality, amounts = answers.warn_if_weak(in_use), np.transpose([split.usual, split.best])
-    labels = [
-        f"{plain(when)}: {words.amount(part)}"
-        for pair in amounts
-        for when, part in zip(("now", "budget.best"), pair, strict=True)
-    ]
-    pairs = pairs_figure("split", columns, amounts, labels, plain("control.total"))
-    for place, figure in zip(st.columns(2), (pairs, doubt.figure), strict=True):
+    split = cached(allocate, question, total, highest)
+    scenario = replace(unchanged, changes=split.changes)
+    effect = cached(answer, replace(question, changes=split.changes))
+    asked = {"total": total, "segment": words.segment(problem, scenario, effect.rows)}
+    reading = answer_words(outcome, split, effect, asked, highest)
+    page.reading(reading)
+    sure = answers.qualify(outcome, effect)
+    figures = [split_figure(split), answers.range_figure(outcome, effect)]
+    for place, figure in zip(st.columns(2), figures, strict=True):
         with place:
             figure.draw()
-    judged = t("budget.judged", change=outcome.change(split.claimed.difference))
-    answers.caveats(judged, outside, quality)
-    evidence: list[report.Block] = [doubt.sentences, report.Charts([pairs.spec(), doubt.figure.spec()]), judged]
+    answers.caveats(t("budget.same"), effect=effect)
+    evidence: list[report.Block] = [sure, report.Charts([figure.spec() for figure in figures]), t("budget.same")]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kept_scenarios.keeper(workspace, scenario)
-        summary.offer(data, in_use, changes, rows, t("budget.question", columns=columns, **asked), answer, evidence)
+        summary.offer(data, effect, t("budget.question", columns=columns, **asked), reading, evidence)
+
+
+def answer_words(outcome: Outcome, split: Allocation, effect: Effect, asked: Mapping[str, Any], highest: bool) -> str:
+    parts = zip(split.columns, split.best.tolist(), strict=True)
+    shares = words.joined((t("budget.share", amount=part, column=name) for name, part in parts), ", ")
+    levels = {"before": outcome.level(effect.before), "after": outcome.level(effect.after), "outcome": outcome.name()}
+    is_worse = effect.difference < 0 if highest else effect.difference > 0
+    sentences = [
+        t("budget.answer", shares=shares, **asked),
+        t("budget.gain", change=outcome.change(effect.difference), spent=float(split.present.sum()), **levels),
+        t("budget.no_gain") if is_worse else "",
+        t("budget.edge", columns=split.at_edge, count=len(split.at_edge)) if split.at_edge else "",
+    ]
+    return words.joined(sentences)
+
+
+def split_figure(split: Allocation) -> Figure:
+    amounts = np.transpose([split.present, split.best])
+    labels = []
+    for now, best in amounts.tolist():
+        labels += [f"{plain('now')}: {text.number(now)}", f"{plain('budget.best')}: {text.number(best)}"]
+    return pairs_figure("split", split.columns, amounts, labels, plain("control.total"))

@@ -3,11 +3,14 @@
 from typing import Any
 
 from mlcore import InputError
+from mlcore.memo import once
 from mlcore.problem import Problem
-from mlcore.scenarios.changes import CHANGES, LARGEST_VALUE, WAYS, Change, Scale, way_of
+from mlcore.scenarios.changes import CHANGES, LARGEST_VALUE, WAYS, Change, Changes, Scale, way_of
+from mlcore.scenarios.effects import Question
+from mlcore.scenarios.estimator import roles_of
 from mlcore.scenarios.measures import Measure
 from mlcore.scenarios.saved import MOST_CHANGES, MOST_FILTERS
-from mlcore.scenarios.segments import Between, Filters, OneOf, Scenario, profile
+from mlcore.scenarios.segments import Between, Filters, OneOf, Scenario, matching, profile
 from mlui.frame import controls
 from mlui.frame.columns import drawable
 from mlui.frame.data_choice import Data
@@ -82,6 +85,24 @@ def choose_filters(data: Data) -> Filters:
     return filters
 
 
+def choose_scenario(data: Data, changes: Changes) -> Scenario:
+    """The changes, with the rows that they apply to, and the visitor's say on which columns follow them."""
+    filters = choose_filters(data)
+    usual = once(roles_of, data.problem, tuple(sorted(changes)), (), ())
+    structure = [
+        name for name in (data.problem.group, data.problem.time) if name and name not in data.problem.predictors
+    ]
+    held = [*usual.held_fixed, *structure]
+    follows = controls.several("follows", held, []) if held else []
+    fixed = controls.several("fixed", list(usual.follows), []) if usual.follows else []
+    return Scenario(changes, filters, tuple(follows), tuple(fixed))
+
+
+def question_of(problem: Problem, scenario: Scenario, measure: Measure) -> Question:
+    rows = cached(matching, problem, scenario.filters)
+    return Question(problem, scenario.changes, rows, measure, scenario.follows, scenario.fixed)
+
+
 def choose_measure(problem: Problem) -> Measure:
     """With more than two classes, the visitor says whose probability is read."""
     labels = [str(label) for label in problem.classes]
@@ -108,6 +129,7 @@ def choose_money(data: Data, measure: Measure) -> Measure | None:
 def scenario_texts(problem: Problem, scenario: Scenario) -> dict[str, Any]:
     """The controls' values that give this scenario. Levels that this table lacks choose no row, and are dropped."""
     values: dict[str, Any] = {"change": list(scenario.changes), "filter": list(scenario.filters)}
+    values |= {"follows": list(scenario.follows), "fixed": list(scenario.fixed)}
     for name, change in scenario.changes.items():
         way, about = way_of(change), cached(profile, problem, name)
         if about.kind == "text" and str(change.value) not in about.levels:

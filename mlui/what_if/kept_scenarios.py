@@ -7,8 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from mlcore import InputError
-from mlcore.scenarios.changes import changed
-from mlcore.scenarios.effects import quick_means
+from mlcore.problem import Problem
+from mlcore.scenarios.changes import check_fits
+from mlcore.scenarios.effects import answer
 from mlcore.scenarios.measures import Measure
 from mlcore.scenarios.saved import MOST_SCENARIOS
 from mlcore.scenarios.segments import Scenario, matching
@@ -17,7 +18,6 @@ from mlui.server.cache import cached
 from mlui.text import plain, say, t
 from mlui.what_if import inputs, words
 from mlui.what_if.charts import difference_figure
-from mlui.what_if.model import ModelInUse
 from mlui.what_if.report import unmarked
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace
@@ -48,36 +48,40 @@ def keeper(workspace: Workspace, scenario: Scenario) -> None:
 
 
 def side_by_side(
-    in_use: ModelInUse, workspace: Workspace, measure: Measure, money: Measure | None
+    problem: Problem, workspace: Workspace, measure: Measure, money: Measure | None
 ) -> pd.DataFrame | None:
-    """Draws them all under the present model, and gives their table."""
+    """Draws them all, and gives their table."""
     if not workspace.scenarios:
         return None
     st.subheader(t("named"), anchor=False)
-    problem, outcome = in_use.problem, Outcome.of(in_use.problem, measure)
+    outcome = Outcome.of(problem, measure)
     lines, totals = [], {}
     for name, scenario in workspace.scenarios.items():
         try:
-            rows = cached(matching, problem, scenario.filters)
-            found = in_use.ask(quick_means, scenario.changes, rows, measure)
+            effect = cached(answer, inputs.question_of(problem, scenario, measure))
+            earned = cached(answer, inputs.question_of(problem, scenario, money)) if money else None
         except InputError as error:
             st.warning(t("named.unfit", name=name, cause=say(error.note)))
             continue
-        bounds = in_use.interval(scenario.changes, rows, measure, found)
-        totals[name] = np.array([found.difference, *(bounds or [found.difference] * 2)]) * found.rows
-        what = words.joined([words.changes_of(problem, scenario), words.segment(problem, scenario, len(rows))], ", ")
-        line = {"named.name": name, "named.what": unmarked(what), "difference": outcome.change(found.difference)}
-        line |= {"range.title": words.span(bounds, outcome.change), "named.total": words.move(found.total_difference)}
-        if money:
-            line["line.money"] = words.move(in_use.ask(quick_means, scenario.changes, rows, money).total_difference)
-        line["named.outside"] = words.percent(in_use.outside(scenario.changes, rows)[0])
+        totals[name] = np.array([effect.difference, *effect.interval]) * effect.rows
+        what = words.joined([words.changes_of(problem, scenario), words.segment(problem, scenario, effect.rows)], ", ")
+        line = {
+            "named.name": name,
+            "named.what": unmarked(what),
+            "difference": outcome.change(effect.difference),
+            "range.title": words.span(effect.interval, outcome.change),
+            "named.total": words.move(effect.total_difference),
+        }
+        if earned:
+            line["line.money"] = words.move(earned.total_difference)
+        line["named.outside"] = words.percent(effect.outside_share)
         lines.append({plain(key): str(cell) for key, cell in line.items()})
     if lines:
         difference_figure(list(totals), np.array(list(totals.values())), outcome.title("line.total"), "named").draw()
         page.table(pd.DataFrame(lines))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         st.selectbox(t("named.pick"), list(workspace.scenarios), key="named_pick", width=260)
-        st.button(t("named.open"), icon=":material/edit:", key="open", on_click=reopen, args=(in_use, workspace))
+        st.button(t("named.open"), icon=":material/edit:", key="open", on_click=reopen, args=(problem, workspace))
         st.button(t("named.remove"), icon=":material/delete:", key="drop", on_click=remove, args=(workspace,))
     return pd.DataFrame(lines) if lines else None
 
@@ -86,12 +90,12 @@ def remove(workspace: Workspace) -> None:
     workspace.scenarios.pop(st.session_state["named_pick"], None)
 
 
-def reopen(in_use: ModelInUse, workspace: Workspace) -> None:
-    problem, name = in_use.problem, st.session_state["named_pick"]
+def reopen(problem: Problem, workspace: Workspace) -> None:
+    name = st.session_state["named_pick"]
     if (scenario := workspace.scenarios.get(name)) is None:
         return
     try:
-        changed(problem, problem.cells[:1], scenario.changes)
+        check_fits(problem, scenario.changes)
         matching(problem, scenario.filters)
         inputs.move_controls(inputs.scenario_texts(problem, scenario))
     except InputError as error:

@@ -5,65 +5,63 @@ from collections.abc import Mapping
 import pandas as pd
 import streamlit as st
 
-from mlcore.scenarios.effects import Means, quick_means
+from mlcore.scenarios.effects import Means, answer
 from mlcore.scenarios.measures import Measure
 from mlcore.scenarios.saved import Saved
-from mlcore.scenarios.segments import Scenario, matching
 from mlui import text
 from mlui.frame import page
 from mlui.frame.data_choice import Data
 from mlui.server.cache import cached
 from mlui.text import plain, t
 from mlui.what_if import answers, inputs, kept_scenarios, report, setups, summary, words
-from mlui.what_if.charts import pairs_figure
-from mlui.what_if.model import ModelInUse
+from mlui.what_if.charts import Figure, pairs_figure
+from mlui.what_if.model import model_to_save
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace
 
-Bounds = tuple[float, float] | None
 
-
-def show(data: Data, in_use: ModelInUse, workspace: Workspace) -> None:
-    problem, changes = data.problem, inputs.choose_changes(data)
-    scenario, measure = Scenario(changes, inputs.choose_filters(data)), inputs.choose_measure(problem)
+def show(data: Data, workspace: Workspace) -> None:
+    problem = data.problem
+    scenario = inputs.choose_scenario(data, inputs.choose_changes(data))
+    measure = inputs.choose_measure(problem)
     money = inputs.choose_money(data, measure)
-    if not changes:
+    if not scenario.changes:
         page.stop(t("no_change"))
-    rows, outcome = cached(matching, problem, scenario.filters), Outcome.of(problem, measure)
-    found = in_use.ask(quick_means, changes, rows, measure)
-    earned = in_use.ask(quick_means, changes, rows, money) if money else None
-    question = {"changes": words.changes_of(problem, scenario), "segment": words.segment(problem, scenario, len(rows))}
-    answer = words.joined([answer_words(outcome, found, question), money_words(problem.target, money, earned)])
-    page.reading(answer)
-    outside = answers.warn_if_outside(in_use, changes, rows)
+    outcome = Outcome.of(problem, measure)
+    effect = cached(answer, inputs.question_of(problem, scenario, measure))
+    earned = cached(answer, inputs.question_of(problem, scenario, money)) if money else None
+    asked = {"changes": words.changes_of(problem, scenario), "segment": words.segment(problem, scenario, effect.rows)}
+    reading = words.joined([answer_words(outcome, effect, asked), money_words(problem.target, money, earned)])
+    page.reading(reading)
 
-    bounds = in_use.interval(changes, rows, measure, found)
-    doubt = answers.doubt(in_use, found, bounds, changes, rows, measure)
-    table, sure = lines(outcome, found, bounds), doubt.sentences
-    if money and earned:
-        bounds = in_use.interval(changes, rows, money, earned)
-        table.append(total_line(plain("line.money"), earned, bounds))
-        sure = words.joined([sure, t("range.money.zero") if bounds and bounds[0] < 0 < bounds[1] else ""])
-    st.markdown(sure)
-    quality, levels = answers.warn_if_weak(in_use), [found.before, found.after]
-    labels = [f"{plain(when)}: {outcome.level(level)}" for when, level in zip(("before", "after"), levels, strict=True)]
-    pair = pairs_figure("before_after", [""], [[level * outcome.factor for level in levels]], labels, outcome.title())
-    for place, figure in zip(st.columns(2), (pair, doubt.figure), strict=True):
+    is_gain_unsure = earned is not None and earned.interval[0] < 0 < earned.interval[1]
+    sure = answers.qualify(outcome, effect, t("range.money.zero") if is_gain_unsure else "")
+    figures = [before_and_after(outcome, effect), answers.range_figure(outcome, effect)]
+    for place, figure in zip(st.columns(2), figures, strict=True):
         with place:
             figure.draw()
-    frame = pd.DataFrame(table, columns=[" ", *map(plain, ("before", "after", "difference", "range.title"))])
-    page.table(frame)
-    answers.caveats(outside, quality)
+    table = figures_table(outcome, effect, earned)
+    page.table(table)
+    answers.caveats(effect=effect)
 
     actions = st.container(horizontal=True, vertical_alignment="bottom")
     with actions:
         kept_scenarios.keeper(workspace, scenario)
-    compared = kept_scenarios.side_by_side(in_use, workspace, measure, money)
-    evidence: list[report.Block] = [sure, report.Charts([pair.spec(), doubt.figure.spec()]), frame]
-    saved = Saved.of(problem, in_use.name, in_use.settings, scenario, workspace.scenarios, measure.label, money)
+    compared = kept_scenarios.side_by_side(problem, workspace, measure, money)
+    evidence: list[report.Block] = [sure, report.Charts([figure.spec() for figure in figures]), table]
+    model = model_to_save(problem)
+    name, settings = (model.name, model.settings) if model else (None, {})
+    saved = Saved.of(problem, name, settings, scenario, workspace.scenarios, measure.label, money)
     with actions:
-        summary.offer(data, in_use, changes, rows, t("report.question", **question), answer, evidence, compared)
+        summary.offer(data, effect, t("report.question", **asked), reading, evidence, compared)
         setups.saver(saved)
+
+
+def before_and_after(outcome: Outcome, found: Means) -> Figure:
+    levels = {"before": found.before, "after": found.after}
+    labels = [f"{plain(when)}: {outcome.level(level)}" for when, level in levels.items()]
+    heights = [level * outcome.factor for level in levels.values()]
+    return pairs_figure("before_after", [""], [heights], labels, outcome.title())
 
 
 def answer_words(outcome: Outcome, found: Means, question: Mapping[str, str]) -> str:
@@ -91,12 +89,15 @@ def money_words(target: str, money: Measure | None, earned: Means | None) -> str
     return t("money", basis=basis, change=words.move(earned.total_difference), **totals)
 
 
-def lines(outcome: Outcome, found: Means, bounds: Bounds) -> list[list[str]]:
-    span = words.span(bounds, outcome.change)
+def figures_table(outcome: Outcome, found: Means, earned: Means | None) -> pd.DataFrame:
+    span = words.span(found.interval, outcome.change)
     mean = [outcome.level(found.before), outcome.level(found.after), outcome.change(found.difference), span]
-    return [[outcome.title("line.mean"), *map(str, mean)], total_line(outcome.title("line.total"), found, bounds)]
+    lines = [[outcome.title("line.mean"), *map(str, mean)], total_line(outcome.title("line.total"), found)]
+    if earned:
+        lines.append(total_line(plain("line.money"), earned))
+    return pd.DataFrame(lines, columns=[" ", *map(plain, ("before", "after", "difference", "range.title"))])
 
 
-def total_line(title: str, found: Means, bounds: Bounds) -> list[str]:
+def total_line(title: str, found: Means) -> list[str]:
     levels = [words.amount(found.total_before), words.amount(found.total_after), words.move(found.total_difference)]
-    return [title, *map(str, levels), words.span(bounds, lambda end: words.move(end * found.rows))]
+    return [title, *map(str, levels), words.span(found.interval, lambda end: words.move(end * found.rows))]

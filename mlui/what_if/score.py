@@ -20,9 +20,9 @@ from mlui.frame import page
 from mlui.frame.data_choice import Data
 from mlui.server import memory, queue
 from mlui.text import plain, say, t
-from mlui.what_if import answers, inputs
+from mlui.what_if import inputs
 from mlui.what_if.charts import draw_spread
-from mlui.what_if.model import ModelInUse
+from mlui.what_if.model import ModelInUse, choose_model, warn_if_weak
 from mlui.what_if.setups import DOWNLOAD
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace, receive
@@ -74,7 +74,8 @@ def show_scored(name: str, read: Table, scored: Scored) -> None:
     page.notes(note for note in read.notes if not note.id.startswith("tables.check."))
 
 
-def show(data: Data, in_use: ModelInUse, workspace: Workspace) -> None:
+def show(data: Data, workspace: Workspace) -> None:
+    in_use = choose_model(data.problem)
     problem, measure = data.problem, inputs.choose_measure(data.problem)
     outcome = Outcome.of(problem, measure)
     samples = {plain("score.own"): in_use.ask(own_predictions, measure)}
@@ -96,7 +97,7 @@ def show(data: Data, in_use: ModelInUse, workspace: Workspace) -> None:
         page.reading(t("score.invitation", columns=problem.predictors))
         example = partial(to_csv, problem.frame[problem.predictors].head(EXAMPLE_ROWS), text.language())
         st.download_button(t("score.example"), example, plain("score.example.name"), "text/csv", **DOWNLOAD)
-    quality = answers.warn_if_weak(in_use)
+    quality = warn_if_weak(in_use)
     edges, shares = spread(*(values * outcome.factor for values in samples.values()))
     draw_spread(edges, dict(zip(samples, shares, strict=True)), outcome.title())
     st.markdown(quality)

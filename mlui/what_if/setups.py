@@ -49,8 +49,9 @@ def apply_waiting(data: Data, workspace: Workspace) -> None:
     del workspace.files["setup"]
     if after:
         upload.keep(after)
-    chosen_model.choose(problem, saved.model, MODELS[saved.model].settings(problem, saved.settings))
-    inputs.move_controls(values | {"model": saved.model, "class": saved.label})
+    if saved.model:
+        chosen_model.choose(problem, saved.model, MODELS[saved.model].settings(problem, saved.settings))
+    inputs.move_controls(values | {"model": saved.model or "", "class": saved.label})
     workspace = workspace_for(data)
     workspace.scenarios, workspace.message = scenarios, t("setup.loaded", file=name, target=saved.target)
     st.rerun()

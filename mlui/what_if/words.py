@@ -5,19 +5,15 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-import numpy as np
-
-from mlcore import Note
 from mlcore.problem import Problem
 from mlcore.scenarios.changes import Change, Scale, SetTo
-from mlcore.scenarios.effects import Means
+from mlcore.scenarios.effects import Effect, Means
 from mlcore.scenarios.measures import Measure
 from mlcore.scenarios.segments import Between, OneOf, Scenario
 from mlcore.schema import kind_of
 from mlcore.wording import Phrase
 from mlui import text
 from mlui.text import plain, say, t
-from mlui.what_if.model import ModelInUse
 
 NEGLIGIBLE = 1e-9  # of the outcome's size: what rounding leaves of no difference at all
 
@@ -39,9 +35,9 @@ def percent(share: float) -> Phrase:
     return Phrase(text.number(100 * share, ".2f" if 0 < abs(share) < 0.01 else ".1f") + "%")
 
 
-def span(bounds: tuple[float, float] | None, write: Callable[[float], str]) -> str:
+def span(bounds: tuple[float, float], write: Callable[[float], str]) -> str:
     """An interval for a table's cell."""
-    return plain("span", low=write(bounds[0]), high=write(bounds[1])) if bounds else "–"
+    return plain("span", low=write(bounds[0]), high=write(bounds[1]))
 
 
 def joined(parts: Iterable[str], between: str = " ") -> Phrase:
@@ -115,33 +111,19 @@ def is_unmoved(found: Means) -> bool:
     return abs(found.difference) <= NEGLIGIBLE * abs(found.before)
 
 
-def range_words(outcome: Outcome, bounds: tuple[float, float] | None) -> Phrase:
-    if bounds is None:
-        return say(Note("what_if.cannot_refit"))
+def range_words(outcome: Outcome, bounds: tuple[float, float]) -> Phrase:
     low, high = bounds
     doubt = t("range.zero") if low < 0 < high else ""
     return joined([t("range", low=outcome.change(low), high=outcome.change(high)), doubt])
 
 
-def second_words(
-    in_use: ModelInUse, outcome: Outcome, first: Means, second: Means, bounds: tuple[float, float] | None
-) -> Phrase:
-    inside = bounds is not None and bounds[0] <= second.difference <= bounds[1]
-    key = "agrees" if inside else "size" if first.difference * second.difference > 0 else "differs"
-    return t(f"second.{key}", model=t(f"model.{in_use.second.name}"), change=outcome.change(second.difference))
+def roles_words(effect: Effect) -> Phrase:
+    """What the answer held fixed, what it let follow, and why."""
+    held = t("roles.held", columns=effect.held_fixed) if effect.held_fixed else t("roles.none_held")
+    follows = t("roles.follows", columns=effect.follows) if effect.follows else ""
+    return joined([held, follows, *dict.fromkeys(map(say, effect.reasons.values()))])
 
 
-def outside_words(share: float, notes: Iterable[Note]) -> Phrase:
-    return joined([t("outside", share=percent(share)) if share else t("outside.none"), *map(say, notes)])
-
-
-def quality_words(in_use: ModelInUse) -> Phrase:
-    found, problem = in_use.quality, in_use.problem
-    sentences = [t(f"quality.{found.outcome}", rows=found.rows, target=problem.target)]
-    if found.outcome != "too_few":
-        sentences.append(t(f"quality.{problem.task}", score=found.score, baseline=found.baseline))
-    if found.outcome == "better" and np.isfinite(found.auc):
-        sentences.append(t("quality.auc", auc=found.auc))
-    if in_use.rows is not None:
-        sentences.append(t("quality.sampled", rows=len(in_use.rows), total=len(problem)))
-    return joined(sentences)
+def outside_words(effect: Effect) -> Phrase:
+    share = t("outside", share=percent(effect.outside_share)) if effect.outside_share else t("outside.none")
+    return joined([share, *map(say, effect.notes)])

@@ -28,12 +28,6 @@ from tests.export.cases import setup_of
 from tests.export.running import app_scores, run_python, run_r
 
 ROOT = Path(__file__).parents[2]
-# The only generic code that may tell models apart by name.
-EXEMPT = {
-    "mlcore/scenarios/bootstrap.py",
-    "mlcore/scenarios/budgets.py",
-    "mlcore/scenarios/goal_seek.py",
-}
 # These choose a few models on purpose, and say which.
 CHOOSERS = {"mlcore/comparison/first_score.py", "mlcore/comparison/quick_models.py"}
 
@@ -79,8 +73,7 @@ def test_the_guard_sees_each_way_to_test_a_name(source):
 
 def test_generic_code_never_tests_a_models_name():
     found = {name: name_tests((ROOT / name).read_text(encoding="utf-8")) for name in generic_files()}
-    assert {name: lines for name, lines in found.items() if lines and name not in EXEMPT | CHOOSERS} == {}
-    assert [name for name in EXEMPT if not found.get(name)] == [], "these need no exemption"
+    assert {name: lines for name, lines in found.items() if lines and name not in CHOOSERS} == {}
 
 
 @pytest.mark.parametrize("record", [MODELS["tree"], MODELS["tree"].limits], ids=["model", "limits"])
@@ -127,7 +120,7 @@ CURVE = Model(
     quick_grid=lambda search: {"degree": [3]},
     quick_folds=None,
     compare_order=15,
-    limits=RowLimits(compare=10_000, effort=same_effort, fit=None, resample=5000, predict=None),
+    limits=RowLimits(compare=10_000, effort=same_effort, fit=None),
     python=lambda script: PythonCode(
         imports={"sklearn.preprocessing": ["PolynomialFeatures"]},
         definitions=["powers = PolynomialFeatures"],

@@ -1,11 +1,13 @@
 import json
 import re
 
+import numpy as np
 import pytest
 
 import mlcore
+from benchmarks import planted
 from mlcore.comparison.quick_models import quick_models
-from mlcore.scenarios import bootstrap
+from mlcore.effects import shape
 from mlcore.scenarios.saved import Saved
 from mlcore.scenarios.segments import Between, OneOf, Scenario
 from mlcore.solvers.elastic_net import LinearPath
@@ -40,7 +42,7 @@ def keep(app, name):
 def test_the_worked_example_is_the_api_s_answer_and_near_the_truth():
     problem = samples.load("churn", 5000)
     rows = problem.frame[monthly := problem.frame.plan == "monthly"]
-    effect = mlcore.what_if(mlcore.fit(problem, "linear"), {"price": mlcore.Scale(0.9)}, monthly)
+    effect = mlcore.what_if(problem, {"price": mlcore.Scale(0.9)}, monthly)
     app = open_page("what_if")
     assert f"fall from {effect.before:.1%} to {effect.after:.1%}" in app.info[0].value
     low, high = dataset(app, "estimates").loc[0, ["low", "high"]] / 100
@@ -63,20 +65,23 @@ def test_an_edit_fits_nothing_and_stays_out_of_the_link(monkeypatch, view, key):
     app = open_page("what_if", MODEL.problem, view=view, model="linear")
     before = app.info[0].value
     monkeypatch.setattr(LinearPath, "__init__", lambda *args: pytest.fail("refitted"))
-    monkeypatch.setattr(bootstrap, "grow", lambda *args, **kwargs: pytest.fail("refitted"))
+    monkeypatch.setattr(shape, "fit", lambda *args, **kwargs: pytest.fail("refitted"))
     control(app, key).set_value(33.0).run()
     assert not app.exception
     assert app.info[0].value != before
     assert app.query_params.keys() <= {"view"}
 
 
-def test_a_far_change_warns_that_trees_stay_flat():
-    app = open_page("what_if", model="tree", rows=600, **{"scale.price": 900})
-    assert re.search("100.0% of the changed rows lie outside.*stays flat", app.warning[0].value)
+def test_a_far_change_warns_that_no_data_support_it():
+    app = open_page("what_if", rows=600, **{"scale.price": 900})
+    assert re.search("100.0% of the changed rows lie outside.*carries the trend on", app.warning[0].value)
 
 
 def test_a_model_of_noise_says_so():
-    assert "Do not rely" in open_page("what_if", mlcore.define(shop(seed=2), "unused", time="")).warning[-1].value
+    assert (
+        "Do not rely"
+        in open_page("what_if", mlcore.define(shop(seed=2), "unused", time=""), view="case").warning[-1].value
+    )
 
 
 def test_named_scenarios_outlast_a_page_and_a_language_and_can_be_reopened():
@@ -124,6 +129,48 @@ def test_the_case_starts_from_a_row_and_its_steps_end_at_its_prediction():
     assert control(app, "7.day").value == FRAME.day[6].date()
     predicted = mlcore.fit(MODEL.problem, "boosting", **quick_models(MODEL.problem)["boosting"]).predict(FRAME)[6]
     assert dataset(app, "steps").x.iloc[-1] == pytest.approx(predicted)
+
+
+def test_an_edit_moves_the_case_by_the_scenario_s_answer_for_its_row():
+    app = open_page("what_if", MODEL.problem, view="case")
+    control(app, "model").set_value("tree").run()
+    control(app, "start").set_value("row").run()
+    before = dataset(app, "steps").x.iloc[-1]
+    control(app, "1.price").set_value(33.0).run()
+    effect = mlcore.what_if(MODEL, {"price": mlcore.SetTo(33)}, FRAME.index == 0)
+    assert dataset(app, "steps").x.iloc[-1] - before == pytest.approx(effect.difference)
+
+
+@pytest.mark.parametrize("view", ["goal", "budget"])
+def test_a_kept_goal_or_budget_gives_the_same_answer_as_a_scenario(view):
+    app = open_page("what_if", view=view, data="advertising", rows=600)
+    promised = re.search(r"\(([+−][\d.,]+)\)", app.info[0].value)[1]
+    keep(app, "Plan")
+    control(app, "view").set_value("scenario").run()
+    control(app, "data").set_value("advertising").run()
+    app.button(key="open").click().run()
+    assert f"({promised})" in app.info[0].value
+
+
+def test_the_answer_names_what_followed_and_the_visitor_can_hold_it():
+    case = planted.formulas(np.random.default_rng(0))
+    app = open_page("what_if", mlcore.define(case.frame, "units"))
+    control(app, "change").set_value(["rebate"]).run()
+    assert "**Held fixed:** ` price `. **Free to follow:** ` net `, ` revenue `." in text_of(app)
+    control(app, "fixed").set_value(["revenue"]).run()
+    control(app, "follows").set_value(["price"]).run()
+    assert "**Held fixed:** ` revenue `." in text_of(app)
+
+
+def test_the_model_chosen_on_compare_replaces_an_earlier_pick_here():
+    app = open_page("what_if", MODEL.problem, view="case")
+    control(app, "model").set_value("knn").run()
+    app.switch_page("pages/compare.py").run()
+    app.button(key="start").click().run()
+    control(app, "model").set_value("tree").run()
+    app.query_params["view"] = "case"
+    app.switch_page("pages/what_if.py").run()
+    assert control(app, "model").value == "tree"
 
 
 def test_a_goal_out_of_reach_is_said_to_be():

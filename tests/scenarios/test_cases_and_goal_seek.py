@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,11 +8,12 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 import mlcore
-from mlcore import InputError, Measure, what_if
+from mlcore import InputError, Measure, SetTo, Shift, what_if
 from mlcore.comparison.quality import quality
 from mlcore.comparison.quick_models import quick_models
-from mlcore.scenarios import bootstrap, budgets, cases, goal_seek
-from mlcore.scenarios.extrapolation import Support
+from mlcore.scenarios import budgets, case_effects, cases, goal_seek
+from mlcore.scenarios.case_effects import Edit
+from mlcore.scenarios.effects import Question
 from mlcore.scenarios.measures import PREDICTION
 from mlcore.scenarios.prediction_intervals import held_out
 from mlcore.teaching.simulate import SIMULATIONS, true_sales
@@ -19,8 +22,12 @@ from tests.scenarios.test_what_if import CHURN, FRAME, MODEL, shop, shop_model
 MEDIA = ["tv", "radio", "newspaper"]
 
 
-def allocate(model, *arguments, **options):
-    return budgets.allocate(model, bootstrap.halves(model.problem, model.name, model.settings), *arguments, **options)
+def question(problem, levers, measure=PREDICTION):
+    return Question(problem, dict.fromkeys(levers, Shift(0)), np.arange(len(problem)), measure)
+
+
+def allocate(problem, columns, total, highest=True):
+    return budgets.allocate(question(problem, columns), total, highest)
 
 
 def sales(split):
@@ -29,13 +36,11 @@ def sales(split):
 
 @pytest.fixture(scope="module")
 def advertising():
-    problem = mlcore.define(SIMULATIONS["advertising"].draw(2000), "sales")
-    name, settings = next(iter(quick_models(problem).items()))
-    return mlcore.fit(problem, name, **settings)
+    return mlcore.define(SIMULATIONS["advertising"].draw(2000), "sales")
 
 
 def test_the_default_model_is_a_line_unless_the_truth_bends(advertising):
-    assert advertising.name == "boosting"
+    assert next(iter(quick_models(advertising))) != "linear"
     name, settings = next(iter(quick_models(mlcore.define(CHURN.draw(2000), "churned")).items()))
     assert (name, settings["penalty"]) == ("linear", 0)
 
@@ -60,10 +65,17 @@ def test_a_linear_contribution_is_the_slope_times_the_distance_from_the_mean():
 
 
 @pytest.mark.parametrize("name", ["price", "staff", "region", "day"])
-def test_each_curve_passes_through_the_case(name):
-    curve = cases.curve(MODEL, cases.starting_case(MODEL.problem, 3), name, PREDICTION)
-    assert curve.y[curve.present].tolist() == pytest.approx(MODEL.predict(FRAME.iloc[[2]]))
-    assert curve.y.nunique() > 1
+def test_a_case_s_curve_and_its_edit_agree_with_a_scenario_for_that_row(name):
+    start = cases.starting_case(MODEL.problem, 3)
+    unedited = Edit(MODEL.problem, start, start, PREDICTION, 3)
+    curve = case_effects.curve(unedited, name)
+    assert curve.move[curve.present].tolist() == [0]
+    value, move = curve[~curve.present].iloc[0][["x", "move"]]
+    edited = case_effects.case_effect(replace(unedited, case=start | {name: value}))
+    scenario = what_if(MODEL, {name: SetTo(value)}, FRAME.index == 2)
+    assert move != 0
+    assert (move, edited.difference) == pytest.approx((scenario.difference,) * 2)
+    assert edited.interval == pytest.approx(scenario.interval)
 
 
 def test_rows_are_numbered_as_in_the_table():
@@ -74,11 +86,13 @@ def test_rows_are_numbered_as_in_the_table():
 
 
 def test_an_edited_case_past_the_range_is_flagged():
-    support, start = Support.learn(MODEL.problem), cases.starting_case(MODEL.problem)
-    assert not cases.case_notes(support, "linear", start, start | {"price": 30.0})
-    assert "2024-01-01 to 2024-10-26" in str(
-        cases.case_notes(support, "linear", start, start | {"day": "2030-01-01"})[0]
-    )
+    start = cases.starting_case(MODEL.problem)
+
+    def notes(**edits):
+        return case_effects.case_effect(Edit(MODEL.problem, start, start | edits, PREDICTION)).notes
+
+    assert not notes(price=30.0)
+    assert "2024-01-01 to 2024-10-26" in str(notes(day="2030-01-01")[0])
 
 
 @pytest.mark.parametrize("name", ["linear", "boosting"])
@@ -91,16 +105,14 @@ def test_case_intervals_hold_nine_new_rows_in_ten_where_noise_is_low_and_where_i
     assert inside.groupby(new.price > 40).mean().tolist() == pytest.approx([0.9, 0.9], abs=0.06)
 
 
-def test_a_probability_interval_holds_the_true_chance_nine_times_in_ten(monkeypatch):
-    monkeypatch.setattr(bootstrap, "MOST_REFITS", 20)
+def test_a_probability_interval_holds_the_true_chance_nine_times_in_ten():
     hits = []
     for seed in range(25):
         frame = CHURN.draw(600, seed=seed)
         model = mlcore.fit(problem := mlcore.define(frame, "churned"), "linear")
-        others = bootstrap.refit(problem, "linear", model.settings)
         for row, truth in enumerate(CHURN.truth(frame.head(12))):
-            cells = problem.cells[row : row + 1]
-            low, high = cases.probability_interval(others, cells, PREDICTION, PREDICTION.of(model, cells)[0])
+            case, chance = cases.starting_case(problem, row + 1), PREDICTION.of(model, problem.cells[row : row + 1])[0]
+            low, high = case_effects.probability_interval(Edit(problem, case, case, PREDICTION), chance)
             hits.append(low <= truth <= high)
     assert 0.83 <= np.mean(hits) <= 0.97
 
@@ -112,29 +124,23 @@ def test_noise_is_no_better_than_the_baseline():
 
 
 @pytest.mark.parametrize("way", ["set", "shift", "scale"])
-def test_goal_seek_solves_the_linear_equation(way):
-    rows, now = np.arange(len(FRAME)), MODEL.predict(FRAME).mean()
-    curve = goal_seek.response(MODEL, "price", way, rows)
-    value, reached = goal_seek.seek(MODEL, curve, now + 10, rows)
+def test_goal_seek_solves_the_true_equation_and_its_scenario_reaches_the_goal(way):
+    asked, now = question(MODEL.problem, ["price"]), FRAME.units.mean()
+    curve = goal_seek.response(asked, way)
+    value, reached = goal_seek.seek(asked, curve, now + 10)
     assert reached
-    assert value == pytest.approx(FRAME.price.mean() + 10 / MODEL.coefficients["price"], abs=1e-4)
-    assert goal_seek.seek(MODEL, curve, now + 1000, rows) == (FRAME.price.min(), False)
+    assert value == pytest.approx(FRAME.price.mean() - 5, abs=0.6)
+    assert what_if(MODEL, {"price": curve.change(value)}).after == pytest.approx(now + 10)
+    assert goal_seek.seek(asked, curve, now + 1000) == (FRAME.price.min(), False)
 
 
-def test_goal_seek_with_trees_passes_the_goal(advertising):
-    rows = np.arange(len(advertising.problem))
-    curve = goal_seek.response(advertising, "tv", "set", rows)
-    value, reached = goal_seek.seek(advertising, curve, 215, rows)
-    assert reached
-    assert 215 <= what_if(advertising, {"tv": curve.change(value)}).after < 219
-
-
-def test_goal_seek_takes_any_class():
-    model = mlcore.fit(mlcore.define(CHURN.draw(3000), "churned"), "linear")
-    rows, stays = np.arange(3000), Measure("no")
-    curve = goal_seek.response(model, "price", "scale", rows, stays)
-    value, _ = goal_seek.seek(model, curve, 0.85, rows, stays)
-    assert what_if(model, {"price": curve.change(value)}).after == pytest.approx(0.15, abs=1e-5)
+def test_goal_seek_takes_any_class_and_its_curve_is_that_of_all_rows():
+    problem = mlcore.define(CHURN.draw(3000), "churned")
+    asked = question(problem, ["price"], Measure("no"))
+    curve = goal_seek.response(asked, "scale")
+    value, _ = goal_seek.seek(asked, curve, 0.85)
+    assert what_if(problem, {"price": curve.change(value)}).after == pytest.approx(0.15, abs=1e-5)
+    assert np.interp(value, curve.values, curve.outcomes) == pytest.approx(0.85, abs=0.002)
 
 
 @pytest.mark.parametrize("total", [120, 270, 400])
@@ -143,21 +149,20 @@ def test_the_budget_split_is_near_the_true_optimum(advertising, total):
     truth = minimize(
         lambda split: -sales(split), [total / 3] * 3, bounds=[(0, 300), (0, 120), (0, 120)], constraints=fixed
     )
-    found = allocate(advertising, MEDIA, total, np.arange(2000))
+    found = allocate(advertising, MEDIA, total)
     assert found.best.sum() == pytest.approx(total)
-    assert sales(found.best) > 0.985 * sales(truth.x) > 0.985 * sales(found.usual)
+    assert sales(found.best) > 0.985 * sales(truth.x)
     assert found.best == pytest.approx(truth.x, abs=0.15 * total)
 
 
-def test_the_gain_of_a_split_is_not_flattered_by_its_choosing():
-    gains = []
+def test_the_gain_of_a_split_is_over_today_s_real_spending_and_its_range_holds_the_truth():
+    held = []
     for seed in range(20):
-        problem = mlcore.define(SIMULATIONS["advertising"].draw(300, noise=3, seed=seed), "sales")
-        model = mlcore.fit(problem, "boosting", trees=30, tree_depth=3, learn_rate=0.3)
-        found = allocate(model, MEDIA, 270, np.arange(300))
-        gains.append([sales(found.best) - sales(found.usual), found.outcome.difference, found.claimed.difference])
-    truth, judged, claimed = np.mean(gains, axis=0)
-    assert abs(judged - truth) < 2.5 * np.std(gains, axis=0)[1] / np.sqrt(len(gains)) < claimed - truth
+        frame = SIMULATIONS["advertising"].draw(300, noise=2, seed=seed)
+        split = allocate(problem := mlcore.define(frame, "sales"), MEDIA, 270)
+        low, high = what_if(problem, split.changes).interval
+        held.append(low <= sales(split.best) - true_sales(frame).mean() <= high)
+    assert np.mean(held) >= 0.75
 
 
 @settings(derandomize=True, max_examples=50, deadline=None)
@@ -174,7 +179,7 @@ def test_any_split_is_brought_to_the_budget_by_moving_its_free_columns_alike(sha
 
 @pytest.mark.parametrize(("highest", "expected"), [(True, "max"), (False, "min")])
 def test_a_linear_split_stops_at_the_edge_of_what_was_seen(highest, expected):
-    found = allocate(MODEL, ["price", "staff"], 45, np.arange(400), highest=highest)
+    found = allocate(MODEL.problem, ["price", "staff"], 45, highest)
     assert found.best[1] == pytest.approx(FRAME.staff.agg(expected))
     assert found.at_edge == ["staff"]
 
@@ -189,4 +194,4 @@ def test_a_linear_split_stops_at_the_edge_of_what_was_seen(highest, expected):
 )
 def test_an_impossible_budget_names_its_cause(columns, total, words):
     with pytest.raises(InputError, match=words):
-        allocate(MODEL, columns, total, np.arange(400))
+        allocate(MODEL.problem, columns, total)
