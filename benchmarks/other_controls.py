@@ -27,6 +27,9 @@ def small_moves(visitor: Visitor) -> Iterator[WidgetState]:
         yield WidgetState(id=switch.id, bool_value=not switch.default)
     for number in visitor.find("number_input", True):
         yield WidgetState(id=number.id, double_value=min(number.default + 1, number.max))
+    for button in visitor.find("button", True):
+        if "-more:" in button.id:
+            yield WidgetState(id=button.id, trigger_value=True)
 
 
 async def slowest_control(server: Server, page: str, view: str) -> tuple[float, str]:

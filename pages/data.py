@@ -9,8 +9,8 @@ from mlcore.problem import Problem
 from mlcore.tables import limits
 from mlui import state, text
 from mlui.charts.bars import draw_estimates
-from mlui.data import charts, checks, intake, widgets
-from mlui.frame import course, link, page
+from mlui.data import charts, checks, requests, widgets
+from mlui.frame import course, link, page, visit
 from mlui.frame.columns import cut_down
 from mlui.server import upload
 from mlui.server.cache import cached, heavy
@@ -103,13 +103,18 @@ def show_relations(problem: Problem, sample: Problem) -> None:
 
 page.start("data")
 if st.session_state.get("reset"):
-    intake.request("reading", intake.start_over)
+    requests.request("reading", requests.offer_reset)
 with state.run().slots["status"], st.spinner(t("status.reading")):
-    failures = intake.carry_out()
+    failures = requests.carry_out()
 loaded = upload.current()
 widgets.bring(loaded is not None)
 st.caption(t("where.local") if link.is_local() else t("where.server"))
 show_failure("file")
+with st.container():
+    if loaded and (offer := requests.offer()):
+        widgets.confirm(loaded, offer)
+    if loaded is None and visit.current().lost == "table":
+        st.warning(t("work.lost.table"))
 
 if loaded is None or loaded.reading is None:
     st.sidebar.caption(t("waiting"))

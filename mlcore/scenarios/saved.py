@@ -1,59 +1,26 @@
 """A set-up and its scenarios as a small JSON file, to be applied to next month's table. It holds no rows."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
-import jsonschema
 import pandas as pd
 
 from mlcore.checks.defining import define
 from mlcore.models import MODELS
 from mlcore.notes import InputError
 from mlcore.parameters import Settings
-from mlcore.problem import TASKS, Problem, Task
+from mlcore.problem import Problem, Task
 from mlcore.scenarios.changes import CHANGES, check_fits, way_of
 from mlcore.scenarios.measures import PREDICTION, Measure
-from mlcore.scenarios.segments import Between, OneOf, Scenario, passes
+from mlcore.scenarios.saved_format import FORMAT, READING_OPTIONS, VERSION, validated
+from mlcore.scenarios.segments import Between, Filters, OneOf, Scenario, passes
 from mlcore.schema import as_text, kind_of
+from mlcore.tables import Table
 
-FORMAT, VERSION = "ml-explorer-setup", 1
-MOST_BYTES = 1_000_000
-MOST_SCENARIOS = 12
-MOST_CHANGES = MOST_FILTERS = 6
-
-
-def record(**fields: Any) -> dict[str, Any]:
-    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
-
-
-def by_name(values: dict[str, Any], **limits: Any) -> dict[str, Any]:
-    return {"type": "object", "additionalProperties": values, **limits}
-
-
-TEXT, NUMBER, TEXT_OR_NONE = {"type": "string"}, {"type": "number"}, {"type": ["string", "null"]}
-END = {"type": ["number", "string", "null"]}
-CHANGE = {"oneOf": [record(scale=NUMBER), record(shift=NUMBER), record(set={"type": ["number", "string"]})]}
-FILTER = {"oneOf": [record(levels={"type": "array", "items": TEXT, "minItems": 1}), record(low=END, high=END)]}
-SCENARIO = record(
-    changes=by_name(CHANGE, maxProperties=MOST_CHANGES), filters=by_name(FILTER, maxProperties=MOST_FILTERS)
-)
-SCHEMA = record(
-    format={"const": FORMAT},
-    version={"const": VERSION},
-    target=TEXT,
-    task={"enum": list(TASKS)},
-    positive=TEXT_OR_NONE,
-    predictors=by_name({"enum": ["number", "text", "date"]}, minProperties=1),
-    group=TEXT_OR_NONE,
-    time=TEXT_OR_NONE,
-    model={"enum": [name for name, model in MODELS.items() if model.uses_predictors] + [None]},
-    settings=by_name({"type": ["number", "string", "boolean", "null"]}),
-    present=SCENARIO,
-    scenarios=by_name(SCENARIO, maxProperties=MOST_SCENARIOS),
-    label=TEXT_OR_NONE,
-    money=record(label=TEXT_OR_NONE, amount=NUMBER, column=TEXT_OR_NONE) | {"type": ["object", "null"]},
-)
+# These hold for one file only, so they are saved only where the visitor set them.
+PARTICULAR_OPTIONS = ("header", "encoding", "types")
 
 
 @dataclass(frozen=True)
@@ -70,18 +37,21 @@ class Saved:
     scenarios: dict[str, Scenario] = field(default_factory=dict)
     label: str | None = None  # the class whose probability is read
     money: Measure | None = None
+    unit: str | None = None  # as for `define`: "" for none, and None to find it from the table
+    reading: dict[str, Any] = field(default_factory=dict)  # options of `read_table`
 
     @classmethod
     def of(cls, problem: Problem, *args: Any, **kwargs: Any) -> Self:
         """The problem's question, and then the fields from `model` on."""
         positive = None if problem.positive is None else str(problem.positive)
         kinds = {name: str(kind_of(problem.frame[name])) for name in problem.predictors}
-        return cls(problem.target, problem.task, positive, kinds, problem.group, problem.time, *args, **kwargs)
+        saved = cls(problem.target, problem.task, positive, kinds, problem.group, problem.time, *args, **kwargs)
+        return replace(saved, unit=problem.unit or "")
 
     def to_json(self) -> str:
         def written(scenario: Scenario) -> dict[str, Any]:
             changes = {name: {way_of(change): change.value} for name, change in scenario.changes.items()}
-            return {"changes": changes, "filters": {name: asdict(rule) for name, rule in scenario.filters.items()}}
+            return asdict(scenario) | {"changes": changes}
 
         scenarios = {name: written(scenario) for name, scenario in self.scenarios.items()}
         fields = {"format": FORMAT, "version": VERSION} | asdict(self)
@@ -93,10 +63,11 @@ class Saved:
             changes = {
                 name: CHANGES[way](value) for name, one in written["changes"].items() for way, value in one.items()
             }
-            rules = written["filters"].items()
-            return Scenario(
-                changes, {n: OneOf(tuple(r["levels"])) if "levels" in r else Between(**r) for n, r in rules}
-            )
+            filters: Filters = {
+                name: OneOf(tuple(rule["levels"])) if "levels" in rule else Between(**rule)
+                for name, rule in written["filters"].items()
+            }
+            return Scenario(changes, filters, tuple(written["follows"]), tuple(written["fixed"]))
 
         fields = validated(content)
         del fields["format"], fields["version"]
@@ -108,7 +79,9 @@ class Saved:
     def define(self, frame: pd.DataFrame) -> Problem:
         """The saved question on another table. Whatever does not fit is an error that names its column."""
         scenarios = [self.present, *self.scenarios.values()]
-        used = [self.target, *self.predictors, *(name for scenario in scenarios for name in scenario.filters)]
+        used = [self.target, *self.predictors, *filter(None, [self.group, self.unit, self.time])]
+        for scenario in scenarios:
+            used += [*scenario.filters, *scenario.follows, *scenario.fixed]
         if absent := [name for name in dict.fromkeys(used) if name not in frame.columns]:
             raise InputError("missing_columns", columns=absent)
         frame = frame.copy(deep=False)
@@ -117,7 +90,7 @@ class Saved:
                 frame[name] = as_text(frame[name])
             elif found != kind:
                 raise InputError(f"what_if.saved.not_{kind}", column=name)
-        splitters = {"group": self.group or "", "time": self.time or ""}
+        splitters: dict[str, Any] = {"group": self.group or "", "time": self.time or "", "unit": self.unit}
         problem = define(frame, self.target, list(self.predictors), self.task, self.positive, **splitters)
         if self.model:
             MODELS[self.model].settings(problem, self.settings)
@@ -130,20 +103,28 @@ class Saved:
         return problem
 
 
-def validated(content: bytes | str) -> dict[str, Any]:
-    if len(content) > MOST_BYTES:
-        raise InputError("what_if.saved.not_a_setup")
-    try:
-        fields = json.loads(content)
-    except (ValueError, RecursionError):
-        raise InputError("what_if.saved.not_a_setup") from None
-    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
-        raise InputError("what_if.saved.not_a_setup")
-    if fields.get("version") != VERSION:
-        raise InputError("what_if.saved.version", found=str(fields.get("version")), known=VERSION)
-    if absent := [name for name in SCHEMA["required"] if name not in fields]:
-        raise InputError("what_if.saved.damaged", place=absent[0])
-    if fault := next(jsonschema.Draft202012Validator(SCHEMA).iter_errors(fields), None):
-        place = " / ".join(map(str, fault.path)) or min(fields.keys() - SCHEMA["required"])
-        raise InputError("what_if.saved.damaged", place=place)
-    return fields
+def reading_of(table: Table, corrections: Mapping[str, Any]) -> dict[str, Any]:
+    """The options of `read_table` that read next month's file as `table` was read.
+
+    What was inferred counts too: this month's dates may prove their order, and next month's fit either.
+
+    Args:
+        table: The table, as it was read.
+        corrections: The options that `read_table` was given.
+
+    >>> import io
+    >>> from mlcore.tables import read_table
+    >>> reading_of(read_table(io.StringIO("day;sales\\n25/01/2024;1,5\\n26/01/2024;2,5")), {})["date_order"]
+    'dmy'
+    """
+    inferred = {name: getattr(table, name) for name in READING_OPTIONS if name not in PARTICULAR_OPTIONS}
+    options = with_options(inferred, corrections)
+    return {name: value for name, value in options.items() if value is not None and value != {}}
+
+
+def with_options(options: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Reading options with some changed. One that is given by column changes only for the columns named."""
+    merged = dict(options)
+    for name, value in changes.items():
+        merged[name] = {**merged.get(name, {}), **value} if isinstance(value, Mapping) else value
+    return merged

@@ -2,12 +2,10 @@
 
 from typing import Any
 
-import streamlit as st
-
 from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlui.frame import link
-from mlui.server import upload
+from mlui.server import upload, work
 
 
 def chosen(problem: Problem) -> tuple[str, Settings] | None:
@@ -26,7 +24,7 @@ def choices(problem: Problem) -> dict[str, tuple[str, Settings]]:
 
 
 def kept_with(problem: Problem, name: str) -> dict[Any, Any]:
-    """A dictionary that lasts for the visit. What belongs to an upload is kept with it, and goes with it."""
+    """A dictionary in the visitor's work. What belongs to an upload is kept with it, and goes with it."""
     own = upload.problem()
-    home = upload.derived() if own is not None and own.digest == problem.digest else st.session_state
+    home = upload.derived() if own is not None and own.digest == problem.digest else work.current().kept
     return home.setdefault(name, {})

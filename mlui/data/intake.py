@@ -2,61 +2,28 @@
 
 import io
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
-import streamlit as st
-
 import mlcore
-from mlcore import InputError, Note
+from mlcore import InputError
 from mlcore.checks.profiles import profiles
 from mlcore.proposals import propose_target
+from mlcore.scenarios.saved import with_options
 from mlcore.tables import read_table
 from mlcore.tables.limits import MEGABYTE
-from mlui.frame import link
-from mlui.server import memory, queue, upload
-from mlui.server.upload import Reading, Upload
+from mlui.server import memory, queue
+from mlui.server.upload import Reading, Upload, resembles
 
 LARGE_FILES = threading.Semaphore()  # one at a time, or two could each count on the same free memory
 
 
-@dataclass(frozen=True, eq=False)
-class Request:
-    place: str  # where on the page a failure is shown: "file", "reading" or "question"
-    change: Callable[[Any], Upload | None]  # from the present upload to the next
-
-
-def request(place: str, change: Callable[[Any], Upload | None]) -> None:
-    """For a widget's callback. The work waits for the page's run, where it can be seen and interrupted."""
-    st.session_state.setdefault("requests", []).append(Request(place, change))
-
-
-def carry_out() -> dict[str, Note]:
-    """Make the changes that were asked for, and give the cause of each failure by its place."""
-    waiting, failures = st.session_state.get("requests", []), {}
-    while waiting:
-        asked, before = waiting[0], upload.current()
-        try:
-            if before or asked.place == "file":
-                upload.keep(asked.change(before))
-        except (InputError, MemoryError) as error:
-            failures[asked.place] = error.note if isinstance(error, InputError) else Note("no_room")
-        except Exception:
-            waiting.clear()  # a fault of ours must not come back on every run
-            raise
-        waiting.remove(asked)
-        if asked.place == "file" and "file" not in failures:
-            link.settings().private.clear()  # other pages' settings name the columns of the previous table
-    return failures
-
-
-def read(content: bytes, options: dict[str, Any]) -> Reading:
+def read(content: bytes, options: dict[str, Any], chosen: dict[str, Any] | None = None) -> Reading:
     with queue.turn(LARGE_FILES if len(content) > MEGABYTE else None):
         memory.check_room(content)
         table = read_table(io.BytesIO(content), **options)
-        return Reading(content, options, table, profiles(table.frame))
+        return Reading(content, options, table, profiles(table.frame), chosen or {})
 
 
 def asking(name: str, reading: Reading, question: dict[str, Any]) -> Upload:
@@ -79,24 +46,33 @@ def same_columns(before: Upload | None, reading: Reading) -> bool:
 
 
 def load(before: Upload | None, name: str, content: bytes) -> Upload:
-    """A new file. A corrected copy of the previous one keeps its question."""
-    reading = read(content, {})
-    memory.free_on_departure()
-    if before and before.name == name and same_columns(before, reading):
+    """A new file. One like the previous, such as next month's, is read the same way and keeps its question."""
+    if before is None or before.reading is None:
+        return afresh(name, read(content, {}))
+    reading = read_like(before.reading, content)
+    if before.problem is not None and resembles(reading.table, before.reading.table):
         with suppress(InputError):
             return asking(name, reading, before.question)
     return afresh(name, reading)
+
+
+def read_like(earlier: Reading, content: bytes) -> Reading:
+    """With the visitor's corrections to the earlier file, if that gives a table like it."""
+    if earlier.options:
+        with suppress(InputError):
+            reading = read(content, earlier.options)
+            if resembles(reading.table, earlier.table):
+                return reading
+    return read(content, {})
 
 
 def reread(before: Upload, **changes: Any) -> Upload:
     """The same file with other options for `read_table`. Another sheet is another table, and starts afresh."""
     assert before.reading
     if "sheet" in changes:
-        return afresh(before.name, read(before.reading.content, changes))
-    options = dict(before.reading.options)
-    for option, value in changes.items():
-        options[option] = options.get(option, {}) | value if isinstance(value, dict) else value
-    reading = read(before.reading.content, options)
+        return afresh(before.name, read(before.reading.content, changes, changes))
+    options, chosen = with_options(before.reading.options, changes), with_options(before.reading.chosen, changes)
+    reading = read(before.reading.content, options, chosen)
     if before.problem is None:
         return afresh(before.name, reading)
     question = before.question if same_columns(before, reading) else {}

@@ -1,5 +1,6 @@
 """The data page's widgets. Each shows what the upload holds, so after a failed change it springs back."""
 
+import secrets
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -11,11 +12,11 @@ from mlcore.schema import kind_of
 from mlcore.tables import COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, Table
 from mlcore.tables.missing import spelled
 from mlui import text
-from mlui.data import intake
+from mlui.data import intake, requests
 from mlui.data.messy import messy_file
 from mlui.server import memory
 from mlui.server.upload import Reading, Upload
-from mlui.text import plain, t
+from mlui.text import plain, say, t
 
 MOST_CHIPS = 40
 # Streamlit's uploader has fixed English words, so ours are drawn in their place.
@@ -28,17 +29,31 @@ UPLOADER_WORDS = """<style>
 
 def tied(name: str, value: Any, place: str, change: Callable[[Upload, Any], Upload]) -> dict[str, Any]:
     """The keywords of a widget that shows `value`, and asks for `change` when the visitor picks another."""
-    key = f"{name}@{text.language()}.{st.session_state.get('files_sent', 0)}"
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    # A widget that shows something else is replaced. Were its value set through the session, a run that began in the
+    # instant of its drawing would report its default as the visitor's choice.
+    editions = st.session_state.setdefault("editions", {})
+    stem = f"{name}@{text.language()}.{st.session_state.get('files_sent', 0)}"
+    if stem not in editions or st.session_state.get(f"{stem}.{editions[stem]}", value) != value:
+        editions[stem] = secrets.token_hex(4)
+    key = f"{stem}.{editions[stem]}"
 
     def ask() -> None:
         if (chosen := st.session_state[key]) is not None:
-            intake.request(place, lambda before: change(before, chosen))
+            requests.request(place, lambda before: change(before, chosen))
 
     label = f"control.{name.partition(':')[0]}"
     help = t(f"{label}.help") if text.has(f"{label}.help") else None
-    return {"label": t(label), "help": help, "key": key, "on_change": ask}
+    return {"label": t(label), "help": help, "key": key, "on_change": ask, "value": value}
+
+
+def draw(widget: Callable[..., Any], value: Any, **keywords: Any) -> None:
+    """Draw a widget from the keywords of `tied`, with `value` under the name that this kind of widget gives it."""
+    if "options" not in keywords:
+        widget(value=value, **keywords)
+    elif isinstance(value, list):
+        widget(default=value, **keywords)
+    else:
+        widget(index=None if value is None else list(keywords["options"]).index(value), **keywords)
 
 
 def question(name: str, value: Any) -> dict[str, Any]:
@@ -55,7 +70,7 @@ def labelled(name: str, options: Sequence[str]) -> dict[str, Any]:
 
 
 def send(name: str, content: bytes) -> None:
-    intake.request("file", partial(intake.load, name=name, content=content))
+    requests.request("file", partial(intake.load, name=name, content=content))
     st.session_state["files_sent"] = st.session_state.get("files_sent", 0) + 1  # new widgets, which start empty
     memory.forget_sent_files()
 
@@ -89,10 +104,21 @@ def bring(has_table: bool) -> None:
             st.text_area(t("control.cells"), key=cells_key, height=180)
             st.form_submit_button(t("paste.read"), key="read_cells", type="primary", on_click=send_cells)
         if has_table:
-            remove = partial(intake.request, "file", lambda before: None)
+            remove = partial(requests.request, "file", lambda before: None)
             st.button(t("remove"), icon=":material/delete:", key="remove", on_click=remove)
         else:
             st.button(t("messy"), icon=":material/science:", key="messy", type="primary", on_click=send_sample)
+
+
+def confirm(present: Upload, offer: requests.Offer) -> None:
+    """Ask before a change that would lose work. Until the answer, all stays as it is."""
+    cause = say(offer.upload.obstacle) if offer.upload.obstacle and offer.reason == "unusable" else ""
+    with st.container(border=True):
+        st.warning(f"{t(f'offer.{offer.reason}', new=offer.upload.name, file=present.name)} {cause}")
+        with st.container(horizontal=True):
+            answer = "offer.reset" if offer.reason == "reset" else "offer.file"
+            st.button(t(f"{answer}.no"), key="decline", type="primary", on_click=requests.withdraw)
+            st.button(t(f"{answer}.yes"), key="accept", on_click=requests.accept)
 
 
 def type_in_use(table: Table, problem: Problem | None, column: str) -> str:
@@ -108,43 +134,49 @@ def switches(table: Table, problem: Problem | None) -> None:
     """Other ways to read the file."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(table.sheets) > 1:
-            st.selectbox(options=table.sheets, width=170, **option("sheet", table.sheet))
+            draw(st.selectbox, options=table.sheets, width=170, **option("sheet", table.sheet))
         if table.header is not None:
-            st.number_input(min_value=0, step=1, width=150, **option("header", table.header))
-        st.selectbox(**labelled("decimal", DECIMAL_MARKS), width=125, **option("decimal", table.decimal))
+            draw(st.number_input, min_value=0, step=1, width=150, **option("header", table.header))
+        draw(st.selectbox, **labelled("decimal", DECIMAL_MARKS), width=125, **option("decimal", table.decimal))
         if "date" in table.types.values():
-            st.selectbox(**labelled("date_order", DATE_ORDERS), width=140, **option("date_order", table.date_order))
+            draw(
+                st.selectbox, **labelled("date_order", DATE_ORDERS), width=140, **option("date_order", table.date_order)
+            )
         if table.encoding:
-            st.selectbox(**labelled("encoding", ENCODINGS), width=170, **option("encoding", table.encoding))
+            draw(st.selectbox, **labelled("encoding", ENCODINGS), width=170, **option("encoding", table.encoding))
         if table.dash_is_zero is not None:
-            st.toggle(**option("dash_is_zero", table.dash_is_zero))
+            draw(st.toggle, **option("dash_is_zero", table.dash_is_zero))
         if table.skips_rows or table.all_rows:
-            st.toggle(**option("all_rows", table.all_rows))
+            draw(st.toggle, **option("all_rows", table.all_rows))
 
     names = list(table.types)
     doubted = [name for note in table.doubts for name in note.values.get("columns", [note.values.get("column")])]
     key = f"column@{st.session_state.get('files_sent', 0)}"
-    if st.session_state.get(key) not in names:
-        st.session_state[key] = next(name for name in (*doubted, *names) if name in table.types)
+    first = next(name for name in (*doubted, *names) if name in table.types)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        column = st.selectbox(t("control.typed_column"), names, key=key, width=200)
+        column = st.selectbox(t("control.typed_column"), names, names.index(first), key=key, width=200)
         kind = type_in_use(table, problem, column)
         retype = tied("type", kind, "reading", lambda before, chosen: intake.retype(before, column, chosen))
-        st.selectbox(**labelled("type", COLUMN_TYPES), width=140, **retype)
+        draw(st.selectbox, **labelled("type", COLUMN_TYPES), width=140, **retype)
         if column in table.na_is_label:
 
             def relabel(before: Upload, chosen: bool) -> Upload:
                 return intake.reread(before, na_is_label={column: chosen})
 
-            st.toggle(**tied("na_is_label", table.na_is_label[column], "reading", relabel))
+            draw(st.toggle, **tied("na_is_label", table.na_is_label[column], "reading", relabel))
         if column in table.codes:
 
             def recode(before: Upload, chosen: list[float]) -> Upload:
                 return intake.reread(before, missing_codes={column: chosen})
 
             codes = tied(f"missing_codes:{column}", table.missing_codes[column], "reading", recode)
-            st.multiselect(
-                options=list(table.codes[column]), format_func=spelled, placeholder=plain("no_code"), width=240, **codes
+            draw(
+                st.multiselect,
+                options=list(table.codes[column]),
+                format_func=spelled,
+                placeholder=plain("no_code"),
+                width=240,
+                **codes,
             )
 
 
@@ -152,12 +184,12 @@ def ask_question(table: Table, problem: Problem | None) -> None:
     """What to predict, from what, and how to split."""
     names = list(table.types)
     if problem is None:
-        st.selectbox(options=names, index=None, placeholder=t("choose"), **question("target", None))
+        draw(st.selectbox, options=names, placeholder=t("choose"), **question("target", None))
         return
-    st.selectbox(options=names, **question("target", problem.target))
-    st.radio(**labelled("task", TASKS), horizontal=True, **question("task", problem.task))
+    draw(st.selectbox, options=names, **question("target", problem.target))
+    draw(st.radio, **labelled("task", TASKS), horizontal=True, **question("task", problem.task))
     if len(problem.classes) == 2:
-        st.selectbox(options=list(map(str, problem.classes)), **question("positive", str(problem.positive)))
+        draw(st.selectbox, options=list(map(str, problem.classes)), **question("positive", str(problem.positive)))
     others, used = [name for name in names if name != problem.target], set(problem.predictors)
     if len(others) <= MOST_CHIPS:
         chips = tied("predictors", problem.predictors, "question", intake.use)
@@ -167,11 +199,11 @@ def ask_question(table: Table, problem: Problem | None) -> None:
             return intake.use(before, list(set(others) - set(chosen)))
 
         chips = tied("left_out", [name for name in others if name not in used], "question", use_the_rest)
-    st.multiselect(options=others, placeholder=t("choose"), **chips)
+    draw(st.multiselect, options=others, placeholder=t("choose"), **chips)
     none = plain("none")
     for name, value in (("unit", problem.unit), ("group", problem.group), ("time", problem.time)):
-        st.selectbox(options=["", *others], format_func=lambda each: each or none, **question(name, value or ""))
+        draw(st.selectbox, options=["", *others], format_func=lambda each: each or none, **question(name, value or ""))
 
 
 def leak_switch(reason: str, columns: list[str], used: bool) -> None:
-    st.toggle(**tied(f"leak:{reason}", used, "question", lambda before, on: intake.insist(before, columns, on)))
+    draw(st.toggle, **tied(f"leak:{reason}", used, "question", lambda before, on: intake.insist(before, columns, on)))

@@ -58,6 +58,7 @@ def bind(name: str, valid: Any, default: Value, parse: Callable[[str], Value | N
             texts[name] = encode(chosen)
         kept.touched = True
 
+    run.widgets[key] = (value, remember)
     return value, {"key": key, "on_change": remember}
 
 

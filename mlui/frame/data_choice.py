@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NoReturn
 
 import streamlit as st
 
@@ -9,7 +10,7 @@ from mlcore.parameters import evenly
 from mlcore.problem import TASKS, Problem, Task
 from mlcore.teaching.simulate import SIMULATIONS, Simulation
 from mlui import state
-from mlui.frame import columns, controls, page, samples
+from mlui.frame import columns, controls, course, link, page, samples, visit
 from mlui.frame.samples import SAMPLES
 from mlui.server import upload
 from mlui.server.cache import cached
@@ -52,15 +53,27 @@ def choose_data(
 
     run, loaded, own = state.run(), upload.current(), upload.problem()
     options = [name for name, sample in SAMPLES.items() if fits(name, sample.task, sample.classes)]
-    if own is not None and fits(UPLOAD, own.task, len(own.classes)):
+    suits = own is not None and fits(UPLOAD, own.task, len(own.classes))
+    # Where the visitor expects their own table, it stays the choice even while there is none to answer from.
+    is_expected = prefer_upload and (loaded is not None or visit.current().lost == "table")
+    is_asked_for = link.texts().get(key) == UPLOAD
+    if suits or (own is None and (is_expected or is_asked_for)):
         options.insert(0, UPLOAD)
-    name = controls.choice(
-        key,
-        options,
-        UPLOAD if prefer_upload and UPLOAD in options else default,
-        names=lambda name: plain(f"sample.{name}", file=loaded.name if loaded else ""),
-        where=run.slots["data"],
-    )
+    start = UPLOAD if is_expected and UPLOAD in options else default
+    name = controls.choice(key, options, start, names=table_name, where=run.slots["data"])
+    if name == UPLOAD:
+        run.link[key] = UPLOAD  # even as the default, or the link would open on a sample
+        if own is None:
+            ask_for_table()
+    elif is_expected:
+        visit.current().lost = ""  # they have chosen to go on with a sample
+    if loaded and own is not None and not suits:
+        reason = "task" if own.task not in tasks else "classes" if two_classes and len(own.classes) > 2 else "columns"
+        cause = t(f"unsuited.{own.task if reason == 'task' else reason}", file=loaded.name, target=own.target)
+        if is_asked_for:
+            st.warning(f"{cause} {t('unsuited.instead', sample=t(f'sample.{name}'))}", icon=":material/swap_horiz:")
+        else:
+            run.slots["data"].caption(cause)
     simulation, noise = SIMULATIONS.get(name), 1.0
     if name == UPLOAD and own is not None:
         run.private = True
@@ -83,6 +96,24 @@ def choose_data(
         sentences.append(t("sample.narrowed", columns=len(problem.predictors), total=len(whole.predictors)))
     run.slots["data"].caption(" ".join(sentences))
     return Data(name, problem, simulation, noise)
+
+
+def table_name(name: str) -> str:
+    loaded = upload.current()
+    if name == UPLOAD and loaded is None:
+        return plain("sample.upload.absent")
+    return plain(f"sample.{name}", file=loaded.name if loaded else "")
+
+
+def ask_for_table() -> NoReturn:
+    """End the page, which was to show the visitor's own table, with the reason why it cannot."""
+    if loaded := upload.current():
+        reason = t("work.no_question", file=loaded.name)
+    else:
+        reason = t("work.lost.table" if visit.current().lost == "table" else "work.not_here")
+    st.warning(f"{reason} {t('work.or_sample')}", icon=":material/info:")
+    st.page_link(course.script("data"), label=f"**{t('work.to_data')}**", icon=":material/upload:")
+    raise page.Done
 
 
 def has_two_numbers(name: str) -> bool:

@@ -9,8 +9,9 @@ from threadpoolctl import threadpool_limits
 from mlcore import InputError, memo
 from mlcore.wording import LANGUAGES
 from mlui import PACKAGE, state
-from mlui.frame import course, link, page
-from mlui.server import memory
+from mlui.frame import course, link, page, visit
+from mlui.frame.data_choice import UPLOAD
+from mlui.server import departures, memory
 from mlui.server.cache import keeper
 from mlui.text import of_page, say, t
 
@@ -24,13 +25,17 @@ def run() -> None:
         str(t(f"section.{section}")): [course.entry(name, of_page(name, "title")) for name in names]
         for section, names in course.SECTIONS.items()
     }
+    chosen = st.navigation(sections, position="top")
+    if not visit.begin(needs_work=chosen.url_path in course.ANALYSIS or UPLOAD in st.query_params.values()):
+        return
     try:
-        st.navigation(sections, position="top").run()
+        chosen.run()
     except InputError as error:
         st.warning(say(error.note), icon=":material/info:")
     except page.Done:
         pass
     page.finish()
+    visit.end()
 
 
 def choose_language() -> str:
@@ -50,3 +55,5 @@ def tune_process() -> None:
     gc.freeze()
     gc.collect()  # or the next full collection would wait for a quarter as many new objects
     memory.keep_small()
+    memory.keep_uploads_off_disk()
+    departures.start_sweeping()

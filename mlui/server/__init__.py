@@ -1,1 +1,1 @@
-"""What visitors share, and what each one keeps: the cache, the queue, memory, uploads and the launcher."""
+"""What visitors share, and what each one keeps: the cache, the queue, memory, their work and the launcher."""

@@ -1,7 +1,7 @@
 """Results kept between runs, bounded in bytes.
 
 Visitors share one store. Once a visitor has an upload, all that they compute goes to a store of their own,
-which ends with the visit; so nothing that derives from an upload can reach anyone else.
+which ends with the upload; so nothing that derives from an upload can reach anyone else.
 """
 
 import dataclasses

@@ -1,6 +1,5 @@
 """The server's memory: whether a file fits, and giving back what a visitor no longer needs."""
 
-import contextvars
 import ctypes
 import gc
 import platform
@@ -9,13 +8,14 @@ from pathlib import Path
 import psutil
 import pyarrow as pa
 import streamlit as st
-from streamlit import runtime
+from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mlcore import InputError
 from mlcore.tables.limits import MAX_CELLS, MEGABYTE
 from mlcore.tables.parquet import PARQUET
 from mlcore.tables.workbooks import ZIP
+from mlui.server import work
 
 CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 GLIBC = ctypes.CDLL("libc.so.6") if platform.libc_ver()[0] == "glibc" else None
@@ -37,8 +37,25 @@ def check_room(content: bytes) -> None:
     needed = min(per_byte * len(content), PER_CELL * MAX_CELLS) + RESERVE
     if needed > free_bytes():
         collect()
-        if needed > free_bytes():
+        if not make_room(needed):
             raise InputError("no_room")
+
+
+def make_room(needed: int) -> bool:
+    """Whether so many bytes are free, once absent visitors' work has gone, the oldest first, as far as that helps."""
+    # For as long as a visitor's session may live, they may be only reloading, and erasing would free nothing.
+    away = [record for record in work.absent(st.get_option("server.disconnectedSessionTTL")) if record.size]
+    if needed > free_bytes() + sum(record.size for record in away):
+        return False
+    while away and needed > free_bytes():
+        work.erase(away.pop(0))
+        collect()
+    return needed <= free_bytes()
+
+
+def keep_uploads_off_disk() -> None:
+    """Starlette would write an upload of over 1 MB to a temporary file. A size of 0 means never."""
+    MultiPartParser.spool_max_size = 0
 
 
 def keep_small() -> None:
@@ -57,7 +74,10 @@ def give_back() -> None:
 
 
 def collect() -> None:
+    """Free all that nothing refers to, even the first visit, which was frozen along with the libraries."""
+    gc.unfreeze()
     gc.collect()
+    gc.freeze()
     give_back()
 
 
@@ -65,26 +85,3 @@ def forget_sent_files() -> None:
     """Streamlit would otherwise hold every file that was sent, refused or replaced, until the visit ends."""
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_session_files(context.session_id)
-
-
-def free_on_departure() -> None:
-    """End this visit once its tab has been closed for about as long as Streamlit waits for it to come back.
-
-    Streamlit itself drops an expired session only when some other visitor leaves, which may be never.
-    """
-    context = get_script_run_ctx()
-    if context is None or not runtime.exists() or st.session_state.get("watched"):
-        return
-    server, session, state = runtime.get_instance(), context.session_id, context.session_state._state
-    loop, step = server._get_async_objs().eventloop, st.get_option("server.disconnectedSessionTTL") / 10
-
-    def look(absences: int) -> None:
-        if absences < 8:
-            loop.call_later(step, lambda: look(0 if server.is_active_session(session) else absences + 1))
-        else:
-            server.close_session(session)
-            state.clear()  # the first visit is frozen with the libraries, out of the collector's reach
-            loop.call_later(step, collect)
-
-    loop.call_soon_threadsafe(look, 0, context=contextvars.Context())  # this run's context would keep the visit alive
-    st.session_state["watched"] = True

@@ -1,7 +1,8 @@
-"""The visitor's own table. It lives in their session, and ends with it."""
+"""The visitor's own table. It is part of their work, and each tab holds on to it for the length of a run."""
 
+import copy
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +12,7 @@ from mlcore.checks.profiles import Profile
 from mlcore.notes import Note
 from mlcore.problem import Problem
 from mlcore.tables import Table
+from mlui.server import work
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,9 +20,10 @@ class Reading:
     """A file, and one way of reading it."""
 
     content: bytes  # kept, so that it can be read another way
-    options: dict[str, Any]  # the visitor's keywords for `read_table`
+    options: dict[str, Any]  # keywords for `read_table`
     table: Table
     profiles: list[Profile]
+    chosen: dict[str, Any]  # the options that the visitor set for this file, and not a set-up or an earlier file
 
     @cached_property
     def digest(self) -> str:
@@ -40,12 +43,29 @@ class Upload:
     obstacle: Note | None = None  # why there is no problem
     notebook: dict[str, Any] = field(default_factory=dict)  # the visitor's own work, which outlasts a re-reading
 
+    @cached_property
+    def size(self) -> int:
+        """About the bytes of the file, of its table and of the problem's own copy."""
+        size = 0 if self.problem is None else self.problem.frame.memory_usage().sum()
+        if self.reading:
+            size += len(self.reading.content) + self.reading.table.frame.memory_usage().sum()
+        return int(size)
+
+    def is_same_file(self, other: "Upload | None") -> bool:
+        if other is None or self.reading is None or other.reading is None:
+            return other is not None and self.name == other.name
+        return self.reading.content is other.reading.content
+
     def continues(self, before: "Upload") -> bool:
-        """It is the same file read or asked about another way, or a file with the same columns."""
-        if self.reading is None or before.reading is None:
-            return self.name == before.name
-        mine, theirs = self.reading, before.reading
-        return mine.content is theirs.content or mine.table.types.keys() == theirs.table.types.keys()
+        """It is the same file read or asked about another way, or a file like it, such as next month's."""
+        if self.reading and before.reading and resembles(self.reading.table, before.reading.table):
+            return True
+        return self.is_same_file(before)
+
+
+def resembles(table: Table, earlier: Table) -> bool:
+    """It has more than half of the earlier table's columns."""
+    return 2 * len(table.types.keys() & earlier.types.keys()) > len(earlier.types)
 
 
 def current() -> Upload | None:
@@ -61,9 +81,33 @@ def derived() -> dict[str, Any]:
 
 
 def keep(upload: Upload | None) -> None:
+    """Make it the visitor's table, or with None erase theirs. Another open tab is never made to take another file."""
+    before, record = current(), work.current()
+    notebook = before.notebook if before and upload and upload.continues(before) else {}
     if upload is None:
-        st.session_state.pop("upload", None)  # a value that is only overwritten lingers until the next run
-    else:
-        if (before := current()) and upload.continues(before):
-            upload.notebook.update(before.notebook)
-        st.session_state["upload"] = upload
+        record.file = ""
+    elif not upload.is_same_file(before):
+        if before and work.is_open_elsewhere():
+            record.sessions -= {work.session_id()}
+            record, notebook = replace(record, key=work.new_key(), sessions=frozenset()), copy.deepcopy(notebook)
+            work.use(record)
+        record.file = work.new_key()
+    if upload:
+        upload.notebook.update(notebook)
+    record.upload = upload
+    record.revision += 1
+    st.session_state["revision"] = None
+    catch_up()
+
+
+def catch_up() -> bool:
+    """Take the record's table for this tab. Gives whether it has changed since this tab last did."""
+    record = work.current()
+    revision = record.revision
+    if st.session_state.get("revision", 0) == revision:
+        return False
+    st.session_state.pop("upload", None)  # a value that is only overwritten lingers until the next run
+    if record.upload:
+        st.session_state["upload"] = record.upload
+    st.session_state["revision"] = revision
+    return True

@@ -6,6 +6,7 @@ from typing import Any
 
 from mlcore.scenarios.changes import LARGEST_VALUE
 from mlcore.scenarios.segments import Profile
+from mlui import state
 from mlui.frame import controls
 from mlui.frame.typed import number_box
 from mlui.text import plain
@@ -34,13 +35,7 @@ def value(key: str, about: Profile, default: Any, label: str) -> Any:
         return day(key, default, label)
     if default is not None:
         return number(key, default, label, extent(about))
-
-    def parse(written: str) -> float | None:
-        return found if abs(found := controls.to_float(written)) <= LARGEST_VALUE else None
-
-    given, binding = controls.bind(key, (-LARGEST_VALUE, LARGEST_VALUE), None, parse)
-    controls.slot().number_input(label, -LARGEST_VALUE, LARGEST_VALUE, given, format="%.10g", **binding)
-    return given
+    return number_box(key, None, -LARGEST_VALUE, LARGEST_VALUE, label=label)
 
 
 def day(key: str, default: str | None, label: str) -> str | None:
@@ -53,5 +48,6 @@ def day(key: str, default: str | None, label: str) -> str | None:
     start = date.fromisoformat(default) if default else FIRST_DAY
     first, last = min(FIRST_DAY, start), max(LAST_DAY, start)
     chosen, binding = controls.bind(key, (str(first), str(last)), default, parse)
+    state.run().widgets[binding["key"]] = (chosen and date.fromisoformat(chosen), binding["on_change"])
     controls.slot().date_input(label, chosen, first, last, format=plain("date_format"), **binding)
     return chosen

@@ -9,7 +9,7 @@ from mlcore.scenarios.changes import CHANGES, LARGEST_VALUE, WAYS, Change, Chang
 from mlcore.scenarios.effects import Question
 from mlcore.scenarios.estimator import roles_of
 from mlcore.scenarios.measures import Measure
-from mlcore.scenarios.saved import MOST_CHANGES, MOST_FILTERS
+from mlcore.scenarios.saved_format import MOST_CHANGES, MOST_FILTERS
 from mlcore.scenarios.segments import Between, Filters, OneOf, Scenario, matching, profile
 from mlui.frame import controls
 from mlui.frame.columns import drawable

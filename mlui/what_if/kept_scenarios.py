@@ -11,7 +11,7 @@ from mlcore.problem import Problem
 from mlcore.scenarios.changes import check_fits
 from mlcore.scenarios.effects import answer
 from mlcore.scenarios.measures import Measure
-from mlcore.scenarios.saved import MOST_SCENARIOS
+from mlcore.scenarios.saved_format import MOST_SCENARIOS
 from mlcore.scenarios.segments import Scenario, matching
 from mlui.frame import link, page
 from mlui.server.cache import cached

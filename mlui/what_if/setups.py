@@ -1,5 +1,6 @@
 """Save the set-up as a file, and apply such a file to the table in use."""
 
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -7,12 +8,14 @@ import streamlit as st
 from mlcore import InputError
 from mlcore.models import MODELS
 from mlcore.problem import Problem
-from mlcore.scenarios.saved import MOST_BYTES, MOST_SCENARIOS, Saved
+from mlcore.scenarios.saved import Saved, reading_of, with_options
+from mlcore.scenarios.saved_format import MOST_BYTES, MOST_SCENARIOS
+from mlui import state
 from mlui.compare import chosen_model
 from mlui.data import intake
 from mlui.frame.data_choice import UPLOAD, Data
 from mlui.server import upload
-from mlui.server.upload import Upload
+from mlui.server.upload import Reading, Upload
 from mlui.text import plain, say, t
 from mlui.what_if import inputs
 from mlui.what_if.workspace import Workspace, receive, workspace_for
@@ -21,6 +24,9 @@ DOWNLOAD: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
 
 
 def saver(saved: Saved) -> None:
+    loaded = upload.current() if state.run().private else None
+    if loaded and loaded.reading:
+        saved = replace(saved, reading=reading_of(loaded.reading.table, loaded.reading.options))
     name, hint = plain("setup.name"), t("setup.help")
     st.download_button(t("setup.save"), saved.to_json, name, "application/json", help=hint, key="save", **DOWNLOAD)
 
@@ -47,6 +53,7 @@ def apply_waiting(data: Data, workspace: Workspace) -> None:
         st.error(t("setup.failed", file=name, cause=say(error.note)))
         return
     del workspace.files["setup"]
+    is_read_otherwise = bool(loaded and after and cells_differ(loaded.reading, after.reading))
     if after:
         upload.keep(after)
     if saved.model:
@@ -54,7 +61,13 @@ def apply_waiting(data: Data, workspace: Workspace) -> None:
     inputs.move_controls(values | {"model": saved.model or "", "class": saved.label})
     workspace = workspace_for(data)
     workspace.scenarios, workspace.message = scenarios, t("setup.loaded", file=name, target=saved.target)
+    if is_read_otherwise:
+        workspace.message += f" {t('setup.reread')}"
     st.rerun()
+
+
+def cells_differ(before: Reading | None, after: Reading | None) -> bool:
+    return before is not None and after is not None and not before.table.frame.equals(after.table.frame)
 
 
 def merged(workspace: Workspace, saved: Saved) -> dict[str, Any]:
@@ -80,11 +93,21 @@ def asked(loaded: Upload, saved: Saved) -> Upload:
     if loaded.reading is None:
         assert loaded.problem
         return Upload(loaded.name, saved.define(loaded.problem.frame))
-    reading, types = loaded.reading, loaded.reading.table.types
-    saved.define(reading.table.frame)
+    reading = read_as_saved(loaded.reading, saved)
+    types, problem = reading.table.types, saved.define(reading.table.frame)
     if codes := {name: kind for name, kind in saved.predictors.items() if types[name] != kind}:
-        reading = intake.read(reading.content, reading.options | {"types": reading.options.get("types", {}) | codes})
+        reading = intake.read(reading.content, with_options(reading.options, {"types": codes}), reading.chosen)
     question = {"target": saved.target, "task": saved.task, "positive": saved.positive, "keep": list(saved.predictors)}
-    others = [name for name in types if name not in (saved.target, *saved.predictors)]
-    splitters = {"group": saved.group or "", "time": saved.time or ""}
+    others = [name for name in types if name not in (saved.target, problem.unit, *saved.predictors)]
+    splitters = {"group": problem.group or "", "time": problem.time or "", "unit": problem.unit or ""}
     return intake.asking(loaded.name, reading, question | splitters | {"drop": others})
+
+
+def read_as_saved(reading: Reading, saved: Saved) -> Reading:
+    """The file with the saved options, except where the visitor has chosen otherwise for this very file."""
+    options, sheets = with_options(saved.reading, reading.chosen), reading.table.sheets
+    if options.get("sheet") not in sheets:
+        if "sheet" in options and len(sheets) > 1:
+            raise InputError("what_if.saved.no_sheet", sheet=str(options["sheet"]), sheets=sheets)
+        options.pop("sheet", None)
+    return reading if options == reading.options else intake.read(reading.content, options, reading.chosen)

@@ -6,8 +6,9 @@ from typing import Any
 import streamlit as st
 
 from mlcore.scenarios.segments import Scenario
+from mlui.frame import visit
 from mlui.frame.data_choice import UPLOAD, Data
-from mlui.server import memory, upload
+from mlui.server import memory, upload, work
 from mlui.text import t
 
 
@@ -23,7 +24,13 @@ class Workspace:
 def workspace_for(data: Data) -> Workspace:
     if data.name == UPLOAD and (loaded := upload.current()):
         return loaded.notebook.setdefault("workspace", Workspace())
-    return st.session_state.setdefault("workspaces", {}).setdefault(data.name, Workspace())
+    record = work.current()
+    workspaces = record.kept.setdefault("workspaces", {})
+    record.has_scenarios = any(workspace.scenarios for workspace in workspaces.values())
+    workspace = workspaces.setdefault(data.name, Workspace())
+    if visit.current().lost == visit.SCENARIOS:
+        visit.current().lost, workspace.message = "", t("work.lost.scenarios")
+    return workspace
 
 
 def receive(workspace: Workspace, purpose: str, **options: Any) -> None:

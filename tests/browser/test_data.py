@@ -11,13 +11,24 @@ pytestmark = pytest.mark.browser
 MAIN = "[data-testid=stMain]"
 # The server, with a thread that counts the tables in its memory. It never runs the collector itself.
 COUNTING = """
-import gc, pathlib, sys, threading, time
+import pathlib, sys, threading, time, weakref
 from streamlit.web import cli
+from mlcore.problem import Problem
+from mlui.server import upload, work
+work.ABSENCE_SECONDS = 4
+alive = []
+def follow(kind):
+    make = kind.__init__
+    def init(self, *args, **kwargs):
+        make(self, *args, **kwargs)
+        alive.append(weakref.ref(self))
+    kind.__init__ = init
+follow(Problem), follow(upload.Reading)
 def count(path):
     while not time.sleep(0.3):
-        path.write_text(str(sum(type(each).__name__ in ("Upload", "Problem") for each in gc.get_objects())))
+        path.write_text(str(sum(each() is not None for each in alive)))
 threading.Thread(target=count, args=[pathlib.Path(sys.argv[1])], daemon=True).start()
-cli.main(["run", "app.py", "--server.disconnectedSessionTTL=3", *sys.argv[2:]])
+cli.main(["run", "app.py", "--server.disconnectedSessionTTL=2", *sys.argv[2:]])
 """
 
 
@@ -45,6 +56,7 @@ def test_an_awkward_upload_draws_as_plain_text_for_its_visitor_alone(visit, clas
     tab.keyboard.press("Enter")
     expect(tab.locator(MAIN)).to_contain_text("89 rows", timeout=30_000)
     tab.get_by_role("button", name="Reset").click()
+    tab.get_by_role("button", name="Undo them").click()
     expect(tab.locator(MAIN)).to_contain_text("90 rows", timeout=30_000)
     settle(tab)
 
@@ -67,7 +79,7 @@ def test_a_departed_visitors_table_is_freed(browser, tmp_path):
     with serving([sys.executable, "-c", COUNTING, counter]) as server:
         tab = open_tab(browser, f"{server.url}/data")
         send(tab, "mine.csv", awkward_problem().frame.to_csv(index=False).encode())
-        tab.wait_for_timeout(4000)  # longer than the wait for a visitor who has left
+        tab.wait_for_timeout(5000)  # longer than the wait for a visitor who has left
         assert reaches(lambda count: count > 0)
         tab.context.close()
         assert reaches(lambda count: count == 0)

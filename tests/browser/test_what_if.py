@@ -20,7 +20,7 @@ def download(tab, label, folder):
 def test_from_a_typed_change_to_a_one_page_report_and_a_saved_set_up(visit, tmp_path):
     tab = visit("what_if?rows=600&lang=en")
     for cut in (5, 8, 15, 20, 25):
-        tab.get_by_role("spinbutton", name="by (%)").fill(f"-{cut}")
+        tab.get_by_role("textbox", name="by (%)").fill(f"-{cut}")
         tab.keyboard.press("Enter")
         expect(tab.get_by_test_id("stAlert").first).to_contain_text(f"falls {cut}%", timeout=60_000)
         settle(tab)

@@ -15,7 +15,8 @@ INTRODUCTION = f"""# Links
 
 A link is a page's address and any of its keys: `/regularization?view=choice&penalty=30&lang=pt`. A key that is
 absent, or whose value is not valid, takes its default; a number between two notches of a slider goes to the nearer.
-Settings made on an uploaded table never enter a link.
+Settings made on an uploaded table never enter a link: `data=upload` asks whoever opens it for their own file.
+A number in a link has a decimal point, in either language.
 
 - `lang` is `en` or `pt`. Without it, the browser's language decides.
 - `view` chooses a part of the page. The first one listed is the default.

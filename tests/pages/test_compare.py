@@ -78,7 +78,7 @@ def test_every_view_of_an_awkward_upload(classes):
             assert not app.exception
             assert app.info
             assert_sound(app, view)
-            assert app.query_params.keys() <= {"view"}
+            assert app.query_params.keys() <= {"view", "data"}
 
 
 def test_noise_is_called_no_better_than_the_baseline():

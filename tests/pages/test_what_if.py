@@ -66,10 +66,10 @@ def test_an_edit_fits_nothing_and_stays_out_of_the_link(monkeypatch, view, key):
     before = app.info[0].value
     monkeypatch.setattr(LinearPath, "__init__", lambda *args: pytest.fail("refitted"))
     monkeypatch.setattr(shape, "fit", lambda *args, **kwargs: pytest.fail("refitted"))
-    control(app, key).set_value(33.0).run()
+    control(app, key).set_value("33").run()
     assert not app.exception
     assert app.info[0].value != before
-    assert app.query_params.keys() <= {"view"}
+    assert app.query_params.keys() <= {"view", "data"}
 
 
 def test_a_far_change_warns_that_no_data_support_it():
@@ -88,7 +88,7 @@ def test_named_scenarios_outlast_a_page_and_a_language_and_can_be_reopened():
     app = open_page("what_if", MODEL.problem)
     first = app.info[0].value
     keep(app, "Cut")
-    control(app, "scale.price").set_value(20.0).run()
+    control(app, "scale.price").set_value("20").run()
     keep(app, "Cut")
     app.switch_page("pages/data.py").run()
     app.switch_page("pages/what_if.py").run()
@@ -102,30 +102,12 @@ def test_named_scenarios_outlast_a_page_and_a_language_and_can_be_reopened():
     assert app.dataframe[1].value["Nome do cenário"].tolist() == ["Cut 2"]
 
 
-def test_named_scenarios_outlast_a_re_reading_and_a_corrected_file_but_not_another_table():
-    content, app = FRAME.round({"price": 2}).to_csv(index=False).encode(), open_page("data")
-
-    def kept_after(change):
-        app.session_state["requests"] = [intake.Request("file", change)]
-        app.switch_page("pages/data.py").run()
-        app.switch_page("pages/what_if.py").run()
-        assert not app.exception
-        return [name for box in app.selectbox if box.key == "named_pick" for name in box.options]
-
-    assert not kept_after(lambda before: intake.load(before, "shop.csv", content))
-    keep(app, "Cut")
-    assert kept_after(lambda before: intake.reread(before, types={"staff": "text"})) == ["Cut"]
-    assert kept_after(intake.start_over) == ["Cut"]
-    assert kept_after(lambda before: intake.load(before, "mended.csv", content.replace(b"north", b"east"))) == ["Cut"]
-    assert not kept_after(lambda before: intake.load(before, "other.csv", content.replace(b"region", b"zone")))
-
-
 def test_the_case_starts_from_a_row_and_its_steps_end_at_its_prediction():
     app = open_page("what_if", MODEL.problem, view="case")
     control(app, "model").set_value("boosting").run()
     control(app, "start").set_value("row").run()
-    control(app, "row").set_value(7).run()
-    assert control(app, "7.price").value == FRAME.price[6]
+    control(app, "row").set_value("7").run()
+    assert float(control(app, "7.price").value) == pytest.approx(FRAME.price[6], rel=1e-11)
     assert control(app, "7.day").value == FRAME.day[6].date()
     predicted = mlcore.fit(MODEL.problem, "boosting", **quick_models(MODEL.problem)["boosting"]).predict(FRAME)[6]
     assert dataset(app, "steps").x.iloc[-1] == pytest.approx(predicted)
@@ -214,7 +196,7 @@ def test_a_set_up_is_applied_to_next_month_s_upload():
     effect = mlcore.what_if(mlcore.fit(problem, "tree", tree_depth=4), south.changes, where)
     assert dataset(app, "pairs").x.tolist() == pytest.approx([effect.before, effect.after])
     assert app.dataframe[1].value["Scenario name"].tolist() == ["Hire"]
-    assert not app.query_params
+    assert app.query_params == {"data": "upload"}
 
 
 @pytest.mark.parametrize(("view", "question"), [("goal", "What change in"), ("budget", "How should")])

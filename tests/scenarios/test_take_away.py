@@ -77,7 +77,7 @@ SAVED = Saved.of(MODEL.problem, "linear", MODEL.settings, CUT, {"ação": CUT}, 
 
 def test_a_set_up_holds_no_rows_and_applies_to_the_next_table():
     written = SAVED.to_json()
-    assert len(written) < 1200
+    assert len(written) < 1400
     assert (
         Saved.of(MODEL.problem.take(np.arange(9)), "linear", MODEL.settings, CUT, {"ação": CUT}, money=SAVED.money)
         == SAVED
@@ -133,12 +133,15 @@ def edited(**fields):
         (b"\x80\x04\x95", "not a set-up"),
         ("[" * 100_000, "not a set-up"),
         ("{}", "not a set-up"),
-        (edited(version=2), "version “2”"),
+        (edited(version=3), "version “3”"),
         ('{"format": "ml-explorer-setup", "version": 1}', "entry: “target”"),
         (edited(model="magic"), "entry: “model”"),
         (edited(rows=[1]), "entry: “rows”"),
         (edited(present={"changes": {"price": {"times": 2}}, "filters": {}}), "present / changes / price"),
-        (edited(present={"changes": {"price": {"scale": float("nan")}}, "filters": {}}), "“price” needs a number"),
+        (
+            edited(present={"changes": {"price": {"scale": float("nan")}}, "filters": {}}, version=1),
+            "“price” needs a number",
+        ),
         (edited(settings={"penalty": -1}), "penalty"),
     ],
     ids=range(10),
