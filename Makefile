@@ -35,6 +35,7 @@ generated: $(INSTALLED_DEV)
 	$(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate --quiet \
 		--custom-compile-command "make generated" --output-file requirements.txt
 	$(BIN)/python -m tests.pages.links > docs/links.md
+	$(BIN)/python -m tests.pages.pictures
 
 $(INSTALLED): requirements.txt
 	$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or later is needed: make PYTHON=python3.11')"

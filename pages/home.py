@@ -2,22 +2,28 @@
 
 import streamlit as st
 
+from mlui import PACKAGE
 from mlui.frame import challenge, course, page
+from mlui.home import picture
 from mlui.text import of_page, t
 
 
-def card(name: str, label: str) -> None:
-    """A link to a page, its question and, for a lesson, the goals met so far."""
-    with st.container(gap=None):
-        goals, met = challenge.goals(name), challenge.met(name)
-        ticks = "".join(
-            " :green[:material/check_circle:]" if goal in met else " :gray[:material/circle:]" for goal in goals
-        )
-        st.page_link(course.script(name), label=f"**{label}**{ticks}")
-        st.caption(of_page(name, "question"))
+def lesson_card(lesson: str) -> None:
+    """A link to a lesson: its picture, its question and the goals met so far."""
+    met = challenge.met(lesson)
+    ticks = [
+        ":green[:material/check_circle:]" if goal in met else ":gray[:material/circle:]"
+        for goal in challenge.goals(lesson)
+    ]
+    label = f"**{course.LESSONS.index(lesson) + 1}\\. {of_page(lesson, 'title')}** {'&nbsp;'.join(ticks)}"
+    with st.container(key=f"card_{lesson}", border=True, gap=None):
+        st.image(picture(lesson), width="stretch", alt="")  # the link below names it
+        st.page_link(course.script(lesson), label=label)
+        st.caption(of_page(lesson, "question"))
 
 
 page.start("home")
+st.html(PACKAGE / "home" / "style.css")
 st.markdown(t("about"))
 with st.container(horizontal=True):
     if st.button(t("begin"), type="primary", icon=":material/play_arrow:"):
@@ -25,17 +31,19 @@ with st.container(horizontal=True):
     if st.button(t("bring"), icon=":material/upload_file:"):
         st.switch_page(course.script("data"))
 
+with st.container(key="course", horizontal=True):
+    for section, lessons in course.LESSON_SECTIONS.items():
+        with st.container(gap="xsmall"):
+            st.subheader(t(f"section.{section}"), anchor=False)
+            with st.container(horizontal=True, gap="xsmall"):
+                for lesson in lessons:
+                    lesson_card(lesson)
+
 reached = sum(len(challenge.met(lesson)) for lesson in course.LESSONS)
 total = sum(len(challenge.goals(lesson)) for lesson in course.LESSONS)
-st.subheader(t("course"), anchor=False)
 st.progress(reached / total, t("progress", reached=reached, total=total))
-for column, (section, lessons) in zip(st.columns(4, border=True), course.LESSON_SECTIONS.items(), strict=True):
-    with column:
-        st.markdown(f"##### {t(f'section.{section}')}")
-        for lesson in lessons:
-            card(lesson, f"{course.LESSONS.index(lesson) + 1}\\. {of_page(lesson, 'title')}")
 
 st.subheader(t("section.analysis"), anchor=False)
-for column, name in zip(st.columns(3, border=True), course.ANALYSIS, strict=True):
-    with column:
-        card(name, of_page(name, "title"))
+for column, name in zip(st.columns(3, border=True, gap="xsmall"), course.ANALYSIS, strict=True):
+    column.page_link(course.script(name), label=f"**{of_page(name, 'title')}**")
+    column.caption(of_page(name, "question"))
