@@ -34,6 +34,7 @@ class Run:
     frame: Frame | None = None  # while there is one, charts and figures go into it and not onto the page
     widgets: dict[str, Any] = field(default_factory=dict)  # by key: the value that a control shows, and its callback
     slots: dict[str, Any] = field(default_factory=dict)  # places on the page that are filled out of order
+    about_tables: list[str] = field(default_factory=list)  # the description of each chosen table
     code: tuple[Any, ...] = ()  # what the code panel shows: a Setup, functions, or both
     newly_met: bool = False  # a goal of the challenge was reached
 

@@ -107,7 +107,7 @@ def offer_pins(problem: Problem, present: Settings) -> None:
     """Pin the present setting, or take a pair that differs in one thing."""
     cost = MODELS["boosting"].parameter("loss_reduction").notches(problem)[-9]
     pairs = {"tree_depth": (1, 2), "learn_rate": (1, 0.1), "sample_size": (1, 0.5), "loss_reduction": (0, cost)}
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, wrap=False, gap="xsmall"):
         pinning.button(t("pin"), "pin_present", present, {}, icon=":material/push_pin:", type="primary")
         for name, (first, second) in pairs.items():
             pinning.button(t(f"pair.{name}"), f"pair_{name}", START | {name: first}, START | {name: second})

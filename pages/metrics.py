@@ -191,7 +191,8 @@ def many_classes() -> None:
 
 
 def typed_matrix() -> None:
-    typed = {name: number_box(name, default, 0, 10**9) for name, default in COURSE_MATRIX.items()}
+    where = controls.slot(main=True)
+    typed = {name: number_box(name, default, 0, 10**9, where=where) for name, default in COURSE_MATRIX.items()}
     counts = np.array([[typed["tn"], typed["fp"]], [typed["fn"], typed["tp"]]])
     if not counts.any():
         page.stop(t("undefined.all"))

@@ -94,7 +94,7 @@ def choose_data(
         sentences.append(t("sample.sampled", rows=len(problem), total=len(whole)))
     if len(problem.predictors) < len(whole.predictors):
         sentences.append(t("sample.narrowed", columns=len(problem.predictors), total=len(whole.predictors)))
-    run.slots["data"].caption(" ".join(sentences))
+    page.describe_table(" ".join(sentences))
     return Data(name, problem, simulation, noise)
 
 

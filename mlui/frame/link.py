@@ -64,8 +64,9 @@ def write_address() -> None:
 
 
 def reset() -> None:
+    """Put the controls back to their defaults, and stay in the view."""
     kept = settings()
-    kept.public.clear()
+    kept.public = {key: value for key, value in kept.public.items() if key == "view"}
     kept.private.pop(kept.page, None)
     kept.touched = True
     kept.generation += 1

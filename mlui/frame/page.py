@@ -1,16 +1,15 @@
 """A page's frame and its common parts. Every page's script begins with `page.start`."""
 
 from collections.abc import Iterable, Mapping
-from functools import cache
 from typing import Any, NoReturn
 
 import pandas as pd
 import streamlit as st
 
 from mlcore import Note
-from mlui import PACKAGE, state, text
+from mlui import state, text
 from mlui.charts import browser
-from mlui.frame import challenge, code_panel, controls, course, link, toolbar
+from mlui.frame import assets, challenge, code_panel, controls, course, link, toolbar
 from mlui.text import of_page, say, t
 
 
@@ -29,19 +28,32 @@ def start(name: str) -> None:
     run.is_analysis = name in course.ANALYSIS
     link.read_address(name)
     st.set_page_config(page_title=f"{t('title')} · ML Explorer")
-    st.html(style())
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="heading"):
         st.title(t("title"), anchor=False, width="stretch")
         run.slots["toolbar"] = toolbar.draw()
-    st.markdown(t("question"))
-    run.slots["status"] = st.container(key="status").empty()
-    if name not in ("home", "glossary"):
-        run.slots |= {slot: st.sidebar.container() for slot in ("data", "main", "controls", "last")}
+    st.container(key="question").markdown(t("question"))
+    has_controls = name not in course.SECTIONS["start"]
+    with st.container(key="status"):  # it floats, so the script leaves no gap in the page
+        run.slots["status"] = st.empty()
+        assets.send(has_controls)
+    if has_controls:
+        place_controls()
 
 
-@cache
-def style() -> str:
-    return f"<style>{(PACKAGE / 'frame' / 'style.css').read_text(encoding='utf-8')}</style>"
+def place_controls() -> None:
+    """The one decision on where controls go. On a phone, phone.css docks `main_control` under the chart."""
+    slots = state.run().slots
+    slots["data"] = st.sidebar.container()
+    slots["main"] = st.sidebar.container(key="main_control")
+    slots["controls"] = st.sidebar.container()
+    slots["last"] = st.sidebar.container()
+
+
+def describe_table(words: str) -> None:
+    """Say what the chosen table holds: under its choice and, for a phone, on the page too."""
+    run = state.run()
+    run.slots["data"].caption(words)
+    run.about_tables.append(words)
 
 
 def views(*names: str) -> str:
@@ -97,6 +109,8 @@ def stop(reason: str) -> NoReturn:
 def finish() -> None:
     """All that follows a page's results: the explanation, the challenge, the code and the way on."""
     run = state.run()
+    if run.about_tables:
+        st.container(key="about_table").caption(f"**{t('control.data')}.** {' '.join(run.about_tables)}")
     if text.has(explanation := f"explain.{run.view}" if run.view else "explain"):
         with st.container(key="explanation"):
             st.subheader(t("explanation"), anchor=False)

@@ -25,7 +25,7 @@ def run() -> None:
         str(t(f"section.{section}")): [course.entry(name, of_page(name, "title")) for name in names]
         for section, names in course.SECTIONS.items()
     }
-    chosen = st.navigation(sections, position="top")
+    chosen = st.navigation(sections, position="top", expanded=True)
     if not visit.begin(needs_work=chosen.url_path in course.ANALYSIS or UPLOAD in st.query_params.values()):
         return
     try:

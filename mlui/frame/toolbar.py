@@ -21,7 +21,7 @@ def draw() -> Any:
         st.session_state["language"] = st.session_state[key]
         link.settings().touched = True
 
-    with st.container(horizontal=True, width="content", gap="xsmall", vertical_alignment="center"):
+    with st.container(horizontal=True, width="content", gap="xsmall", vertical_alignment="center", key="tools"):
         st.segmented_control(
             "Language / Idioma",
             LANGUAGES,

@@ -28,11 +28,11 @@ def test_switching_language_keeps_the_settings_and_the_numbers():
     assert text_of(open_page(PAGE, **app.query_params)) == text_of(app)
 
 
-def test_reset_restores_the_defaults_and_keeps_the_language():
-    app = open_page(PAGE, data="auto", penalty=0.5, lang="pt")
+def test_reset_restores_the_defaults_and_keeps_the_view_and_the_language():
+    app = open_page(PAGE, view="choice", data="auto", penalty=0.5, lang="pt")
     app.button(key="reset").click().run()
-    assert app.query_params == {"lang": "pt"}
-    assert text_of(app) == text_of(open_page(PAGE, lang="pt"))
+    assert app.query_params == {"view": "choice", "lang": "pt"}
+    assert text_of(app) == text_of(open_page(PAGE, view="choice", lang="pt"))
 
 
 def test_one_bad_value_leaves_the_others_in_force():

@@ -38,7 +38,7 @@ def test_the_browsers_language_decides_unless_the_link_does(visit):
     expect(visit("regularization?lang=en", locale="pt-BR").locator("h1")).to_have_text("Regularisation")
 
 
-def test_the_shared_link_opens_the_same_numbers_and_the_back_button_undoes_a_move(visit):
+def test_the_shared_link_opens_the_same_numbers(visit):
     tab = visit("regularization?data=auto")
     before = tab.locator(READING).inner_text()
     tab.locator(MAIN_SLIDER).first.press("ArrowRight")
@@ -51,8 +51,51 @@ def test_the_shared_link_opens_the_same_numbers_and_the_back_button_undoes_a_mov
     link = popover.locator("code").inner_text()
     assert link == tab.url
     expect(visit(link.rsplit("/", 1)[1]).locator(READING)).to_have_text(tab.locator(READING).inner_text())
+
+
+def test_next_opens_at_the_top_and_one_back_returns_to_the_settings(visit):
+    tab = visit("nearest_neighbors?lang=en")
+    entries = tab.evaluate("history.length")
+    for neighbors in (6, 7):
+        tab.locator(MAIN_SLIDER).first.press("ArrowRight")
+        tab.wait_for_url(f"**neighbors={neighbors}*")
+    settle(tab)
+    reading = tab.locator(READING).inner_text()
+    assert tab.evaluate("history.length") == entries
+    tab.get_by_text("Next:").click()
+    tab.wait_for_url("**/metrics?lang=en")
+    settle(tab)
+    expect(tab.locator("h1")).to_be_in_viewport()
     tab.go_back()
-    expect(tab.locator(READING)).to_have_text(before)
+    expect(tab.locator(READING)).to_have_text(reading)
+
+
+def test_a_charts_toolbar_leaves_the_views_free(visit):
+    tab = visit("linear_regression")
+    tab.locator(CHART).first.hover()
+    views = tab.locator("[class*=st-key-view-]").bounding_box()
+    tools = tab.locator("[data-testid=stElementToolbar]").first
+    expect(tools).to_have_css("opacity", "1")
+    assert tools.bounding_box()["y"] >= views["y"] + views["height"]
+
+
+def test_streamlits_own_words_follow_the_language(visit):
+    tab = visit("linear_regression?view=many&lang=pt")
+    expect(tab.locator("html")).to_have_attribute("lang", "pt-BR")
+    tab.locator(CHART).first.hover()
+    tab.get_by_role("button", name="Tela cheia").first.hover()
+    expect(tab.locator("[data-testid=stTooltipContent]")).to_have_text("Tela cheia")
+    box = tab.locator("[data-testid=stMultiSelect] input")
+    box.click()
+    expect(tab.get_by_role("listbox")).to_contain_text("Selecionar tudo")
+    box.fill("qwxz")
+    expect(tab.get_by_role("listbox")).to_contain_text("Nenhum resultado")
+    box.press("Escape")
+    tab.locator("[data-testid=stNumberInput] input").fill("3")
+    expect(tab.locator("[data-testid=stSidebar]")).to_contain_text("Tecle Enter para aplicar")
+    tab.get_by_text("EN", exact=True).click()
+    expect(tab.locator("html")).to_have_attribute("lang", "en")
+    expect(tab.get_by_role("button", name="Main menu")).to_be_visible()
 
 
 def test_the_course_leads_on_in_the_chosen_language(visit):

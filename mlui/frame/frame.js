@@ -1,0 +1,65 @@
+// What Streamlit has no setting for: the browser's history, the scroll position, and its own English words.
+// `words` is {language, drawer, phrases}; each phrase has its wording in every language.
+function frame(words) {
+  const isFirst = !window.frameWords;
+  window.frameWords = words;
+  document.documentElement.lang = words.language === "pt" ? "pt-BR" : words.language;
+  if (isFirst) {
+    keepOneEntryForEachPage();
+    new MutationObserver((changes) => {
+      if (changes.some((change) => !change.target.closest?.("svg"))) translate();
+    }).observe(document.body, { childList: true, subtree: true });
+  }
+  translate();
+
+  // Streamlit adds an entry at each change of the query, and keeps the scroll position from page to page.
+  function keepOneEntryForEachPage() {
+    const push = history.pushState.bind(history);
+    history.pushState = (state, unused, address) => {
+      if (new URL(address, location.href).pathname === location.pathname) {
+        history.replaceState(state, unused, address);
+      } else {
+        push(state, unused, address);
+        document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+      }
+    };
+  }
+
+  // Only places that hold Streamlit's own words are touched: a visitor's column may be called "Search" too.
+  function translate() {
+    const { language, drawer } = window.frameWords;
+    document.querySelector("[data-testid=stExpandSidebarButton]")?.setAttribute("aria-label", drawer);
+    window.wasTranslated ||= language !== "en";
+    if (!window.wasTranslated) return;
+    const written = `[data-testid=stTooltipContent], [data-testid=stMainMenuPopover], [data-testid=InputInstructions],
+      [data-testid=stTopNavSection], [data-testid=stStatusWidget], [data-testid=stDataFrameColumnMenu] [role=menuitem],
+      [role=listbox][data-empty], [role=option][data-key^=__], a[href^="#"]`;
+    for (const element of document.querySelectorAll(written)) {
+      const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      while (texts.nextNode()) {
+        const text = texts.currentNode;
+        if (!text.parentElement.closest("code")) text.nodeValue = reworded(text.nodeValue);
+      }
+    }
+    for (const element of document.querySelectorAll(":is(button, nav, section)[aria-label]")) {
+      element.ariaLabel = reworded(element.ariaLabel);
+    }
+  }
+
+  // A phrase is known in any language, so that the switch works both ways. `{name}` stands for any text.
+  function reworded(text) {
+    const { language, phrases } = window.frameWords;
+    const [words, ...context] = text.split(": ");
+    for (const phrase of phrases) {
+      for (const wording of Object.values(phrase)) {
+        const [before, after] = wording.split("{name}");
+        const hasGap = after !== undefined;
+        if (hasGap ? words.startsWith(before) && words.endsWith(after) : words === wording) {
+          const name = words.slice(before.length, words.length - (after ?? "").length);
+          return [phrase[language].replace("{name}", () => name), ...context].join(": ");
+        }
+      }
+    }
+    return text;
+  }
+}
