@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mlcore import names
+from mlcore.dates import local_times
 from mlcore.names import Name
 from mlcore.notes import InputError
 from mlcore.schema import Kind, as_numbers, kind_of
@@ -124,7 +125,8 @@ def retyped(series: pd.Series) -> pd.Series | None:
         return None
     try:
         if first[:4].isdigit() and first[4:5] == first[7:8] == "-":
-            return pd.to_datetime(series, format="ISO8601")
+            dates = local_times(series)
+            return dates if dates.count() == series.count() else None
         if first.lstrip("-")[:1].isdigit() and series.str.contains(".", regex=False).any():
             return pd.to_numeric(series)
     except ValueError:

@@ -1,26 +1,28 @@
 """Imputing, 0/1 columns and scaling, learnt from the training rows alone.
 
-This is scikit-learn's SimpleImputer, OneHotEncoder(drop="first") and StandardScaler in NumPy, which spares
-a ColumnTransformer's 10 ms or so in every fold. The tests hold the two equal.
+On the rows that it learnt from, this is scikit-learn's SimpleImputer, OneHotEncoder(drop="first") and StandardScaler
+in NumPy, which spares a ColumnTransformer's 10 ms or so in every fold. The tests hold the two equal.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Literal
 
 import numpy as np
 
-from mlcore.schema import DATE_PARTS, MISSING, Cells, Schema
+from mlcore.levels import DRAWS, UNSEEN, Dummies, level_effects
+from mlcore.rescaling import Rescaling
+from mlcore.schema import LARGEST, Cells, Schema
 
 INTERCEPT = "(Intercept)"
 POOLED = "(other)"
-NO_COLUMN = -1
 Scaling = Literal["none", "center", "standardize"]
 
 
 @dataclass(frozen=True)
 class Term:
-    """One column of the model's matrix: a number, a part of a date, or a level of a category."""
+    """One column of the model's matrix: a number, a date's trend, a level, or the effect of a category's levels."""
 
     name: str
     predictor: str
@@ -28,48 +30,39 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Dummies:
-    levels: np.ndarray  # the codes that get a 0/1 column; the code past the last level stands for the pool
-    column_of: np.ndarray  # a code's column, or NO_COLUMN for the reference level; MISSING reads the last entry
-
-    @classmethod
-    def learn(cls, codes: np.ndarray, level_count: int, most_levels: int) -> Self:
-        counts = np.bincount(codes[codes != MISSING], minlength=level_count + 1)
-        commonest = counts.argmax()
-        counts[commonest] += (codes == MISSING).sum()
-        seen = np.flatnonzero(counts)
-        column_of = np.full(level_count + 2, NO_COLUMN)
-        if len(seen) >= most_levels:
-            frequent = np.sort(seen[np.argsort(counts[seen], kind="stable")[1 - most_levels :]])
-            seen = np.append(frequent, level_count)
-            column_of[:] = most_levels - 2  # rare and unseen levels join the pool
-        column_of[seen] = np.arange(len(seen)) - 1
-        column_of[MISSING] = column_of[commonest]
-        return cls(seen[1:], column_of)
-
-
-@dataclass(frozen=True)
 class Encoder:
     schema: Schema
-    medians: np.ndarray | None  # None where the model handles missing numbers itself
-    dummies: tuple[Dummies, ...]
+    numbers: np.ndarray  # those of the training rows
+    imputes: bool  # False where the model learns for itself what a blank means
+    dummies: dict[int, Dummies]  # by column of `Cells.codes`
+    effects: dict[int, np.ndarray]  # the same for crowded categories: codes x outputs
     center: np.ndarray | None = None
     scale: np.ndarray | None = None
 
     @classmethod
     def learn(
-        cls, schema: Schema, cells: Cells, scaling: Scaling = "none", impute: bool = True
+        cls, schema: Schema, cells: Cells, scaling: Scaling = "none", impute: bool = True, y: np.ndarray | None = None
     ) -> tuple["Encoder", np.ndarray]:
-        """The encoder for these training rows, and their matrix."""
-        dummies = tuple(
-            Dummies.learn(codes, len(levels), schema.most_levels)
-            for codes, levels in zip(cells.codes.T, schema.levels.values(), strict=True)
-        )
-        medians = np.array([median(column) for column in cells.numbers.T]) if impute else None
-        encoder = cls(schema, medians, dummies)
+        """The encoder for these training rows, and their matrix. Without their target `y`, no level has an effect."""
+        dummies = {
+            place: Dummies.learn(cells.codes[:, place], len(category.levels), category.most_levels)
+            for place, category in enumerate(schema.categories)
+            if not category.is_crowded
+        }
+        encoder = cls(schema, cells.numbers, impute, dummies, {})
+        own_effects = []
+        for place, category in enumerate(schema.categories):
+            if category.is_crowded:
+                numbers = np.where(np.isnan(cells.numbers), encoder.medians, cells.numbers)
+                targets = as_targets(schema, np.zeros(len(numbers)) if y is None else y)
+                by_code, by_row = level_effects(cells.codes[:, place], len(category.levels), numbers, targets)
+                encoder.effects[place] = by_code
+                own_effects.append(by_row)
+        x = encoder.fill(cells, np.float32 if scaling == "none" else np.float64)
+        if own_effects:
+            x[:, -len(own_effects) * schema.outputs :] = np.hstack(own_effects)
         if scaling == "none":
-            return encoder, encoder.transform(cells)
-        x = encoder.fill(cells, np.float64)
+            return encoder, x
         center = x.mean(axis=0)
         x -= center
         spread = np.sqrt(np.einsum("ij,ij->j", x, x) / len(x))
@@ -89,28 +82,77 @@ class Encoder:
         return x
 
     def fill(self, cells: Cells, dtype: type) -> np.ndarray:
-        """The numbers with their gaps filled, then the 0/1 columns, in the table's own units."""
-        rows, start = cells.numbers.shape
-        x: np.ndarray = np.zeros((rows, start + sum(len(dummies.levels) for dummies in self.dummies)), dtype)
-        x[:, :start] = cells.numbers
-        if self.medians is not None:
-            np.copyto(x[:, :start], self.medians, where=np.isnan(cells.numbers), casting="same_kind")
-        for codes, dummies in zip(cells.codes.T, self.dummies, strict=True):
-            columns = dummies.column_of[codes]
-            marked = np.flatnonzero(columns != NO_COLUMN)
-            x[marked, start + columns[marked]] = 1
+        """The numbers with their gaps filled, the 0/1 columns, then the effects.
+
+        In 64 bits the numbers are in the table's own units, and in 32 bits in those of the schema's `rescalings`.
+        """
+        numbers, blank = cells.numbers, np.isnan(cells.numbers)
+        if blank.any():
+            numbers = np.where(blank, self.fillers, numbers)
+        rows, start = numbers.shape
+        width = sum(len(dummies.levels) for dummies in self.dummies.values()) + len(self.effects) * self.schema.outputs
+        x: np.ndarray = np.zeros((rows, start + width), dtype)
+        x[:, :start] = numbers
+        for place, rescaling in self.schema.rescalings.items() if dtype == np.float32 else ():
+            x[:, place] = rescaling.apply(numbers[:, place]).clip(-LARGEST, LARGEST)
+        for place, dummies in self.dummies.items():
+            dummies.write(x[:, start : start + len(dummies.levels)], cells.codes[:, place])
             start += len(dummies.levels)
+        for place, effects in self.effects.items():
+            x[:, start : start + self.schema.outputs] = effects[cells.codes[:, place]]
+            start += self.schema.outputs
         return x
+
+    @cached_property
+    def medians(self) -> np.ndarray:
+        return np.array([median(column) for column in self.numbers.T])
+
+    @cached_property
+    def fillers(self) -> np.ndarray:
+        """What a blank becomes. A model can have learnt what it means only in a column that had some."""
+        return self.medians if self.imputes else np.where(np.isnan(self.numbers).any(axis=0), np.nan, self.medians)
+
+    def unseen(self, cells: Cells) -> np.ndarray:
+        """Which of `cells.codes` the 0/1 columns have no place for: a new level, or the first blank of its column."""
+        unseen = np.zeros(cells.codes.shape, dtype=bool)
+        for place, dummies in self.dummies.items():
+            unseen[:, place] = dummies.column_of[cells.codes[:, place]] == UNSEEN
+        return unseen
+
+    def stand_ins(self, cells: Cells, unseen: np.ndarray) -> Iterator[tuple[Cells, float]]:
+        """Copies of `cells` with known levels in place of the `unseen` ones, each with its weight in an average."""
+        draws = np.zeros((DRAWS, unseen.shape[1]), dtype=cells.codes.dtype)
+        for place in np.flatnonzero(unseen.any(axis=0)).tolist():
+            draws[:, place] = self.dummies[place].draws
+        for draw, count in zip(*np.unique(draws, axis=0, return_counts=True), strict=True):
+            yield Cells(cells.numbers, np.where(unseen, draw, cells.codes)), count / DRAWS
+
+    def rescaling(self, column: int) -> Rescaling:
+        """From the table's units to those of a column of the unscaled matrix."""
+        return self.schema.rescalings.get(column, Rescaling())
 
     @cached_property
     def terms(self) -> tuple[Term, ...]:
         """What each column of the matrix stands for."""
         terms = [Term(name, name) for name in self.schema.numbers]
-        terms += [Term(f"{name}_{part}", name) for name in self.schema.dates for part in DATE_PARTS]
-        for (name, levels), dummies in zip(self.schema.levels.items(), self.dummies, strict=True):
-            labels = [levels[code] if code < len(levels) else POOLED for code in dummies.levels]
-            terms += [Term(f"{name}_{label}", name, label) for label in labels]
+        terms += [Term(f"{name}_days", name) for name in self.schema.dates]
+        for place, dummies in self.dummies.items():
+            category = self.schema.categories[place]
+            known = [*category.levels.tolist(), POOLED]
+            terms += [
+                Term(f"{category.name}_{known[code]}", category.predictor, known[code]) for code in dummies.levels
+            ]
+        for place in self.effects:
+            name = self.schema.categories[place].name
+            terms += [Term(f"{name}_effect{output or ''}", name) for output in range(self.schema.outputs)]
         return tuple(terms)
+
+
+def as_targets(schema: Schema, y: np.ndarray) -> np.ndarray:
+    """A number as one column, or classes as a 0/1 column for each but the first."""
+    if schema.classes:
+        return (y[:, None] == np.arange(1, schema.classes)).astype(float)
+    return y[:, None]
 
 
 def median(column: np.ndarray) -> float:

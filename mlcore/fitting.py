@@ -2,83 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from joblib import cpu_count
 
-from mlcore.encoding import INTERCEPT, Encoder
+from mlcore.encoding import Encoder
 from mlcore.models import Model, choose_model
 from mlcore.models.baseline import BaselinePath
-from mlcore.notes import InputError
+from mlcore.notes import InputError, Note
 from mlcore.parameters import SEED, Settings
 from mlcore.problem import Problem
-from mlcore.schema import LARGEST, Cells
+from mlcore.schema import LARGEST, MISSING
+from mlcore.separation import separated_pairs
 from mlcore.splits import check_problem, check_rows
+from mlcore.sweeps import Sweep
 from mlcore.training import Training
 
 ROWS_WORTH_THREADS = 5000
-ROWS_AT_A_TIME = 10_000
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Sweep:
-    """A model at each of `values`, the values of its axis. Results have one leading entry for each."""
-
-    problem: Problem
-    model: Model
-    settings: Settings
-    values: Sequence[Any]
-    rows: np.ndarray | None  # the training rows; None for all
-    seed: int
-    encoder: Encoder
-    path: Any  # the model's `Path`
-    present: np.ndarray  # the classes that the training rows have
-
-    def predict(self, frame: pd.DataFrame) -> np.ndarray:
-        """Predictions (values, rows), or probabilities (values, rows, classes)."""
-        return self.predict_cells(self.encoder.schema.read(frame))
-
-    def predict_rows(self, rows: np.ndarray) -> np.ndarray:
-        """The same for rows of the problem."""
-        return self.predict_cells(self.problem.cells[check_rows(self.problem, rows)])
-
-    def predict_cells(self, cells: Cells) -> np.ndarray:
-        classes = len(self.problem.classes)
-        answers = np.zeros((len(self.values), len(cells.numbers), *([classes] if classes else [])))
-        for start in range(0, len(cells.numbers), ROWS_AT_A_TIME):
-            rows = slice(start, start + ROWS_AT_A_TIME)
-            part = self.path.predict(self.encoder.transform(cells[rows]))
-            if classes:
-                answers[:, rows, self.present] = part
-            else:
-                answers[:, rows] = part
-        return answers
-
-    def slopes(self) -> np.ndarray:
-        """A linear model's slopes (values, terms, outputs) on the encoded columns; for two classes, the positive's."""
-        return self.path.slopes * self.sign()
-
-    def coefficients(self, index: int) -> pd.Series | pd.DataFrame:
-        """A linear model's coefficients at one value, in the table's own units and order."""
-        if not self.model.is_linear:
-            raise InputError("no_coefficients", model=self.model.name)
-        assert self.encoder.scale is not None
-        slopes = self.slopes()[index] / self.encoder.scale[:, None]
-        intercept = self.path.intercepts[index] * self.sign() - self.encoder.center @ slopes
-        terms = self.encoder.terms
-        place = {name: position for position, name in enumerate(self.problem.predictors)}
-        order = np.argsort([place[term.predictor] for term in terms], kind="stable")
-        names = [INTERCEPT, *(terms[position].name for position in order)]
-        table = np.vstack([intercept, slopes[order]]) + 0.0  # adding zero turns -0.0 into 0.0
-        if table.shape[1] == 1:
-            return pd.Series(table[:, 0], names, name="coefficient")
-        return pd.DataFrame(table, names, [self.problem.classes[position] for position in self.present])
-
-    def sign(self) -> int:
-        """Paths give the log-odds of the second class, which need not be the positive one."""
-        return -1 if len(self.problem.classes) == 2 and self.problem.positive_index == 0 else 1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,7 +31,7 @@ class Fitted:
     sweep: Sweep  # of one value
 
     def __repr__(self) -> str:
-        return f"<Fitted {self.name} for {self.problem.target!r}: {self.settings}>"
+        return "\n".join([f"<Fitted {self.name} for {self.problem.target!r}: {self.settings}>", *map(str, self.notes)])
 
     @property
     def problem(self) -> Problem:
@@ -106,6 +49,49 @@ class Fitted:
     def coefficients(self) -> pd.Series | pd.DataFrame:
         """The intercept and slopes in original units: log-odds of the positive class, or a column per class."""
         return self.sweep.coefficients(0)
+
+    @cached_property
+    def notes(self) -> tuple[Note, ...]:
+        """What a reader of the coefficients must know: which classes are separated, if any are."""
+        sweep, problem = self.sweep, self.problem
+        if not (problem.classes and sweep.model.is_linear and problem.terms) or self.settings.get("penalty"):
+            return ()
+        encoder, data, present = prepare(problem, sweep.model, self.settings, sweep.rows, sweep.seed)
+        pairs = separated_pairs(data.x, data.y, np.vstack([sweep.path.intercepts[0], sweep.path.slopes[0]]))
+        if not pairs:
+            return ()
+        labels = [str(problem.classes[position]) for position in present[np.unique(list(pairs))]]
+        used = {encoder.terms[column].predictor for columns in pairs.values() for column in columns}
+        return (
+            Note("separated_classes", labels=labels, columns=[name for name in problem.predictors if name in used]),
+        )
+
+    def flags(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The cells for which `predict` has to put in something neutral.
+
+        Args:
+            frame: Rows with the predictors, as for `predict`.
+
+        Returns:
+            For each row and predictor, "blank", "unseen" for a label that the training rows lack, or else "".
+
+        >>> import mlcore, pandas as pd
+        >>> frame = pd.DataFrame({"shop": ["a", "b"] * 5, "sales": range(10)})
+        >>> model = mlcore.fit(mlcore.define(frame, "sales"), "linear")
+        >>> model.flags(pd.DataFrame({"shop": ["A", "c", None]}))["shop"].tolist()
+        ['', 'unseen', 'blank']
+        """
+        schema, rows = self.problem.schema, self.sweep.rows
+        cells, flags = schema.read(frame), {}
+        for name in self.problem.predictors:
+            kind, place = schema.locate(name)
+            if kind == "text":
+                codes, trained = cells.codes[:, place], self.problem.cells.codes[:, place]
+                is_seen = np.isin(codes, trained if rows is None else trained[rows], kind="table")
+                flags[name] = np.select([codes == MISSING, ~is_seen], ["blank", "unseen"], "")
+            else:
+                flags[name] = np.where(np.isnan(cells.numbers[:, place]), "blank", "")
+        return pd.DataFrame(flags, frame.index)
 
     def outputs(self, frame: pd.DataFrame) -> np.ndarray:
         """Predictions (rows), or probabilities (rows, classes): what the metrics take."""
@@ -133,7 +119,7 @@ def fit(problem: Problem, model: str, *, rows: np.ndarray | None = None, seed: i
         **settings: Hyperparameters, under tidymodels' names. The others take their defaults.
 
     Returns:
-        The fitted model, with `predict`, `predict_proba` and, for a linear one, `coefficients`.
+        The fitted model, with `predict`, `predict_proba`, `flags`, `notes` and, for a linear one, `coefficients`.
 
     >>> import mlcore, pandas as pd
     >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
@@ -204,7 +190,7 @@ def prepare(
     problem: Problem, model: Model, settings: Settings, rows: np.ndarray | None, seed: int, threads: int | None = None
 ) -> tuple[Encoder, Training, np.ndarray]:
     """The encoder of the training rows, those rows as the engine takes them, and the classes that they have."""
-    cells, y = (problem.cells, problem.y) if rows is None else (problem.cells[rows], problem.y[rows])
+    y = problem.y if rows is None else problem.y[rows]
     if not len(y):
         raise InputError("too_few_to_split")
     present = np.arange(0)
@@ -215,6 +201,6 @@ def prepare(
             raise InputError("one_class_to_train", label=str(problem.classes[present[0]]))
     elif np.abs(y).max() > LARGEST:
         raise InputError("number_too_large", column=problem.target)
-    encoder, x = Encoder.learn(problem.schema, cells, model.scaling(settings), model.imputes)
+    encoder, x = problem.encode(rows, model.scaling(settings), model.imputes)
     threads = threads or (cpu_count() if len(y) >= ROWS_WORTH_THREADS else 1)
-    return encoder, Training(x, y, len(present), SEED.check(seed), threads), present
+    return encoder, Training(x, y, len(present), SEED.check(seed), threads, problem.rescaling), present

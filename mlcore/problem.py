@@ -9,8 +9,9 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from mlcore.encoding import Encoder, Term
+from mlcore.encoding import Encoder, Scaling, Term
 from mlcore.notes import Note
+from mlcore.rescaling import FINEST_TARGET, Rescaling
 from mlcore.sampling import sample_rows
 from mlcore.schema import Cells, Schema, as_numbers
 
@@ -68,7 +69,7 @@ class Problem:
 
     @cached_property
     def schema(self) -> Schema:
-        return Schema.of(self.frame, self.predictors)
+        return Schema.of(self.frame, self.predictors, self.unit, self.time, len(self.classes))
 
     @cached_property
     def cells(self) -> Cells:
@@ -76,8 +77,20 @@ class Problem:
 
     @cached_property
     def terms(self) -> tuple[Term, ...]:
-        """The columns that a model sees when it is fitted on all rows: numbers, date parts, then 0/1 columns."""
-        return Encoder.learn(self.schema, self.cells, impute=False)[0].terms
+        """The columns that a model sees when it is fitted on all rows: numbers, dates, 0/1 columns, then effects."""
+        return self.encode(impute=False)[0].terms
+
+    @cached_property
+    def rescaling(self) -> Rescaling:
+        """From the target's units to those in which trees can fit it."""
+        return Rescaling() if self.classes else Rescaling.of(self.y, FINEST_TARGET)
+
+    def encode(
+        self, rows: np.ndarray | slice | None = None, scaling: Scaling = "none", impute: bool = True
+    ) -> tuple[Encoder, np.ndarray]:
+        """The encoder that these rows teach, and their matrix. By default, all rows."""
+        cells, y = (self.cells, self.y) if rows is None else (self.cells[rows], self.y[rows])
+        return Encoder.learn(self.schema, cells, scaling, impute, self.rescaling.apply(y))
 
     @cached_property
     def digest(self) -> str:

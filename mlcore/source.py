@@ -44,7 +44,8 @@ def comment(text: str, margin: str = "") -> str:
 
 def script(sections: Iterable[Section], language: str) -> str:
     steps = [f"{comment(each.heading(language))}\n{each.code(language)}\n" for each in sections]
-    has_function = ["\ndef " in step for step in steps]  # Python's style sets a function off by two blank lines
+    # Python's style sets a function or a class off by two blank lines.
+    has_function = ["\ndef " in step or "\nclass " in step for step in steps]
     gaps = ["", *("\n\n" if any(pair) else "\n" for pair in pairwise(has_function))]
     return "".join(gap + step for gap, step in zip(gaps, steps, strict=True))
 

@@ -1,8 +1,10 @@
 """The rows that a model learns from, as its engine takes them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
+
+from mlcore.rescaling import Rescaling
 
 
 @dataclass(frozen=True)
@@ -14,3 +16,9 @@ class Training:
     classes: int  # 0 in regression
     seed: int = 0
     threads: int = 1
+    rescaling: Rescaling = field(default_factory=Rescaling)
+
+    @property
+    def rescaled_y(self) -> np.ndarray:
+        """The target for an engine that works in 32 bits, or with fixed tolerances."""
+        return self.rescaling.apply(self.y)

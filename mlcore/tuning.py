@@ -1,7 +1,7 @@
 """Cross-validation of a grid of candidates, with one sweep in each fold."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
 from typing import Any
@@ -137,10 +137,8 @@ def tune(
     if grid is None:
         grid = declared.default_grid(problem, min(len(split.train) for split in splits))
     candidates = expand(problem, declared, grid)
-    # Medians are a third of the work on a linear model, and a table without gaps never uses them.
-    engine = declared if np.isnan(problem.cells.numbers).any() else replace(declared, imputes=False)
     threads = 1 if len(splits) > 1 else None
-    task = partial(score_split, problem, engine, families(problem, declared, candidates), scorer, seed, threads)
+    task = partial(score_split, problem, declared, families(problem, declared, candidates), scorer, seed, threads)
     with one_blas_thread:
         scores = np.column_stack(each(task, splits, declared.ensemble or len(problem) >= ROWS_WORTH_THREADS))
     if np.isnan(scores).all():

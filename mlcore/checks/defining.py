@@ -12,11 +12,12 @@ from mlcore.checks.identifiers import identifiers, is_category_code
 from mlcore.checks.leaks import leaks
 from mlcore.checks.structure import Structure, apply_structure, find_structure
 from mlcore.checks.target import as_labels, choose_positive, rare_classes, usable_rows
-from mlcore.columns import Column, columns_of, frame_of
+from mlcore.columns import Column, columns_of, frame_of, mostly_distinct
+from mlcore.labels import as_text, one_spelling
 from mlcore.notes import InputError, Note
 from mlcore.problem import TASKS, Problem, Task
 from mlcore.proposals import propose_task
-from mlcore.schema import DATE_PARTS, MOST_LEVELS, as_numbers, as_text
+from mlcore.schema import ENOUGH_ROWS, MOST_LEVELS, as_numbers
 
 LARGEST_PREDICTOR = 1e30  # trees work in 32 bits, and sum their columns
 LEAKS = ("leak", "leak_by_blanks")
@@ -68,6 +69,7 @@ def define(
         raise InputError("unknown_choice", name="task", value=task, choices=TASKS)
 
     whole = columns_of(frame)
+    unify_labels(frame, whole)
     chosen_task = task or propose_task(whole[target])
     in_use, notes = usable_rows(frame[target], whole[target], chosen_task)
     columns = whole
@@ -123,6 +125,15 @@ def listed(names: Any) -> list[str]:
     """Column names as text, once each. One name needs no list."""
     many = names if isinstance(names, Iterable) and not isinstance(names, str) else [] if names is None else [names]
     return list(dict.fromkeys(map(str, many)))
+
+
+def unify_labels(frame: pd.DataFrame, columns: dict[str, Column]) -> None:
+    """Make TRUE, 1 and True one label, and 7.0 and 7, in `frame` and `columns`."""
+    for name, column in columns.items():
+        unified = one_spelling(frame[name]) if column.kind == "text" and not mostly_distinct(column) else None
+        if unified is not None:
+            frame[name] = unified
+            columns[name] = Column.of(name, unified)
 
 
 def check_names(frame: pd.DataFrame, target: str, wanted: list[str], drop: list[str], splitters: list[str]) -> None:
@@ -208,17 +219,17 @@ def fault_notes(reasons: dict[str, str], problem: Problem, wanted: list[str]) ->
 
 def shape_notes(problem: Problem, used: list[Column]) -> list[Note]:
     """How the predictors become the model's columns."""
-    levels = {column.name: column.distinct for column in used if column.kind == "text"}
-    dates = [column.name for column in used if column.kind == "date"]
-    # The schema pools harder than usual only on a large table.
-    most = problem.schema.most_levels if len(problem) * len(levels) > 100_000 else MOST_LEVELS
+    schema = problem.schema
     found = {
         "infinite_values": [column.name for column in used if column.infinite],
-        "dates_as_parts": dates,
-        "pooled_levels": [name for name, count in levels.items() if count > most and name != problem.unit],
+        "dates_as_parts": list(schema.dates),
+        "pooled_levels": [category.name for category in schema.categories if category.pools],
+        "crowded_levels": [category.name for category in schema.categories if category.is_crowded],
     }
-    notes = [Note(id, columns=names, count=len(names), kept=most - 1) for id, names in found.items() if names]
-    width = len(used) + (len(DATE_PARTS) - 1) * len(dates) + sum(min(count, most) - 2 for count in levels.values())
+    limits = {"kept": MOST_LEVELS - 1, "rows": ENOUGH_ROWS}
+    notes = [Note(id, columns=names, count=len(names), **limits) for id, names in found.items() if names]
+    widths = (schema.outputs if category.is_crowded else category.dummies for category in schema.categories)
+    width = len(schema.numbers) + len(schema.dates) + sum(widths)
     if width >= len(problem):
         notes.append(Note("more_columns_than_rows", columns=width, rows=len(problem)))
     return notes

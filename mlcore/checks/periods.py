@@ -4,8 +4,8 @@ import re
 
 import pandas as pd
 
+from mlcore.labels import as_text
 from mlcore.notes import InputError
-from mlcore.schema import as_text
 from mlcore.tables.dates import MONTH_NUMBERS
 
 YEAR_AND_PART = re.compile(r"(19|20)\d\d([-/ ]?[wsqtm]|[-/])\d\d?|[wsqtm]?\d\d?[-/ ](19|20)\d\d")

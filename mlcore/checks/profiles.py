@@ -7,8 +7,8 @@ import pandas as pd
 
 from mlcore.checks.leaks import explained
 from mlcore.columns import Column, columns_of
+from mlcore.labels import as_text
 from mlcore.problem import Problem
-from mlcore.schema import as_text
 
 BARS = 16
 BANDS = 6

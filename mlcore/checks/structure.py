@@ -10,9 +10,9 @@ from mlcore import names
 from mlcore.checks import panels
 from mlcore.checks.periods import in_time_order
 from mlcore.columns import Column, along, correlation
+from mlcore.labels import as_text
 from mlcore.notes import InputError, Note
 from mlcore.proposals import propose_group
-from mlcore.schema import as_text
 
 FEWEST_MOMENTS = 30
 DRIFT = 0.6  # the correlation of the target with its previous value

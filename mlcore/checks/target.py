@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from mlcore.columns import Column
+from mlcore.labels import as_text
 from mlcore.notes import InputError, Note
 from mlcore.problem import Task
 from mlcore.proposals import MOST_CLASSES, propose_positive
-from mlcore.schema import as_numbers, as_text
+from mlcore.schema import as_numbers
 
 FEWEST_ROWS = 3
 LARGEST_TARGET = 1e15  # boosting sums its squares in 32 bits

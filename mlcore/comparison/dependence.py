@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from mlcore.fitting import Fitted
+from mlcore.labels import as_text
 from mlcore.notes import InputError
-from mlcore.schema import Kind, as_numbers, as_text, kind_of
+from mlcore.schema import Kind, as_numbers, kind_of
 from mlcore.splits import check_rows
 
 POINTS = 25

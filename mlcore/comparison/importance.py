@@ -7,7 +7,7 @@ from mlcore.fitting import Fitted
 from mlcore.metrics import choose_metric, mean_and_error
 from mlcore.notes import InputError
 from mlcore.progress import each
-from mlcore.schema import DATE_PARTS, Cells, Schema
+from mlcore.schema import Cells, Schema
 from mlcore.splits import REPEATS, check_rows, generator
 
 
@@ -46,6 +46,5 @@ def permutation_importance(
 
 def with_column(schema: Schema, cells: Cells, predictor: str, donor: Cells) -> Cells:
     """`cells`, with all that stands for one predictor taken from `donor`."""
-    in_numbers = np.array([*schema.numbers, *np.repeat(schema.dates, len(DATE_PARTS))], dtype=object) == predictor
-    in_codes = np.array(list(schema.levels), dtype=object) == predictor
+    in_numbers, in_codes = (np.array(owners, dtype=object) == predictor for owners in schema.owners)
     return Cells(np.where(in_numbers, donor.numbers, cells.numbers), np.where(in_codes, donor.codes, cells.codes))

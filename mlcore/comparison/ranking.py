@@ -102,7 +102,15 @@ def enter(plan: ValidationPlan, model: str) -> Entry:
         return Entry(model, {}, None, (Note("model_left_out", model=model), error.note))
     screened = [Note("screened", model=model, rows=plan.most_rows(model))] if plan.is_screened(model) else []
     settings = MODELS[model].settings(plan.problem, tuning.best)
-    return Entry(model, settings, tuning.scores[tuning.best.row], (*screened, *tuning.notes))
+    return Entry(model, settings, tuning.scores[tuning.best.row], (*screened, *tuning.notes, *separation(plan, model)))
+
+
+def separation(plan: ValidationPlan, model: str) -> tuple[Note, ...]:
+    """The classes that a linear model finds separated. With more columns than rows, any would be."""
+    problem = plan.problem
+    if not (problem.classes and MODELS[model].is_linear) or len(problem.terms) >= len(problem):
+        return ()
+    return fit(problem.sample(plan.most_rows(model), plan.seed), model).notes
 
 
 def rank(plan: ValidationPlan, entries: Iterable[Entry]) -> pd.DataFrame:

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from mlcore.dates import as_days
 from mlcore.memo import once
 from mlcore.problem import Problem
-from mlcore.schema import Kind, as_numbers, date_parts, kind_of
+from mlcore.schema import Kind, as_numbers, kind_of
 from mlcore.splits import moments
 
 MOMENT = "\0moment"  # stands for each row's rank in time, where time is not a date
@@ -22,7 +23,7 @@ def read_column(problem: Problem, name: str) -> tuple[Kind, np.ndarray]:
     kind = kind_of(column)
     if kind == "text":
         return kind, pd.factorize(column, sort=True)[0]
-    return kind, date_parts(column)[0] if kind == "date" else as_numbers(column)
+    return kind, as_days(column) if kind == "date" else as_numbers(column)
 
 
 def codes_of(values: np.ndarray) -> np.ndarray:

@@ -6,7 +6,8 @@ import pandas as pd
 
 from mlcore.export.plan import Plan
 from mlcore.export.spreadsheet import inert
-from mlcore.schema import as_numbers, as_text
+from mlcore.labels import as_text
+from mlcore.schema import as_numbers
 
 DATA_NAME = "data.csv"
 GUARD = "(^|;)'"  # the scripts replace this with its first group, which undoes `guarded`

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mlcore.export.resampling import Resampling, resampling
+from mlcore.labels import as_text
 from mlcore.metrics import METRICS, metrics_for
 from mlcore.models import Model, choose_model
 from mlcore.models.baseline import BASELINE
@@ -16,7 +17,8 @@ from mlcore.models.code import PythonCode, Script
 from mlcore.notes import InputError
 from mlcore.parameters import SEED, Parameter, Settings
 from mlcore.problem import Problem
-from mlcore.schema import MISSING, as_text
+from mlcore.rescaling import Rescaling
+from mlcore.schema import MISSING, MOST_LEVELS, Category
 from mlcore.setup import Setup
 from mlcore.source import unused
 from mlcore.splits import Split
@@ -63,6 +65,38 @@ class Plan:
         return [unused(name, [self.problem.target, *self.problem.predictors]) for name in self.resampling.columns]
 
     @cached_property
+    def date_columns(self) -> dict[tuple[str, str], str]:
+        """The name of each column that a script makes, by its date and its part: "days", "month" and so on."""
+        schema = self.problem.schema
+        parts = [(name, "days") for name in schema.dates]
+        parts += [(category.predictor, category.part.name) for category in schema.categories if category.part]
+        return {(name, part): unused(f"{name}_{part}", self.columns) for name, part in parts}
+
+    def column_of(self, category: Category) -> str:
+        return self.date_columns[category.predictor, category.part.name] if category.part else category.name
+
+    def predictor_groups(self) -> dict[str, list[str]]:
+        """The columns that a script's model takes, by how they are prepared."""
+        schema = self.problem.schema
+        return {
+            "numbers": [*schema.numbers, *(self.date_columns[name, "days"] for name in schema.dates)],
+            "categories": [self.column_of(each) for each in schema.categories if not each.is_crowded],
+            "crowded": [each.name for each in schema.categories if each.is_crowded],
+        }
+
+    def most_levels(self) -> dict[str, int]:
+        """The categories that keep more levels than usual before they pool."""
+        plain = (each for each in self.problem.schema.categories if not each.is_crowded)
+        return {each.name: each.most_levels for each in plain if each.most_levels > MOST_LEVELS}
+
+    def rescalings(self) -> dict[str, Rescaling]:
+        """The numbers that this model needs in other units."""
+        if not self.model.uses_predictors or self.model.scaling(self.settings) != "none":
+            return {}
+        numbers = self.predictor_groups()["numbers"]
+        return {numbers[place]: rescaling for place, rescaling in self.problem.schema.rescalings.items()}
+
+    @cached_property
     def labels(self) -> dict[str, list[str]]:
         """The values of each column of text, in the order that the model gives them."""
         labels = {name: list(levels) for name, levels in self.problem.schema.levels.items()}
@@ -76,7 +110,9 @@ class Plan:
 
     def script(self, names: dict[str, str]) -> Script:
         """What the model needs to know to write its part, given each column's name in the script."""
-        return Script(self.problem, self.settings, self.grid, names, self.lacks_a_class, self.lacks_a_level)
+        return Script(
+            self.problem, self.settings, self.grid, names, self.lacks_a_class, self.lacks_a_level, self.splits
+        )
 
     @cached_property
     def python(self) -> PythonCode:
@@ -106,8 +142,28 @@ class Plan:
 
     @property
     def pools(self) -> bool:
-        schema = self.problem.schema
-        return any(len(levels) >= schema.most_levels for levels in schema.levels.values())
+        return any(category.pools for category in self.problem.schema.categories)
+
+    @cached_property
+    def has_new_gaps(self) -> bool:
+        """A model that takes blanks as they are is tested on one, in a column whose training rows have none."""
+        gaps = self.number_gaps
+        new = (gaps[split.test].any(axis=0) & ~gaps[split.train].any(axis=0) for split in self.splits)
+        return not self.model.imputes and any(columns.any() for columns in new)
+
+    @cached_property
+    def has_unseen_levels(self) -> bool:
+        """Some split is tested on a level, or on a blank, that its training rows lack."""
+        return any(
+            not np.isin(codes[split.test], codes[split.train], kind="table").all()
+            for codes in self.dummy_codes()
+            for split in self.splits
+        )
+
+    def dummy_codes(self) -> list[np.ndarray]:
+        """The codes of each category that becomes 0/1 columns."""
+        categories, codes = self.problem.schema.categories, self.problem.cells.codes
+        return [codes[:, place] for place, category in enumerate(categories) if not category.is_crowded]
 
     @cached_property
     def lacks_a_class(self) -> bool:
@@ -122,10 +178,14 @@ class Plan:
 
     def level_counts(self) -> Iterator[tuple[np.ndarray, bool]]:
         """For each category and split: the training rows of each level, and whether the column has gaps."""
-        for codes, levels in zip(self.problem.cells.codes.T, self.problem.schema.levels.values(), strict=True):
+        for codes in self.dummy_codes():
+            present = np.unique(codes[codes != MISSING])
             for split in self.splits:
                 seen = codes[split.train]
-                yield np.bincount(seen[seen != MISSING], minlength=len(levels)), bool((codes == MISSING).any())
+                yield (
+                    np.bincount(seen[seen != MISSING], minlength=codes.max() + 1)[present],
+                    bool((codes == MISSING).any()),
+                )
 
     @property
     def simplicity(self) -> list[Parameter]:

@@ -5,7 +5,8 @@ import ast
 import sklearn.metrics
 
 from mlcore.export.plan import Plan
-from mlcore.export.python_data import preparing, reading, splitting
+from mlcore.export.python_columns import pipeline_class, preparing
+from mlcore.export.python_data import reading, splitting
 from mlcore.export.python_estimator import Call, branches, call, calls, literal, words
 from mlcore.export.python_metrics import scoring
 from mlcore.notes import Note
@@ -14,7 +15,7 @@ from mlcore.source import Section, listing, remark
 
 ALIASES = {"np": "numpy", "pd": "pandas"}
 IMPORTS = {
-    "sklearn.base": ["clone"],
+    "sklearn.base": ["BaseEstimator", "TransformerMixin", "clone"],
     "sklearn.compose": ["ColumnTransformer"],
     "sklearn.impute": ["SimpleImputer"],
     "sklearn.metrics": sklearn.metrics.__all__,
@@ -38,13 +39,17 @@ def sections(plan: Plan) -> list[Section]:
     # cross_validate and GridSearchCV serve unless the estimator has to be made afresh for each fold or candidate.
     steps_vary = bool(words(plan.python.steps) & {"X", "y", *plan.settings})
     call_varies = len(found) > 1 or not next(iter(found)).suits_grid_search(plan)
-    by_hand = steps_vary or call_varies or plan.python.renumbers
+    by_hand = steps_vary or call_varies or plan.python.renumbers or rescales_target(plan)
     steps = [reading(plan), splitting(plan), modelling(plan, found, by_hand), scoring(plan), evaluating(plan, by_hand)]
     if plan.grid:
         steps.append(tuning(plan, by_hand))
     if plan.python.coefficients:
         steps.append(coefficients(plan, by_hand))
     return [importing(plan, steps, list(found)), *steps]
+
+
+def rescales_target(plan: Plan) -> bool:
+    return plan.python.rescales and bool(plan.problem.rescaling)
 
 
 def importing(plan: Plan, steps: list[Section], found: list[Call]) -> Section:
@@ -69,6 +74,11 @@ def modelling(plan: Plan, found: dict[Call, list[Settings]], by_hand: bool) -> S
     lines = preparing(plan)
     steps = [f'("prepare", {"clone(prepare)" if by_hand else "prepare"})'] if lines else []
     lines += plan.python.definitions
+    own_class = pipeline_class(plan)
+    if lines and own_class:
+        lines += ["", ""]
+    lines += own_class
+    pipeline = "Model" if own_class else "Pipeline"
     scaling = plan.model.scaling(plan.settings)
     if scaling != "none":
         option = "with_std=False" if scaling == "center" else ""
@@ -79,13 +89,16 @@ def modelling(plan: Plan, found: dict[Call, list[Settings]], by_hand: bool) -> S
     steps.append('("model", estimator)')
     if not by_hand:
         estimator = call(plan, plan.settings, []).text("estimator = ")
-        return Section("model", [*lines, estimator, listing("model = Pipeline([", steps, "])")])
+        return Section("model", [*lines, estimator, listing(f"model = {pipeline}([", steps, "])")])
     variables = set(plan.grid).union(words(plan.python.steps), *(each.words for each in found))
     defaults = [f"{name}={literal(value)}" for name, value in plan.settings.items() if name in variables]
-    if lines:
+    if lines and not own_class:
         lines += ["", ""]
-    lines += [listing("def fit(", ["X", "y", *defaults], "):"), *branches(found, plan)]
-    lines.append(listing("    model = Pipeline([", steps, "])"))
+    lines.append(listing("def fit(", ["X", "y", *defaults], "):"))
+    if rescales_target(plan):
+        lines += [remark("rescale"), f"    y = {plan.problem.rescaling.code('y')}"]
+    lines += branches(found, plan)
+    lines.append(listing(f"    model = {pipeline}([", steps, "])"))
     if plan.python.renumbers:
         lines += [remark("renumber"), "    model.seen_, y = np.unique(y, return_inverse=True)"]
     return Section("model", [*lines, "    return model.fit(X, y)"])

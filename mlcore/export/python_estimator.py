@@ -51,7 +51,9 @@ class Call:
 def build(plan: Plan, settings: Settings) -> Any:
     problem = plan.problem
     x = np.broadcast_to(0.0, (len(problem), len(problem.terms)))  # estimators look only at its shape
-    return plan.model.estimator(Training(x, problem.y, len(problem.classes), plan.seed), settings)
+    return plan.model.estimator(
+        Training(x, problem.y, len(problem.classes), plan.seed, rescaling=problem.rescaling), settings
+    )
 
 
 def call(plan: Plan, settings: Settings, tuned: list[str]) -> Call:

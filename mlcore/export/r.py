@@ -3,7 +3,8 @@
 from typing import Any
 
 from mlcore.export.plan import Plan
-from mlcore.export.r_data import learns_levels, r_names, reading, recipe, splitting
+from mlcore.export.r_columns import prepares_by_hand
+from mlcore.export.r_data import r_names, reading, recipe, splitting
 from mlcore.models.code import RCode
 from mlcore.notes import Note
 from mlcore.source import Section, quoted, r_listing, r_literal, remark
@@ -12,34 +13,49 @@ from mlcore.wording import Phrase
 # yardstick 1.3 has no mean squared error.
 MSE = """\
 mse <- new_numeric_metric(direction = "minimize", function(data, ...) {
-  mutate(rmse(data, ...), .metric = "mse", .estimate = .estimate^2)
+  mutate(yardstick::rmse(data, ...), .metric = "mse", .estimate = .estimate^2)
 })"""
+IN_UNITS = """\
+in_units <- function(metric) {{
+  force(metric)
+  new_numeric_metric(direction = attr(metric, "direction"), function(data, truth, estimate, ...) {{
+    data <- mutate(data, across(c({{{{ truth }}}}, {{{{ estimate }}}}), \\(y) {undone}))
+    metric(data, {{{{ truth }}}}, {{{{ estimate }}}}, ...)
+  }})
+}}"""
 YARDSTICK = {"r2": "rsq_trad", "log_loss": "mn_log_loss", "auc": "roc_auc", "f1": "f_meas", "kappa": "kap"}
 
 
 def sections(plan: Plan) -> list[Section]:
     spec = plan.model.r(plan.script(r_names(plan)))
     grid = {name: values for name, values in plan.grid.items() if name in spec.arguments and None not in values}
+    grid = {name: [engine_value(plan, spec, name, value) for value in values] for name, values in grid.items()}
     steps = [
         Section("r", [*(f"library({name})" for name in ("tidymodels", *spec.libraries)), f"set.seed({plan.seed})"]),
-        reading(plan),
-        splitting(plan),
+        reading(plan, spec),
+        splitting(plan, spec),
         recipe(plan, spec),
         modelling(plan, spec, grid),
-        evaluating(plan),
+        evaluating(plan, spec),
     ]
     if grid:
         steps.append(tuning(plan, grid))
     if spec.coefficients:
         rows = "analysis(splits[[1]])" if len(plan.splits) == 1 else "data"
-        if rows == "data" and learns_levels(plan):
+        if rows == "data" and prepares_by_hand(plan):
             rows = "prepared(seq_len(nrow(data)))"
         steps.append(Section(plan.coefficients_topic, list(spec.coefficients(f"fit(model, {rows})"))))
     return steps
 
 
+def engine_value(plan: Plan, spec: RCode, name: str, value: Any) -> Any:
+    """A setting, for the target in the units that the engine gets."""
+    step = plan.problem.rescaling.step
+    return value / step / step if name in spec.squared else value
+
+
 def modelling(plan: Plan, spec: RCode, grid: dict[str, list[Any]]) -> Section:
-    settings = plan.settings
+    settings = {name: engine_value(plan, spec, name, value) for name, value in plan.settings.items()}
     lines: list[str | Note] = []
     if not spec.is_exact:
         lines.append(remark("r_engine", engine=Phrase(spec.engine)))
@@ -66,10 +82,13 @@ def control(plan: Plan, function: str) -> list[str]:
     return [f'control = {function}(event_level = "second")']
 
 
-def evaluating(plan: Plan) -> Section:
+def evaluating(plan: Plan, spec: RCode) -> Section:
     functions = {metric: YARDSTICK.get(metric, metric) for metric in plan.metrics}
     options = ["model", "folds", "metrics = metrics", *control(plan, "control_resamples")]
     lines: list[str | Note] = [MSE] if "mse" in plan.metrics else []
+    if spec.rescales and plan.problem.rescaling:
+        lines += [remark("r_units"), IN_UNITS.format(undone=plan.problem.rescaling.undoing_code("y"))]
+        lines += [f"{function} <- in_units({function})" for function in functions.values()]
     lines += [
         r_listing("metrics <- metric_set(", functions.values(), ")"),
         r_listing("results <- fit_resamples(", options, ")"),

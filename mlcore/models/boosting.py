@@ -52,6 +52,9 @@ def estimator(data: Training, settings: Settings) -> Any:
     # XGBoost takes a share of the columns and rounds down; the half keeps rounding noise from losing one.
     share = min(1.0, (settings["mtry"] + 0.5) / data.x.shape[1]) if settings["mtry"] else 1.0
     kind = xgboost.XGBClassifier if data.classes else xgboost.XGBRegressor
+    settings = settings | {
+        "loss_reduction": min(settings["loss_reduction"] / data.rescaling.step / data.rescaling.step, 1e38)
+    }
     # It works in 32 bits, and refuses a number too close to zero for them.
     zeros = {name: 0.0 for name, value in settings.items() if isinstance(value, float) and value < 1e-37}
     arguments = keywords(PARAMETERS, settings | zeros, mtry=share)
@@ -74,8 +77,9 @@ def reporter(rounds: int) -> Any:
 class BoostingPath:
     def __init__(self, data: Training, settings: Settings, rounds: Sequence[int]) -> None:
         self.rounds, self.classes = np.array(rounds), data.classes
+        self.rescaling = data.rescaling
         self.estimator = estimator(data, settings | {"trees": max(rounds)})
-        self.estimator.set_params(callbacks=[reporter(max(rounds))]).fit(data.x, data.y)
+        self.estimator.set_params(callbacks=[reporter(max(rounds))]).fit(data.x, data.rescaled_y)
         self.estimator.callbacks = None
 
     def predict(self, x: np.ndarray) -> np.ndarray:
@@ -87,7 +91,7 @@ class BoostingPath:
             margin = booster.inplace_predict(x, iteration_range=(done, stop), predict_type="margin", base_margin=margin)
             margins[self.rounds == stop] = margin.reshape(len(x), -1)
             done = stop
-        return to_probabilities(margins) if self.classes else margins[..., 0]
+        return to_probabilities(margins) if self.classes else self.rescaling.undo(margins[..., 0])
 
 
 def compare_grid(search: Search) -> Grid:
@@ -109,15 +113,22 @@ def python(script: Script) -> PythonCode:
     def formulas(settings: Settings, built: Any) -> dict[str, str]:
         if not settings["mtry"] or not ("mtry" in script.grid or script.lacks_a_level):
             return {}
-        columns = "prepare.fit_transform(X).shape[1]" if script.lacks_a_level else len(script.problem.terms)
+        columns = "prepare.fit_transform(X, y).shape[1]" if script.lacks_a_level else len(script.problem.terms)
         return {"colsample_bynode": f"min(1, (mtry + 0.5) / {columns})"}
 
     has_refused_names = any(letter in name for name in script.problem.predictors for letter in "[]<")
-    return PythonCode(formulas=formulas, needs_array=has_refused_names, renumbers=script.lacks_a_class)
+    return PythonCode(formulas=formulas, needs_array=has_refused_names, renumbers=script.lacks_a_class, rescales=True)
 
 
 def r(script: Script) -> RCode:
-    return RCode(function="boost_tree", engine="xgboost", is_exact=False, arguments=tuple(script.settings))
+    return RCode(
+        function="boost_tree",
+        engine="xgboost",
+        is_exact=False,
+        rescales=True,
+        squared=("loss_reduction",),
+        arguments=tuple(script.settings),
+    )
 
 
 BOOSTING = Model(

@@ -10,6 +10,7 @@ from typing import Any
 from mlcore.notes import Note
 from mlcore.parameters import Settings
 from mlcore.problem import Problem
+from mlcore.splits import Split
 
 Lines = Sequence[str | Note]  # a note is a comment on the line after it
 
@@ -24,6 +25,7 @@ class Script:
     names: Mapping[str, str]  # each column's name in this script
     lacks_a_class: bool  # some split trains without one of the classes
     lacks_a_level: bool  # or without one of a category's levels
+    splits: Sequence[Split]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +46,7 @@ class PythonCode:
     names_terms: bool = False  # the encoded columns keep the names that the app gives them
     needs_array: bool = False  # the engine would refuse this table's column names
     renumbers: bool = False  # the engine needs the classes of its rows numbered without a gap
+    rescales: bool = False  # it is fitted on `Training.rescaled_y`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +61,8 @@ class RCode:
     options: Sequence[str] = ()  # for the engine
     missing: Sequence[str] = ()  # settings that the engine lacks
     libraries: Sequence[str] = ()  # besides tidymodels
+    rescales: bool = False  # it is fitted on `Training.rescaled_y`
+    squared: Sequence[str] = ()  # settings in the squared units of that target
     drops_constant_columns: bool = False
     steps: Sequence[str] = ()  # of the recipe
     definitions: Lines = ()  # before the specification

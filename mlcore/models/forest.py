@@ -73,14 +73,16 @@ class ForestPath:
         self.sizes = np.array(sizes)
         self.classes = data.classes
         self.rows = len(data.y)
+        self.rescaling = data.rescaling
         forest = estimator(data, settings)
         arguments = {name: getattr(forest, name) for name in forest.estimator_params if name != "random_state"}
         kind = DecisionTreeClassifier if data.classes else DecisionTreeRegressor
         x = np.asarray(data.x, dtype=np.float32)
+        y = data.rescaled_y
 
         def grow(seed: int) -> Any:
             times_drawn = np.bincount(bootstrap_sample(seed, self.rows), minlength=self.rows)
-            return kind(**arguments, random_state=seed).fit(x, data.y, times_drawn, check_input=False)
+            return kind(**arguments, random_state=seed).fit(x, y, times_drawn, check_input=False)
 
         def grow_batch(start: int) -> list[Any]:
             batch = seeds[start : start + TREES_BETWEEN_REPORTS]
@@ -107,7 +109,7 @@ class ForestPath:
             wanted = self.sizes == size
             if wanted.any():
                 means[wanted] = total / size
-        return means if self.classes else means[..., 0]
+        return means if self.classes else self.rescaling.undo(means[..., 0])
 
 
 def compare_grid(search: Search) -> Grid:
@@ -123,11 +125,13 @@ def compare_grid(search: Search) -> Grid:
 
 def python(script: Script) -> PythonCode:
     formulas = {"min_samples_split": "min_n + 1"} if "min_n" in script.grid else {}
-    return PythonCode(formulas=lambda settings, built: formulas)
+    return PythonCode(formulas=lambda settings, built: formulas, rescales=True)
 
 
 def r(script: Script) -> RCode:
-    return RCode(function="rand_forest", engine="ranger", is_exact=False, arguments=tuple(script.settings))
+    return RCode(
+        function="rand_forest", engine="ranger", is_exact=False, rescales=True, arguments=tuple(script.settings)
+    )
 
 
 FOREST = Model(

@@ -1,11 +1,11 @@
 """Nearest neighbours: every k from one query."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor, NearestNeighbors
 
 from mlcore.models.code import PythonCode, RCode, Script
 from mlcore.models.record import (
@@ -26,6 +26,9 @@ from mlcore.threads import one_blas_thread, openmp_threads
 from mlcore.training import Training
 
 NEIGHBORS = (1, 2, 3, 4, 5, 7, 10, 13, 16, 20, 25, 30, 40, 50, 65, 80, 100, 130, 160, 200)
+TIED = 1e-8  # distances that differ by less than this share are equal
+SPARE = 4  # points sought beyond the k-th, which settle most ties in one search
+MOST_PAIRS = 2_500_000  # of a row and a neighbour, at a time
 
 
 def neighbor_counts(problem: Problem) -> range:
@@ -44,22 +47,59 @@ def estimator(data: Training, settings: Settings) -> Any:
 
 
 class NeighborsPath:
+    """Every row that is as near as the k-th votes, so no answer depends on the rows' order or on the other counts.
+
+    Equal rows are searched as one point, which has their number and the sum of their targets.
+    """
+
     def __init__(self, data: Training, settings: Settings, counts: Sequence[int]) -> None:
         if max(counts) > len(data.y):
             raise InputError("more_neighbors_than_rows", neighbors=max(counts), rows=len(data.y))
         self.counts = np.array(counts)
-        self.y = data.y
         self.classes = data.classes
         self.threads = data.threads
-        self.estimator = estimator(data, settings | {"neighbors": max(counts)}).fit(data.x, data.y)
+        x = np.ascontiguousarray(data.x)
+        as_bytes = x.view(f"V{x.itemsize * x.shape[1]}")[:, 0]
+        _, first, point, self.sizes = np.unique(as_bytes, return_index=True, return_inverse=True, return_counts=True)
+        targets = (data.y == label for label in range(data.classes)) if data.classes else [data.y]
+        self.sums = np.column_stack([np.bincount(point, target) for target in targets])
+        self.search = NearestNeighbors(p=settings["dist_power"]).fit(x[first])
 
     def predict(self, x: np.ndarray) -> np.ndarray:
+        sums, voters = self.votes(x)
+        means = sums / voters[..., None]
+        return means if self.classes else means[..., 0]
+
+    def votes(self, x: np.ndarray, width: int = 0) -> tuple[np.ndarray, np.ndarray]:
+        """The sum of the voters' targets (counts, rows, outputs) and their number, from the `width` nearest points."""
+        width = min(width or self.counts.max() + SPARE, len(self.sizes))
+        if len(x) > 1 and len(x) * width > MOST_PAIRS:
+            halves = [self.votes(half, width) for half in np.array_split(x, 2)]
+            sums, voters = (np.concatenate(parts, axis=1) for parts in zip(*halves, strict=True))
+            return sums, voters
         with one_blas_thread, openmp_threads(self.threads):
-            answers = self.y[self.estimator.kneighbors(x, return_distance=False).T]  # nearest first
-        if not self.classes:
-            return answers.cumsum(axis=0)[self.counts - 1] / self.counts[:, None]
-        votes = (answers[..., None] == np.arange(self.classes)).cumsum(axis=0, dtype=np.int32)
-        return votes[self.counts - 1] / self.counts[:, None, None]
+            distances, points = (each.T for each in self.search.kneighbors(x, width))  # nearest first
+        rows, running = np.arange(len(x)), self.sizes[points].cumsum(axis=0)
+        if self.sizes.max() == 1:
+            kth = self.counts[:, None] - 1
+        else:
+            kth = np.array([(running[:count] < count).sum(axis=0) for count in self.counts])
+        last = last_of_ties(distances, x)[kth, rows]
+        sums, voters = self.sums[points].cumsum(axis=0)[last, rows], running[last, rows]
+        unfinished = last.max(axis=0) == width - 1
+        if width < len(self.sizes) and unfinished.any():
+            sums[:, unfinished], voters[:, unfinished] = self.votes(x[unfinished], 4 * width)
+        return sums, voters
+
+
+def last_of_ties(distances: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """For each place in the sorted distances (places, rows), the last place that is as near, rounding aside."""
+    squares = distances**2
+    noise = 1e-14 * np.einsum("ij,ij->i", x, x)  # a search may work them out as x² - 2xz + z²
+    ends = np.ones(squares.shape, dtype=bool)
+    ends[:-1] = squares[1:] > squares[:-1] * (1 + TIED) ** 2 + noise
+    places = np.where(ends, np.arange(len(ends), dtype=np.int32)[:, None], len(ends))
+    return np.minimum.accumulate(places[::-1], axis=0)[::-1]
 
 
 def default_grid(problem: Problem, rows: int) -> Grid:
@@ -73,19 +113,31 @@ def compare_grid(search: Search) -> Grid:
     return {"neighbors": [count for count in NEIGHBORS if count <= most_here]}
 
 
-def has_ties(problem: Problem) -> bool:
-    """Rows with the same predictors differ in their target, so it matters which ones vote."""
-    rows = pd.DataFrame(np.column_stack([problem.cells.numbers, problem.cells.codes]))
-    return bool(rows.duplicated().sum() > rows.assign(y=problem.y).duplicated().sum())
+def most_voters(script: Script) -> int:
+    """The most rows that vote on any test row of the script; 0 where no tie ever adds a voter."""
+    problem, settings = script.problem, script.settings
+    options = {name: [value, *script.grid.get(name, ())] for name, value in settings.items()}
+    most, has_ties = 0, False
+    for split, power, standardize in product(script.splits, set(options["dist_power"]), set(options["standardize"])):
+        encoder, x = problem.encode(split.train, scaled_on_request({"standardize": standardize}))
+        counts = np.minimum(options["neighbors"], len(x)).tolist()
+        path = NeighborsPath(Training(x, np.zeros(len(x)), 0), {"dist_power": power}, counts)
+        cells = problem.cells[split.test]
+        for copy, _ in encoder.stand_ins(cells, encoder.unseen(cells)):
+            voters = path.votes(encoder.transform(copy))[1]
+            most = max(most, int(voters.max()))
+            has_ties |= bool((voters > path.counts[:, None]).any())
+    return most if has_ties else 0
 
 
 def python(script: Script) -> PythonCode:
-    if "neighbors" not in script.grid or not has_ties(script.problem):
+    most = most_voters(script)
+    if not most:
         return PythonCode()
-    # Which of several equally near rows scikit-learn finds depends on how many it is asked for.
     formulas = {
-        "n_neighbors": f"max(neighbors, {max(script.grid['neighbors'])})",
-        "weights": "lambda distances: 1.0 * (np.indices(distances.shape)[1] < neighbors)",
+        "n_neighbors": f"min(len(y), max(neighbors, {most}))",
+        "weights": f"lambda distances: 1.0 * (distances <= distances[:, [neighbors - 1]] * (1 + {TIED}))",
+        "algorithm": '"kd_tree"',
     }
     return PythonCode(formulas=lambda settings, built: formulas, remarks=[remark("tied_neighbors")])
 

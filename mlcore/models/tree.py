@@ -49,7 +49,7 @@ def impurity(shares: np.ndarray, kind: str) -> np.ndarray:
 
 def estimator(data: Training, settings: Settings) -> Any:
     # rpart's cp is relative to the root's error; scikit-learn's ccp_alpha is absolute. From 1 up, no split is left.
-    root = impurity(np.bincount(data.y) / len(data.y), settings["impurity"]) if data.classes else data.y.var()
+    root = impurity(np.bincount(data.y) / len(data.y), settings["impurity"]) if data.classes else data.rescaled_y.var()
     arguments = keywords(
         PARAMETERS,
         settings,
@@ -66,7 +66,8 @@ class TreePath:
 
     def __init__(self, data: Training, settings: Settings, complexities: Sequence[float]) -> None:
         self.classes = data.classes
-        self.estimator = estimator(data, settings | {"cost_complexity": min(complexities)}).fit(data.x, data.y)
+        self.rescaling = data.rescaling
+        self.estimator = estimator(data, settings | {"cost_complexity": min(complexities)}).fit(data.x, data.rescaled_y)
         tree = self.estimator.tree_
         left, right = tree.children_left, tree.children_right
         levels = []  # the nodes that split, a depth at a time
@@ -98,7 +99,7 @@ class TreePath:
     def predict(self, x: np.ndarray) -> np.ndarray:
         tree = self.estimator.tree_
         answers = tree.value[:, 0][self.stop[:, tree.apply(x)]]
-        return answers if self.classes else answers[..., 0]
+        return answers if self.classes else self.rescaling.undo(answers[..., 0])
 
 
 def compare_grid(search: Search) -> Grid:
@@ -119,7 +120,7 @@ def python(script: Script) -> PythonCode:
             found["min_samples_leaf"] = "max(1, round(min_n / 3))"
         return found
 
-    return PythonCode(imports={"scipy.stats": ["entropy"]}, formulas=formulas)
+    return PythonCode(imports={"scipy.stats": ["entropy"]}, formulas=formulas, rescales=True)
 
 
 def r(script: Script) -> RCode:
@@ -133,6 +134,7 @@ def r(script: Script) -> RCode:
         function="decision_tree",
         engine="rpart",
         is_exact=False,
+        rescales=True,
         arguments=("cost_complexity", "tree_depth", "min_n"),
         options=options,
         missing=[name for name in ("max_leaves", "mtry") if settings[name]],

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from mlcore.fitting import Fitted
+from mlcore.labels import as_text
 from mlcore.notes import InputError
 from mlcore.problem import Problem
 from mlcore.sampling import sample_rows
 from mlcore.scenarios.measures import Measure, repeated
 from mlcore.scenarios.segments import profile, spelt
-from mlcore.schema import DATE_PARTS, Cells, as_numbers, as_text
+from mlcore.schema import Cells, as_numbers
 
 Case = Mapping[str, Any]  # a value for each predictor: a number, a level, a date spelt as in 2024-12-31, or None
 PREDICTIONS, CELLS = 12_000, 4_000_000  # the most that one case's contributions may take
@@ -60,10 +61,10 @@ def contributions(model: Fitted, cells: Cells, measure: Measure) -> tuple[float,
     turned = (turn < np.arange(count + 1)[:, None, None]).reshape(-1, count)  # (steps × walks, predictors)
 
     schema, position = problem.schema, {name: index for index, name in enumerate(problem.predictors)}
-    owners = [position[name] for name in (*schema.numbers, *(name for name in schema.dates for _ in DATE_PARTS))]
+    of_numbers, of_codes = ([position[name] for name in owners] for owners in schema.owners)
     steps = repeated(reference, count + 1)
-    np.copyto(steps.numbers, cells.numbers, where=turned[:, owners])
-    np.copyto(steps.codes, cells.codes, where=turned[:, [position[name] for name in schema.levels]])
+    np.copyto(steps.numbers, cells.numbers, where=turned[:, of_numbers])
+    np.copyto(steps.codes, cells.codes, where=turned[:, of_codes])
     predicted = measure.of(model, steps).reshape(count + 1, -1)
     credits = np.take_along_axis(np.diff(predicted, axis=0).T, turn, axis=1).mean(axis=0)
     return float(predicted[0].mean()), pd.Series(credits, problem.predictors).sort_values(key=abs, ascending=False)

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mlcore.dates import as_days
+from mlcore.labels import as_text, match_labels
 from mlcore.notes import InputError
 from mlcore.problem import Problem
-from mlcore.schema import DATE_PARTS, Cells, Kind, as_text, date_parts
+from mlcore.schema import Cells, Kind
 
 LARGEST_VALUE = 1e30
 FARTHEST_DAY = 700_000  # from 1970; the calendar begins a little further back
@@ -88,7 +90,7 @@ def locate(problem: Problem, name: str) -> tuple[Kind, int]:
     if name in schema.numbers:
         return "number", schema.numbers.index(name)
     if name in schema.dates:
-        return "date", len(schema.numbers) + len(DATE_PARTS) * schema.dates.index(name)
+        return "date", len(schema.numbers) + schema.dates.index(name)
     if name == problem.target:
         raise InputError("what_if.target", column=name)
     if name in problem.frame.columns:
@@ -140,7 +142,7 @@ def with_columns(problem: Problem, cells: Cells, columns: Mapping[str, np.ndarra
         elif kind == "number":
             after.numbers[:, place] = values
         else:
-            after.numbers[:, place : place + len(DATE_PARTS)] = np.transpose(date_parts(dates_of(values)))
+            problem.schema.write_date(after, name, values)
     return after
 
 
@@ -164,15 +166,16 @@ def checked_number(name: str, value: Any) -> float:
 
 
 def code_of(problem: Problem, name: str, value: Any) -> int:
-    levels, label = problem.schema.levels[name], as_text(pd.Series([value])).iloc[0]
-    if label not in levels:
+    levels = problem.schema.levels[name]
+    code = match_labels(pd.Index(as_text(pd.Series([value])).fillna("")), levels)[0]
+    if code < 0:
         raise InputError("what_if.unseen_level", column=name, value=str(value), levels=levels.tolist())
-    return int(levels.get_loc(label))
+    return int(code)
 
 
 def day_of(name: str, value: Any) -> float:
     """A date, or its ISO spelling, as days since 1970."""
-    if np.isnan(day := date_parts(pd.Series([str(value)], name=name))[0][0]):
+    if np.isnan(day := as_days(pd.Series([str(value)], name=name))[0]):
         raise InputError("not_a_date", column=name, value=str(value))
     return float(day)
 

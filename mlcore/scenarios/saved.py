@@ -8,6 +8,7 @@ from typing import Any, Self
 import pandas as pd
 
 from mlcore.checks.defining import define
+from mlcore.labels import as_text
 from mlcore.models import MODELS
 from mlcore.notes import InputError
 from mlcore.parameters import Settings
@@ -16,7 +17,7 @@ from mlcore.scenarios.changes import CHANGES, check_fits, way_of
 from mlcore.scenarios.measures import PREDICTION, Measure
 from mlcore.scenarios.saved_format import FORMAT, READING_OPTIONS, VERSION, validated
 from mlcore.scenarios.segments import Between, Filters, OneOf, Scenario, passes
-from mlcore.schema import as_text, kind_of
+from mlcore.schema import kind_of
 from mlcore.tables import Table
 
 # These hold for one file only, so they are saved only where the visitor set them.

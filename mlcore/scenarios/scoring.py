@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 
 from mlcore.fitting import Fitted
+from mlcore.labels import as_text
 from mlcore.notes import InputError, Note
 from mlcore.problem import Problem
 from mlcore.scenarios.changes import locate
 from mlcore.scenarios.extrapolation import Support, extrapolation
 from mlcore.scenarios.prediction_intervals import Errors
-from mlcore.schema import MISSING, as_numbers, as_text, kind_of
+from mlcore.schema import MISSING, as_numbers, kind_of
 from mlcore.tables import Table, label_key, read_table
 from mlcore.tables.labels import LABEL_MARKERS
 from mlcore.tables.table import Source
 
 OTHER_SCALE = 30  # percentages against fractions give about 100, and a misread thousands mark 1,000
-TRUTH = {"verdadeiro": "true", "falso": "false"}
 
 
 def match_names(wanted: Iterable[str], found: Iterable[str]) -> dict[str, str]:
@@ -71,21 +71,6 @@ def scale(new: pd.Series, old: pd.Series) -> float:
     return 1 if low <= np.median(now) <= high else float(np.median(now) / usual)
 
 
-def respelt(column: pd.Series, levels: pd.Index) -> pd.Series:
-    """Labels as the model spells them: "SP " for "SP", "007" for 7 and "1,0" for 1, where only one level fits."""
-
-    def keys(labels: pd.Index) -> pd.Index:
-        words = pd.Series([TRUTH.get(key, key) for key in map(label_key, labels)], dtype="str")
-        whole = words.str.fullmatch(r"\d+([.,]0{1,2})?")
-        return pd.Index(words.mask(whole, words.str.replace(r"^0+\B|[.,]0+$", "", regex=True)))
-
-    text, known = as_text(column), keys(levels)
-    strange = pd.Index(text.dropna().unique()).difference(levels)
-    spelling = dict(zip(known[alone := ~known.duplicated(keep=False)], levels[alone], strict=True))
-    fixes = {label: spelling[key] for label, key in zip(strange, keys(strange), strict=True) if key in spelling}
-    return text.map(fixes).fillna(text) if fixes else text
-
-
 @dataclass(frozen=True, eq=False)
 class Scored:
     problem: Problem
@@ -120,7 +105,6 @@ def score(model: Fitted, frame: pd.DataFrame) -> Scored:
     problem, support = model.problem, Support.learn(model.problem, model.sweep.rows)
     names = match_names(problem.predictors, frame.columns)
     columns = {name: frame[own] for name, own in names.items()}
-    columns |= {name: respelt(columns[name], levels) for name, levels in problem.schema.levels.items()}
     cells, doubts = problem.schema.read(pd.DataFrame(columns)), np.full(len(frame), "", dtype=object)
     notes = [Note("what_if.matched", column=name, own=own) for name, own in names.items() if name != own]
     ranges: list[Note] = []
@@ -130,7 +114,7 @@ def score(model: Fitted, frame: pd.DataFrame) -> Scored:
         if blank.all():
             raise InputError("what_if.all_blank", column=own)
         if (count := int(beyond.sum())) and kind == "text":
-            rows, levels = (np.flatnonzero(beyond) + 1).tolist(), columns[name][beyond].unique().tolist()
+            rows, levels = (np.flatnonzero(beyond) + 1).tolist(), as_text(columns[name])[beyond].unique().tolist()
             notes.append(Note("what_if.new_levels", column=own, levels=levels, count=count, rows=rows))
         elif count:
             ranges.append(support.note(name, count))

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mlcore.dates import as_days
+from mlcore.labels import as_text
 from mlcore.notes import InputError
 from mlcore.problem import Problem
 from mlcore.scenarios.changes import Changes, checked_number, dates_of, day_of
-from mlcore.schema import Kind, as_numbers, as_text, date_parts, kind_of
+from mlcore.schema import Kind, as_numbers, kind_of
 
 MOST_LEVELS_TO_FILTER = 500
 
@@ -57,7 +59,7 @@ def passes(column: pd.Series, rule: OneOf | Between) -> np.ndarray:
     if isinstance(rule, OneOf):
         return as_text(column).isin(rule.levels).to_numpy()
     is_date = kind_of(column) == "date"
-    values, read = (np.floor(date_parts(column)[0]), day_of) if is_date else (as_numbers(column), checked_number)
+    values, read = (np.floor(as_days(column)), day_of) if is_date else (as_numbers(column), checked_number)
     low = -np.inf if rule.low is None else read(str(column.name), rule.low)
     high = np.inf if rule.high is None else read(str(column.name), rule.high)
     return (low <= values) & (values <= high)
@@ -100,7 +102,7 @@ def profile(problem: Problem, name: str) -> Profile:
     if (kind := kind_of(column)) == "text":
         commonest = as_text(column).value_counts().index[:MOST_LEVELS_TO_FILTER].tolist()
         return Profile(kind, next(iter(commonest), None), levels=tuple(sorted(commonest)))
-    values = date_parts(column)[0] if kind == "date" else as_numbers(column)
+    values = as_days(column) if kind == "date" else as_numbers(column)
     if not len(values := values[~np.isnan(values)]):
         return Profile(kind, None)
     marks = np.quantile(values, [0.5, 0, 1], method="lower")

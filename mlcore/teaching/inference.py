@@ -10,10 +10,9 @@ from mlcore.encoding import INTERCEPT, Encoder, Term
 from mlcore.metrics import ratio
 from mlcore.notes import InputError, Note
 from mlcore.problem import Problem
+from mlcore.separation import CERTAIN
 from mlcore.teaching.costs import outcomes
 from mlcore.teaching.solvers import collinear_columns, least_squares, maximum_likelihood, separating_columns
-
-CERTAIN = 15  # log-odds that only separated classes, or a far-out row, reach
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +91,7 @@ def estimate(problem: Problem, rows: np.ndarray | None = None) -> Estimates:
     """Fit on all rows, or on the positions `rows`. Of exactly collinear columns the last is left out, with a note."""
     chosen = slice(None) if rows is None else rows
     y = outcomes(problem)[chosen]
-    encoder, encoded = Encoder.learn(problem.schema, problem.cells[chosen], "standardize")
+    encoder, encoded = problem.encode(chosen, "standardize")
     columns, notes = independent_columns(problem, encoder, encoded)
     x = with_ones(encoded[:, columns])
     if not problem.classes:

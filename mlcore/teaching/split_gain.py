@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from mlcore.labels import as_text
 from mlcore.models.tree import impurity as class_impurity
 from mlcore.notes import InputError
 from mlcore.problem import Problem
-from mlcore.schema import as_text
 
 MOST_LEVELS = 20
 

@@ -28,8 +28,9 @@ def test_the_encoder_is_scikit_learns(levels, rows, seed):
     )
     frame["text"] = "level " + frame.text.astype(str)
     frame = frame.mask(random.random(frame.shape) < 0.1)
+    most = max(MOST_LEVELS, (frame.text.value_counts() >= 10).sum() + 1)
     dummies = OneHotEncoder(
-        drop="first", max_categories=MOST_LEVELS, handle_unknown="infrequent_if_exist", sparse_output=False
+        drop="first", max_categories=most, handle_unknown="infrequent_if_exist", sparse_output=False
     )
     columns = make_column_transformer(
         (SimpleImputer(strategy="median"), ["x", "same"]),
@@ -39,14 +40,25 @@ def test_the_encoder_is_scikit_learns(levels, rows, seed):
     schema = Schema.of(frame, list(frame))
     encoder, x = Encoder.learn(schema, schema.read(frame[:rows]), "standardize")
     assert_allclose(x, theirs.transform(frame[:rows]), atol=1e-12)
-    assert_allclose(encoder.transform(schema.read(frame)), theirs.transform(frame), atol=1e-12)
+    seen = frame[frame.text.isin(frame.text[:rows])]
+    assert_allclose(encoder.transform(schema.read(seen)), theirs.transform(seen), atol=1e-12)
     assert len(encoder.terms) == x.shape[1]
 
 
-def test_a_date_gives_its_trend_month_and_weekday():
-    train = pd.DataFrame({"day": pd.to_datetime(["1970-01-11", "1970-03-02", None])})
-    assert_array_equal(encoded(train, train), [[10, 1, 6], [60, 3, 0], [35, 2, 3]])
-    assert_array_equal(encoded(train, pd.DataFrame({"day": ["1970-03-02"]})), [[60, 3, 0]])
+def test_a_date_gives_its_trend_and_the_parts_that_recur():
+    def categories(frequency, periods):
+        frame = pd.DataFrame({"day": pd.date_range("1969-11-03", periods=periods, freq=frequency)})
+        schema = Schema.of(frame, ["day"], time="day")
+        cells = schema.read(frame)
+        assert_allclose(cells.numbers[:, 0], [day.timestamp() / 86400 for day in frame.day])
+        for category, codes in zip(schema.categories, cells.codes.T, strict=True):
+            assert category.levels[codes].tolist() == frame.day.dt.strftime(category.part.format).tolist()
+        return [category.name for category in schema.categories]
+
+    assert categories("h", 2000) == ["day_month", "day_weekday", "day_hour"]
+    assert categories("D", 20) == ["day_weekday"]
+    assert categories("7D", 60) == categories("MS", 36) == ["day_month"]
+    assert categories("MS", 10) == []
 
 
 @pytest.mark.parametrize("dtype", ["float64", "Float64", "float64[pyarrow]", "object"])
@@ -58,7 +70,7 @@ def test_gaps_and_infinities_take_the_median_in_any_type_of_column(dtype):
 @pytest.mark.parametrize("dtype", ["int64", "float64", "str", "category"])
 def test_a_level_is_the_same_in_any_type_of_column(dtype):
     new = pd.DataFrame({"code": pd.Series([2, 1, 3]).astype(dtype)})
-    assert_array_equal(encoded(pd.DataFrame({"code": ["1", "2"]}), new), [[1], [0], [0]])
+    assert_array_equal(encoded(pd.DataFrame({"code": ["1", "2"]}), new), [[1], [0], [0.5]])
 
 
 def test_columns_are_matched_by_name():

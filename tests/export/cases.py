@@ -75,10 +75,20 @@ def problem(name):
         frame["city"] = [f"city {number}" for number in random.integers(0, 40, len(frame))]
     elif kind == "rare":  # a reference level and another level that each have one row
         frame.loc[3, "region"], frame.loc[4, "region"] = "Alone", "west"
+    elif kind == "crowded":  # 150 shops of four rows, and timestamps that have every part
+        frame = pd.concat([frame] * 5, ignore_index=True)
+        frame["size"] += random.normal(size=len(frame))
+        frame["when"] += pd.to_timedelta(random.integers(0, 10**6, len(frame)), "min")
+        frame["shop"] = [f"shop {number}" for number in random.permutation(len(frame)) % 150]
+        return mlcore.define(frame, target, unit="shop", time="")
+    elif kind == "units":  # extreme units, and a column with one blank
+        frame["size"] = frame["size"].fillna(50).mask(frame.index == 7) * 1e-9
+        frame["rooms"] += 1_700_000_000
+        frame["y"] = 100 + frame["y"] * 1e-5
     elif kind == "plain":
         frame = frame[["size", "y"]].dropna()
     predictors = [column for column in frame.columns if column != target]
-    return mlcore.define(frame, target, predictors, "regression" if task == "number" else "classification")
+    return mlcore.define(frame, target, predictors, "regression" if task == "number" else "classification", time="")
 
 
 def splits_of(problem, scheme):

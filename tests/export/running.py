@@ -64,8 +64,6 @@ def app_scores(setup):
     for split in setup.splits or [Split(everything, everything)]:
         fitting = {"rows": split.train, "seed": setup.seed, **setup.settings}
         sweep = mlcore.fit(problem, setup.model, **fitting).sweep
-        if "neighbors" in setup.grid:  # a page that tunes k reads the chosen one off the same search
-            sweep = mlcore.sweep(problem, setup.model, [*sweep.values, *setup.grid["neighbors"]], **fitting)
         outputs = sweep.predict_rows(split.test)[0]
         for name, values in scores.items():
             values.append(METRICS[name](problem.y[split.test], outputs, problem.positive_index))

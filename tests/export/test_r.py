@@ -26,6 +26,8 @@ ELASTIC = {"penalty": 0.05, "mixture": 0.5}
         ("three_awkward", ELASTIC, "none"),
         ("number_pooled", {"penalty": 2, "mixture": 0}, "time"),
         ("number_rare", {"penalty": 0.5, "standardize": False}, "inner"),
+        ("number_crowded", {}, "folds"),
+        ("three_crowded", ELASTIC, "none"),
         ("two_plain", {"penalty": 0.1, "mixture": 0}, "several"),
     ],
 )
@@ -75,6 +77,8 @@ def test_tuning_and_coefficients_agree(tmp_path, name, target, penalty):
         ("two_awkward", "forest", {"trees": 200}, {}, 0.1),
         ("number_awkward", "boosting", {"trees": 20, "mtry": 20, "sample_size": 0.9}, {}, 0.15),
         ("two", "boosting", {"trees": 20}, {"tree_depth": [1, 3]}, 0.1),
+        ("number_units", "boosting", {"trees": 20, "loss_reduction": 1e-9}, {}, 0.1),
+        ("number_units", "forest", {"trees": 200}, {}, 0.1),
         ("three", "boosting", {"trees": 20}, {}, 0.1),
     ],
 )

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlcore.encoding import Term
-from mlcore.fitting import Sweep
 from mlcore.models.tree import LEAF, TreePath
 from mlcore.notes import InputError
+from mlcore.sweeps import Sweep
 
 Bounds = dict[Term, tuple[float, float]]  # low < value ≤ high
 UNBOUNDED = (-math.inf, math.inf)
@@ -52,14 +52,14 @@ def nodes_of(fitted: Sweep, index: int = 0) -> Node:
     rows = tree.n_node_samples
     classes = fitted.problem.classes
     values = np.zeros((tree.node_count, len(classes) or 1))
-    values[:, fitted.present if classes else [0]] = tree.value[:, 0]
+    values[:, fitted.present if classes else [0]] = fitted.path.rescaling.undo(tree.value[:, 0])
 
     def node(number: int, depth: int, bounds: Bounds) -> Node:
         facts = (int(number), depth, int(rows[number]), values[number], bounds)
         if left[number] == LEAF or stop[left[number]] != left[number]:
             return Node(*facts)
         term = terms[tree.feature[number]]
-        threshold = float(tree.threshold[number])
+        threshold = float(fitted.encoder.rescaling(tree.feature[number]).undo(tree.threshold[number]))
         low, high = bounds.get(term, UNBOUNDED)
         yes = node(left[number], depth + 1, bounds | {term: (low, threshold)})
         no = node(right[number], depth + 1, bounds | {term: (threshold, high)})
@@ -70,9 +70,9 @@ def nodes_of(fitted: Sweep, index: int = 0) -> Node:
 
 def decision_path(fitted: Sweep, root: Node, row: int) -> list[tuple[Node, float]]:
     """The nodes that a row of the problem visits, each with the row's value in its question."""
-    cells = dict(
-        zip(fitted.encoder.terms, fitted.encoder.transform(fitted.problem.cells[row : row + 1])[0], strict=True)
-    )
+    encoder = fitted.encoder
+    encoded = encoder.transform(fitted.problem.cells[row : row + 1])[0].astype(float)
+    cells = {term: encoder.rescaling(column).undo(encoded[column]) for column, term in enumerate(encoder.terms)}
     node, way = root, []
     while node.term:
         way.append((node, float(cells[node.term])))

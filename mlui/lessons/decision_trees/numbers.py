@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlcore.fitting import Sweep, fit, sweep
+from mlcore.fitting import fit, sweep
 from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.splits import Split
+from mlcore.sweeps import Sweep
 from mlcore.teaching.split_gain import try_every_cut
 from mlui.lessons.decision_trees.nodes import Node, nodes_of
 from mlui.lessons.shared.scores import score

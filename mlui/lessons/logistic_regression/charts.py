@@ -6,8 +6,8 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from mlcore.labels import as_text
 from mlcore.problem import Problem
-from mlcore.schema import as_text
 from mlcore.teaching.costs import outcomes
 from mlui.charts import draw, layer, source, style
 from mlui.charts.bars import draw_estimates

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from mlcore.encoding import NO_COLUMN
 from mlcore.fitting import fit
+from mlcore.levels import NO_COLUMN
 from mlcore.metrics import log_loss as mean_log_loss
 from mlcore.problem import Problem
 from mlcore.teaching.costs import log_loss, outcomes

@@ -34,7 +34,7 @@ def answers(forest: Fitted, cells: Cells) -> np.ndarray:
     x = forest.sweep.encoder.transform(cells)
     classes = len(forest.problem.classes)
     given = np.array([tree.tree_.predict(x) for tree in forest.sweep.path.trees])
-    return given @ np.eye(classes)[forest.sweep.present] if classes else given[..., 0]
+    return given @ np.eye(classes)[forest.sweep.present] if classes else forest.problem.rescaling.undo(given[..., 0])
 
 
 def times_drawn(forest: Fitted, split: Split) -> np.ndarray:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from mlcore.encoding import Encoder
 from mlcore.fitting import sweep
 from mlcore.metrics import mean_and_error
 from mlcore.models.linear import penalties
@@ -37,7 +36,7 @@ def by_importance(paths: pd.DataFrame) -> np.ndarray:
 
 def within_budget(problem: Problem, share: float, power: int) -> budget.Budget:
     """`budget.within_budget` on a problem's two predictors, which must not be collinear."""
-    _, x = Encoder.learn(problem.schema, problem.cells, "standardize")
+    _, x = problem.encode(scaling="standardize")
     if np.linalg.det(x.T @ x / len(x)) < 1e-8:
         raise InputError("collinear_pair", columns=problem.predictors)
     return budget.within_budget(x, problem.y, share, power)

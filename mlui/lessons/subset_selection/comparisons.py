@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mlcore.encoding import Encoder
-from mlcore.fitting import Sweep, sweep
+from mlcore.fitting import sweep
 from mlcore.metrics import mean_and_error, rmse
 from mlcore.notes import InputError
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.splits import Split, units
+from mlcore.sweeps import Sweep
 from mlcore.teaching.subsets import METHODS, NOTHING
 from mlui.lessons.subset_selection.numbers import Selection, select, select_all_rows
 
@@ -24,7 +24,7 @@ LASSO_STEPS = np.geomspace(1.001, 0.0005, 120)  # shares of the penalty at which
 
 def lasso_by_size(problem: Problem, rows: np.ndarray, largest: int) -> tuple[Sweep, np.ndarray]:
     """LASSO's path, and for each size its last step before it first uses more columns than that."""
-    _, x = Encoder.learn(problem.schema, problem.cells[rows], "standardize")
+    _, x = problem.encode(rows, "standardize")
     y = problem.y[rows]
     first = np.abs((y - y.mean()) @ x).max(initial=0) / len(y) or 1  # the penalty at which a column enters
     path = sweep(problem, "linear", (first * LASSO_STEPS).tolist(), rows=rows, mixture=1)

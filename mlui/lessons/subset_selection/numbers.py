@@ -82,7 +82,7 @@ def by_entry(chosen: np.ndarray) -> np.ndarray:
 
 def select(problem: Problem, method: str, rows: np.ndarray | slice = slice(None)) -> Selection:
     """Encode these rows, search them, and fit least squares to the columns chosen at each size."""
-    encoder, x = Encoder.learn(problem.schema, problem.cells[rows], "standardize")
+    encoder, x = problem.encode(rows, "standardize")
     y = problem.y[rows]
     with one_blas_thread:
         gram = gram_matrix(x, y)

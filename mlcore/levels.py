@@ -1,0 +1,89 @@
+"""How a category becomes numbers: 0/1 columns or, with too many levels for that, each level's effect."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from mlcore.schema import MISSING
+
+NO_COLUMN = -1
+UNSEEN = -2
+DRAWS = 60  # most small numbers divide it, so that equally common levels are drawn equally often
+PARTS = 5
+
+
+@dataclass(frozen=True)
+class Dummies:
+    levels: np.ndarray  # the codes that get a 0/1 column; the code past the last level stands for the pool
+    column_of: np.ndarray  # a code's column, NO_COLUMN for the reference level, or UNSEEN; MISSING reads the last
+    shares: np.ndarray  # each column's mean, which a linear model takes for an unseen level
+    draws: np.ndarray  # codes in the training rows' proportions, over which other models average for one
+
+    @classmethod
+    def learn(cls, codes: np.ndarray, level_count: int, most_levels: int) -> Self:
+        counts = np.bincount(codes[codes != MISSING], minlength=level_count + 1)
+        commonest, blanks = counts.argmax(), np.count_nonzero(codes == MISSING)
+        counts[commonest] += blanks
+        seen = kept = np.flatnonzero(counts)
+        column_of = np.full(level_count + 2, UNSEEN)
+        if len(seen) >= most_levels:
+            frequent = np.sort(seen[np.argsort(counts[seen], kind="stable")[1 - most_levels :]])
+            column_of[seen] = most_levels - 2  # the pool's column, which all but the frequent levels keep
+            column_of[frequent] = np.arange(len(frequent)) - 1
+            kept = np.append(frequent, level_count)
+        else:
+            column_of[seen] = np.arange(len(seen)) - 1
+        if blanks:
+            column_of[MISSING] = column_of[commonest]
+        shares = np.bincount(column_of[seen] + 1, counts[seen])[1:] / len(codes)
+        ranks = (2 * np.arange(DRAWS) + 1) * len(codes) // (2 * DRAWS)
+        return cls(kept[1:], column_of, shares, np.searchsorted(counts.cumsum(), ranks, side="right"))
+
+    def write(self, x: np.ndarray, codes: np.ndarray) -> None:
+        """Fill these columns of a matrix of zeros."""
+        columns = self.column_of[codes]
+        marked = np.flatnonzero(columns >= 0)
+        x[marked, columns[marked]] = 1
+        x[columns == UNSEEN] = self.shares
+
+
+def level_effects(
+    codes: np.ndarray, level_count: int, numbers: np.ndarray, targets: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """How far each level's rows lie above the rest, once the numbers have explained what they can.
+
+    The numbers' slopes come from within the levels, as with a 0/1 column for each, so that a busy store's high
+    price is not mistaken for its size. A training row gets the effect of its level's other rows: with its own
+    target in it, a model would trust the column too much.
+
+    Args:
+        codes: Each training row's level. Blanks count as a level.
+        level_count: How many levels the schema has.
+        numbers: The rows' numbers, without gaps.
+        targets: The target as one column, or a 0/1 column for each class but the first.
+
+    Returns:
+        The effects by code, which are 0 for an unseen level, and those for the training rows.
+    """
+    size = level_count + 2
+    level = codes.astype(int) % size  # MISSING becomes the last entry
+
+    def totals(values: np.ndarray, key: np.ndarray, length: int) -> np.ndarray:
+        sums = [np.bincount(key, column, length) for column in values.T]
+        return np.reshape(sums, (-1, length)).T
+
+    counts = np.bincount(level, minlength=size)[:, None]
+    x = numbers - numbers.mean(axis=0)
+    x /= np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), np.inf)
+    within = x - (totals(x, level, size) / counts.clip(min=1))[level]
+    centred = targets - targets.mean(axis=0)
+    # A slight ridge gives the slope 0 to a number that never varies within a level.
+    slopes = np.linalg.solve(within.T @ within + np.eye(x.shape[1]), within.T @ centred)
+    residuals = centred - x @ slopes
+    sums = totals(residuals, level, size)
+    part = level * PARTS + pd.Series(level).groupby(level).cumcount().to_numpy() % PARTS
+    other_sums = sums[level] - totals(residuals, part, size * PARTS)[part]
+    other_counts = counts[level] - np.bincount(part)[part, None]
+    return sums / counts.clip(min=1), other_sums / other_counts.clip(min=1)
