@@ -5,12 +5,12 @@ import re
 import pandas as pd
 
 from mlcore.export.plan import Plan
-from mlcore.export.spreadsheet import inert
+from mlcore.export.spreadsheet import CELL_START, inert
 from mlcore.labels import as_text
 from mlcore.schema import as_numbers
 
 DATA_NAME = "data.csv"
-GUARD = "(^|;)'"  # the scripts replace this with its first group, which undoes `guarded`
+GUARD = CELL_START + "'"  # the scripts replace this with its first group, which undoes `guarded`
 
 
 def guarded(text: str) -> str:

@@ -5,6 +5,7 @@ import io
 import math
 import numbers
 import re
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,10 @@ import xlsxwriter
 
 from mlcore.notes import InputError
 
-# A cell may also begin after a semicolon, where Excel in Portuguese cuts a comma-separated file.
-FORMULA_START = re.compile(r"""^(?=[\t\r])|(^|;)(?=[\s"]*[=+\-@])""")
+# A spreadsheet in another language cuts a line at another separator, and then heeds no quotation mark.
+CELL_START = r"(^|[,;\t\r\n])"
+FORMULA_START = re.compile(rf"""^(?=[\t\r])|{CELL_START}(?=[\s"]*[=+\-@])""")
+NO_FORMULA = re.compile(r" *(-|[-+] ?\d[\d.,]*([eE][-+]?\d+)?%?) *", re.ASCII)  # a dash, or a number with its sign
 EXCEL_ROWS = 1_048_575
 EXCEL_COLUMNS = 16_384
 EXCEL_CHARACTERS = 32_767
@@ -25,10 +28,10 @@ COLUMN_WIDTH = 18
 def inert(text: str) -> str:
     """The text, with an apostrophe wherever a spreadsheet would start a formula.
 
-    >>> inert("=1+1"), inert("a-b")
-    ("'=1+1", 'a-b')
+    >>> inert("=1+1"), inert("a-b"), inert("-18")
+    ("'=1+1", 'a-b', '-18')
     """
-    return FORMULA_START.sub(r"\1'", text)
+    return text if NO_FORMULA.fullmatch(text) else FORMULA_START.sub(r"\1'", text)
 
 
 def to_csv(frame: pd.DataFrame, language: str = "en") -> bytes:
@@ -57,6 +60,7 @@ def to_xlsx(frame: pd.DataFrame) -> bytes:
     with xlsxwriter.Workbook(file, {"in_memory": True, "remove_timezone": True}) as book:
         sheet = book.add_worksheet()
         day, moment = (book.add_format({"num_format": form}) for form in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
+        clock = book.add_format({"num_format": "[h]:mm:ss"})
         sheet.freeze_panes(1, 0)
         sheet.set_row(0, None, book.add_format({"bold": True}))
         sheet.set_column(0, frame.shape[1] - 1, COLUMN_WIDTH)
@@ -65,14 +69,23 @@ def to_xlsx(frame: pd.DataFrame) -> bytes:
             for row, value in zip(np.flatnonzero(column.notna()).tolist(), column.dropna(), strict=True):
                 if isinstance(value, bool | np.bool_):
                     sheet.write_boolean(row + 1, position, bool(value))
-                elif isinstance(value, numbers.Real) and math.isfinite(value):
+                elif is_exact_number(value):
                     sheet.write_number(row + 1, position, value)
                 elif isinstance(value, datetime.date) and value.year >= EXCEL_FIRST_YEAR:
                     has_time = isinstance(value, datetime.datetime) and value.time() != datetime.time()
                     sheet.write_datetime(row + 1, position, value, moment if has_time else day)
-                else:
+                elif isinstance(value, datetime.time | datetime.timedelta):
+                    sheet.write_datetime(row + 1, position, value, clock)
+                elif value != "":
                     write_text(sheet, row + 1, position, str(value))
     return file.getvalue()
+
+
+def is_exact_number(value: Any) -> bool:
+    """Excel keeps 15 digits, which would change a long identifier."""
+    if isinstance(value, numbers.Integral):
+        return abs(int(value)) < 10**15
+    return isinstance(value, numbers.Real | Decimal) and math.isfinite(value)
 
 
 def write_text(sheet: Any, row: int, column: int, text: str) -> None:

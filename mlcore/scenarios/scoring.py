@@ -1,6 +1,5 @@
 """Predictions for a second file, whose columns are matched to the model's by name."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,66 +8,15 @@ import pandas as pd
 
 from mlcore.fitting import Fitted
 from mlcore.labels import as_text
-from mlcore.notes import InputError, Note
+from mlcore.notes import Note
 from mlcore.problem import Problem
 from mlcore.scenarios.changes import locate
 from mlcore.scenarios.extrapolation import Support, extrapolation
 from mlcore.scenarios.prediction_intervals import Errors
-from mlcore.schema import MISSING, as_numbers, kind_of
-from mlcore.tables import Table, label_key, read_table
-from mlcore.tables.labels import LABEL_MARKERS
-from mlcore.tables.table import Source
+from mlcore.scenarios.second_file import match_names, scale
+from mlcore.schema import MISSING
 
 OTHER_SCALE = 30  # percentages against fractions give about 100, and a misread thousands mark 1,000
-
-
-def match_names(wanted: Iterable[str], found: Iterable[str]) -> dict[str, str]:
-    """Each wanted name's column: the same name, or the only one that differs just in case or spacing."""
-    wanted, found = list(wanted), list(found)
-    spare: dict[str, list[str]] = {}
-    for name in (name for name in found if name not in wanted):
-        spare.setdefault(label_key(name), []).append(name)
-    options = {name: [name] if name in found else spare.pop(label_key(name), []) for name in wanted}
-    if absent := [name for name, columns in options.items() if not columns]:
-        raise InputError("missing_columns", columns=absent)
-    if doubled := [name for name, columns in options.items() if len(columns) > 1]:
-        raise InputError("ambiguous_columns", columns=doubled)
-    return {name: columns[0] for name, columns in options.items()}
-
-
-def read_like(problem: Problem, source: Source, **options: Any) -> Table:
-    """A file in its own number and date format, with the predictors of the same types as in `problem`."""
-
-    def read(names: dict[str, str]) -> Table:
-        types = {names[name]: kind_of(problem.frame[name]) for name in problem.predictors}
-        kept = {names[name]: bool(levels.isin(LABEL_MARKERS).any()) for name, levels in problem.schema.levels.items()}
-        return read_table(source, types=types, na_is_label=kept, **options)
-
-    table = read(same := {name: name for name in problem.predictors})
-    names = match_names(problem.predictors, table.frame.columns)
-    table = table if names == same else read(names)
-    # A workbook stores 12.5% as 0.125, and a text file spells it out.
-    percents = [own for note in table.notes if note.id == "tables.percent" for own in note.values["columns"]]
-    fractions = [
-        own for name, own in names.items() if own in percents and scale(table.frame[own], problem.frame[name]) > 10
-    ]
-    if not fractions:
-        return table
-    notes = [note for note in table.notes if note.id != "tables.percent"]
-    for id, columns in (("percent", [own for own in percents if own not in fractions]), ("fractions", fractions)):
-        notes += [Note(f"tables.{id}", columns=columns)] if columns else []
-    return replace(
-        table, frame=table.frame.assign(**{own: table.frame[own] / 100 for own in fractions}), notes=tuple(notes)
-    )
-
-
-def scale(new: pd.Series, old: pd.Series) -> float:
-    """How many times larger a column's typical value has become, or 1 if that was a usual size before."""
-    now, before = (sizes[sizes > 0] for sizes in (np.abs(as_numbers(new)), np.abs(as_numbers(old))))
-    if not len(now) or not len(before):
-        return 1
-    low, usual, high = np.quantile(before, [0.02, 0.5, 0.98])
-    return 1 if low <= np.median(now) <= high else float(np.median(now) / usual)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +31,8 @@ class Scored:
     def with_intervals(self, errors: Errors) -> "Scored":
         return replace(self, bounds=errors.around(self.outputs))
 
-    def table(self, language: str = "en") -> pd.DataFrame:
-        """Every row and column of the file, in order, and then the predictions."""
+    def table(self, language: str = "en", cells: pd.DataFrame | None = None) -> pd.DataFrame:
+        """Every row and column of the file, or its untouched `cells`, in order, and then the predictions."""
 
         def title(kind: str, **values: Any) -> str:
             return Note(f"what_if.column.{kind}", target=self.problem.target, **values).text(language, str)
@@ -93,7 +41,7 @@ class Scored:
         added = [(title("predicted"), classes[self.outputs.argmax(-1)] if len(classes) else self.outputs)]
         added += [(title("probability", label=str(label)), self.outputs[:, at]) for at, label in enumerate(classes)]
         added += [] if self.bounds is None else [(title("low"), self.bounds[0]), (title("high"), self.bounds[1])]
-        table = self.frame.copy(deep=False)
+        table = (self.frame if cells is None else cells).copy(deep=False)
         for name, values in [*added, (title("check"), self.doubts.to_numpy())]:
             while name in table.columns:
                 name += "_"
@@ -111,8 +59,6 @@ def score(model: Fitted, frame: pd.DataFrame) -> Scored:
     for name, own in names.items():
         (kind, place), beyond = locate(problem, name), support.beyond(cells, name)
         blank = cells.codes[:, place] == MISSING if kind == "text" else np.isnan(cells.numbers[:, place])
-        if blank.all():
-            raise InputError("what_if.all_blank", column=own)
         if (count := int(beyond.sum())) and kind == "text":
             rows, levels = (np.flatnonzero(beyond) + 1).tolist(), as_text(columns[name])[beyond].unique().tolist()
             notes.append(Note("what_if.new_levels", column=own, levels=levels, count=count, rows=rows))

@@ -9,16 +9,17 @@ import numpy as np
 import streamlit as st
 
 from mlcore import InputError
-from mlcore.export.spreadsheet import to_csv, to_xlsx
 from mlcore.fitting import Fitted
 from mlcore.sampling import sample_rows
+from mlcore.scenarios.downloads import scored_csv, scored_xlsx
 from mlcore.scenarios.measures import Measure
-from mlcore.scenarios.scoring import Scored, read_like, score, spread
+from mlcore.scenarios.scoring import Scored, score, spread
+from mlcore.scenarios.second_file import example_file, read_like
 from mlcore.tables import DATE_ORDERS, DECIMAL_MARKS, Table
 from mlui import text
 from mlui.frame import page
-from mlui.frame.data_choice import Data
-from mlui.server import memory, queue
+from mlui.frame.data_choice import UPLOAD, Data
+from mlui.server import memory, queue, upload
 from mlui.text import plain, say, t
 from mlui.what_if import inputs
 from mlui.what_if.charts import draw_spread
@@ -27,7 +28,7 @@ from mlui.what_if.setups import DOWNLOAD
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace, receive
 
-EXAMPLE_ROWS, ROWS_TO_DRAW = 20, 5000
+ROWS_TO_SHOW, COLUMNS_TO_SHOW, ROWS_TO_DRAW = 100, 20, 5000
 
 
 def own_predictions(model: Fitted, measure: Measure) -> np.ndarray:
@@ -35,26 +36,39 @@ def own_predictions(model: Fitted, measure: Measure) -> np.ndarray:
 
 
 def reading_options(workspace: Workspace) -> dict[str, Any]:
-    """Switches for a file that could be read in two ways. They stay out of the link."""
-    choices = {"decimal": DECIMAL_MARKS, "date_order": DATE_ORDERS}
-    options: dict[str, Any] = {}
-    for name, values in choices.items():
-        labels = {None: plain("automatic")} | {value: plain(f"score.{name}.{at}") for at, value in enumerate(values)}
-        key = f"{name}#{workspace.received}"
-        options[name] = st.sidebar.selectbox(t(f"score.{name}"), list(labels), format_func=labels.__getitem__, key=key)
-    sheet = st.sidebar.text_input(t("score.sheet"), key=f"sheet#{workspace.received}", placeholder=plain("automatic"))
-    return options | {"sheet": sheet or None}
+    """Switches for a file that could be read in two ways. They stay with the file, and out of the link."""
+    content = workspace.files["score"][1]
+    if workspace.score_options[0] is not content:
+        workspace.score_options = (content, dict.fromkeys(("decimal", "date_order", "sheet"), ""))
+    options = workspace.score_options[1]
+
+    def tied(name: str) -> dict[str, Any]:
+        key = f"{name}#{workspace.received}.{text.language()}"
+        st.session_state[key] = options[name]
+
+        def keep() -> None:
+            options[name] = st.session_state[key]
+
+        return {"label": t(f"score.{name}"), "key": key, "on_change": keep}
+
+    for name, values in {"decimal": DECIMAL_MARKS, "date_order": DATE_ORDERS}.items():
+        labels = {"": plain("automatic")} | {value: plain(f"score.{name}.{at}") for at, value in enumerate(values)}
+        st.sidebar.selectbox(options=list(labels), format_func=labels.__getitem__, **tied(name))
+    st.sidebar.text_input(placeholder=plain("automatic"), **tied("sheet"))
+    return {name: value for name, value in options.items() if value}
 
 
-def result(in_use: ModelInUse, workspace: Workspace) -> tuple[Table, Scored]:
+def result(data: Data, in_use: ModelInUse, workspace: Workspace) -> tuple[Table, Scored]:
     options, content = reading_options(workspace), workspace.files["score"][1]
-    key = (workspace.received, options, in_use.problem.digest, in_use.name, in_use.settings)
+    loaded = upload.current() if data.name == UPLOAD else None
+    first = loaded.reading if loaded else None
+    key = (workspace.received, options, first and first.digest, in_use.problem.digest, in_use.name, in_use.settings)
     if workspace.scored is None or workspace.scored[0] != key:
         workspace.scored, model = None, in_use.model
         errors = None if in_use.problem.classes else in_use.held_out.errors
         with queue.turn(queue.ANALYSIS_LANE), st.spinner(t("score.working")):
             memory.check_room(content)
-            table = read_like(in_use.problem, io.BytesIO(content), **options)
+            table = read_like(in_use.problem, io.BytesIO(content), first.table if first else None, **options)
             scored = score(model, table.frame)
         workspace.scored = key, (table, scored.with_intervals(errors) if errors else scored)
     return workspace.scored[1]
@@ -67,10 +81,13 @@ def show_scored(name: str, read: Table, scored: Scored) -> None:
     if problems := [*read.doubts, *scored.notes]:
         st.warning("\n".join(f"- {say(note)}" for note in problems))
     with st.container(horizontal=True):
-        st.download_button("CSV", partial(to_csv, table, language), f"{stem}.csv", "text/csv", key="csv", **DOWNLOAD)
-        st.download_button("Excel", partial(to_xlsx, table), f"{stem}.xlsx", key="xlsx", **DOWNLOAD)
-    added = list(table.columns[len(read.frame.columns) :])
-    page.table(table.head(EXAMPLE_ROWS * 5)[[*added, *read.frame.columns[:EXAMPLE_ROWS]]], height=250)
+        as_csv, as_xlsx = (partial(write, read, scored, language) for write in (scored_csv, scored_xlsx))
+        st.download_button("CSV", as_csv, f"{stem}.csv", "text/csv", key="csv", **DOWNLOAD)
+        st.download_button("Excel", as_xlsx, f"{stem}.xlsx", key="xlsx", **DOWNLOAD)
+    assert read.cells is not None
+    own = read.cells.iloc[:ROWS_TO_SHOW, :COLUMNS_TO_SHOW].astype("str")
+    added = table.iloc[:ROWS_TO_SHOW, len(read.frame.columns) :]
+    page.table(added.join(own.set_axis(read.frame.columns[:COLUMNS_TO_SHOW], axis=1)), height=250)
     page.notes(note for note in read.notes if not note.id.startswith("tables.check."))
 
 
@@ -82,7 +99,7 @@ def show(data: Data, workspace: Workspace) -> None:
     receive(workspace, "score")
     if "score" in workspace.files:
         try:
-            read, scored = result(in_use, workspace)
+            read, scored = result(data, in_use, workspace)
         except InputError as error:
             st.error(t("score.failed", file=workspace.files["score"][0], cause=say(error.note)))
         else:
@@ -91,11 +108,12 @@ def show(data: Data, workspace: Workspace) -> None:
             samples[plain("score.new")] = outputs
         if st.sidebar.button(t("score.remove"), icon=":material/delete:", key="forget"):
             workspace.scored = None
+            workspace.score_options = (None, {})
             del workspace.files["score"]
             st.rerun()
     if len(samples) == 1:
         page.reading(t("score.invitation", columns=problem.predictors))
-        example = partial(to_csv, problem.frame[problem.predictors].head(EXAMPLE_ROWS), text.language())
+        example = partial(example_file, problem, text.language())
         st.download_button(t("score.example"), example, plain("score.example.name"), "text/csv", **DOWNLOAD)
     quality = warn_if_weak(in_use)
     edges, shares = spread(*(values * outcome.factor for values in samples.values()))

@@ -18,6 +18,7 @@ class Workspace:
     files: dict[str, tuple[str, bytes]] = field(default_factory=dict)  # a name and its content, by what it is for
     received: int = 0  # files so far
     scored: tuple[Any, Any] | None = None  # the second file's result, after what it was made from
+    score_options: tuple[bytes | None, dict[str, str]] = (None, {})  # the second file, and how to read it
     message: str = ""  # to show once
 
 

@@ -8,7 +8,8 @@ import pytest
 
 import mlcore
 from mlcore.proposals import propose_target
-from mlcore.scenarios.scoring import read_like, score
+from mlcore.scenarios.scoring import score
+from mlcore.scenarios.second_file import read_like
 
 ROWS = 300
 ROW = np.arange(ROWS)

@@ -19,7 +19,7 @@ from mlcore.export.spreadsheet import to_csv, to_xlsx
 from mlcore.source import quoted
 from tests.export.cases import setup_of
 
-FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "\t=1", " =1", "a;=1"]
+FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "\t=1", " =1", "a;=1", "x,=1+1", 'x,"=1+1']
 quickly = settings(derandomize=True, deadline=None, database=None)
 
 
@@ -28,7 +28,7 @@ def cells(data, separator=","):
 
 
 def is_live(cell):
-    return cell.lstrip().startswith(tuple("=+-@")) and not re.fullmatch(r"-[\d.,e+-]+(?<!\+1)", cell)
+    return cell.lstrip().startswith(tuple("=+-@")) and not re.fullmatch(r"-|[-+][\d.,]+(e[-+]?\d+)?", cell.strip())
 
 
 def test_csv_follows_the_language():
@@ -46,7 +46,7 @@ def test_every_kind_of_decimal_gets_its_comma(dtype):
 
 
 @pytest.mark.parametrize("dtype", ["str", "object", "category"])
-@pytest.mark.parametrize(("language", "separator"), [("en", ","), ("pt", ";"), ("en", ";")])
+@pytest.mark.parametrize(("language", "separator"), [("en", ","), ("pt", ";"), ("en", ";"), ("pt", ",")])
 def test_csv_holds_no_formula(dtype, language, separator):
     frame = pd.DataFrame({"n": 1, "=name": pd.Series(FORMULAS, dtype=dtype)})
     rows = cells(to_csv(frame, language), separator)
@@ -88,11 +88,11 @@ def test_the_data_file_holds_no_formula_and_the_very_numbers():
 
 
 @quickly
-@given(st.text("=+-@;'\" \t\na"))
+@given(st.text("=+-@;'\" \t\na,"))
 def test_guarded_text_is_inert_and_comes_back(text):
     assert re.sub(GUARD, r"\1", guarded(text)) == text
     assert guarded(text).strip()
-    assert not any(is_live(part) for part in guarded(text).split(";"))
+    assert not any(is_live(part) for part in re.split("[;,\t\n]", guarded(text)))
 
 
 @quickly

@@ -169,6 +169,17 @@ def test_a_second_file_is_scored_and_a_bad_one_names_its_column():
     assert "no column named ` distancia_km `" in app.error[0].value
 
 
+def test_a_second_file_keeps_its_own_reading_through_a_change_of_view():
+    app = open_page("what_if", view="score", data="cars")
+    drop(app, "score", "new.csv", b"speed,who\n12.000,Ana\n")
+    before = app.dataframe[0].value.iloc[0, 0]
+    next(box for box in app.selectbox if box.key.startswith("decimal")).set_value(",").run()
+    switched = app.dataframe[0].value.iloc[0, 0]
+    for key in [key for key in app.session_state.filtered_state if key.startswith("decimal")]:
+        del app.session_state[key]  # as Streamlit does when another view hides the widget
+    assert app.run().dataframe[0].value.iloc[0, 0] == switched != before
+
+
 def test_a_second_file_beside_a_sample_adds_nothing_of_its_own_to_the_shared_cache():
     app = open_page("what_if", view="score", data="cars")
     drop(app, "score", "first.csv", b"speed,who\n10,Ana\n12,Bia\n")

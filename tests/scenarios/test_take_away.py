@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 import mlcore
 from mlcore import InputError, Measure, Scale, SetTo, Shift
 from mlcore.scenarios.saved import Saved
-from mlcore.scenarios.scoring import read_like, score
+from mlcore.scenarios.scoring import score
+from mlcore.scenarios.second_file import read_like
 from mlcore.scenarios.segments import Between, OneOf, Scenario
 from tests.scenarios.test_what_if import FRAME, MODEL, shop
 

@@ -1,0 +1,45 @@
+"""A scored file on its way back: the user's cells as they came, and then the predictions."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from mlcore.export.spreadsheet import to_csv, to_xlsx
+from mlcore.scenarios.scoring import Scored
+from mlcore.scenarios.second_file import match_names
+from mlcore.tables import Table
+
+PLAIN_NUMBER = r"-?(0|[1-9]\d{0,10})([.,]\d+)?"  # Excel shows a longer whole number as 1.2E+11
+
+
+def scored_csv(table: Table, scored: Scored, language: str) -> bytes:
+    """As CSV, in the format of the file's own decimals, so that all have one mark. Without any, in the language's."""
+    commas = points = 0
+    for _, written, numbers in _typed_numbers(table):
+        commas += written[numbers.notna()].str.contains(",", regex=False).sum()
+        points += written[numbers.notna()].str.contains(".", regex=False).sum()
+    style = language if commas == points else "pt" if commas > points else "en"
+    return to_csv(scored.table(language, table.cells), style)
+
+
+def scored_xlsx(table: Table, scored: Scored, language: str) -> bytes:
+    """As a workbook. A text file's numbers become numbers, unless that would respell a code such as 1.10 or 1E5."""
+    assert table.cells is not None
+    cells = table.cells.copy(deep=False)
+    amounts = match_names(scored.problem.predictors, table.frame.columns).values()
+    for position, written, numbers in _typed_numbers(table):
+        is_exact = numbers.notna() & ~written.str.contains(r"[.,]\d*0$|^-0$|.{17}")
+        if table.frame.columns[position] in amounts or (is_exact | (written == "")).all():
+            cells.isetitem(position, written.astype(object).mask(numbers.notna(), numbers))
+    return to_xlsx(scored.table(language, cells))
+
+
+def _typed_numbers(table: Table) -> Iterator[tuple[int, pd.Series, pd.Series]]:
+    """Each number column of a text file: its position, its cells, and their values where they are plain decimals."""
+    assert table.cells is not None
+    for position, (name, kind) in enumerate(table.types.items()):
+        if kind == "number" and table.encoding is not None:
+            written = table.cells.iloc[:, position].astype("str").fillna("")
+            numbers = written.where(written.str.fullmatch(PLAIN_NUMBER)).str.replace(",", ".").astype(float)
+            read = table.frame[name]
+            yield position, written, numbers.where((numbers == read) | read.isna())  # 1.500 may have meant 1500
