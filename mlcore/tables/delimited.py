@@ -129,7 +129,8 @@ def _are_rows(lines: list[list[str]], width: int) -> bool:
     if width < 2 or len(full) < 0.8 * len(lines):
         return False
     columns = zip(*full, strict=True)
-    return len(full) > 3 or any(all(is_number(cell.strip('" ')) for cell in column) for column in columns)
+    is_ditto = '"' in lines[0] and '"' in lines[-1]
+    return len(full) > 3 or is_ditto or any(all(is_number(cell.strip('" ')) for cell in column) for column in columns)
 
 
 def _with_plain_quotes(lines: list[str], numbers: list[int], separator: str, width: int) -> Grid:

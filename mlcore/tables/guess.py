@@ -20,7 +20,7 @@ STRAY_SHARE = 0.1
 FEW_VALUES = 10
 DATE_NAME = re.compile(
     r"(?<![a-z])(?<!to.)(?<!per.)(?<!por.)(date|data|dt|fecha|datum|vencimento|nascimento|emiss[ãa]o)(?![a-z])"
-    r"|(?-i:[a-z]Date)$|^(dia|day)$",
+    r"|(?-i:[a-z]Date)$|^(dia|day|when|quando|per[ií]odo?|m[eê]s|month|week|semana|timestamp|datetime)$",
     re.I,
 )
 USUAL_DATES = np.array(["1900", "2060"], "datetime64[us]")

@@ -12,6 +12,7 @@ HIGH_CODES = {code for nines in NINES for code in (nines, nines - 1, nines - 2, 
 HIGH_CODES |= {7, 8, 9, 99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99}
 CODES = frozenset(HIGH_CODES | {-code for code in (*HIGH_CODES, *range(1, 7), 100, 200, 1000, 32768)})
 NEIGHBOURS = 5
+MANY = 8
 REAL, DOUBTFUL, MISSING = range(3)
 
 
@@ -87,11 +88,15 @@ def _judge(codes: np.ndarray, repeats: np.ndarray, rest: np.ndarray, counts: np.
     span = abs(rest[0] - rest[-1])
     step = np.median(np.abs(np.diff(rest[: NEIGHBOURS + 1])))
     is_repeated = repeats.sum() > 1 and counts.sum() >= NEIGHBOURS
-    is_heaped = count >= 3 and count >= 3 * np.median(counts[:NEIGHBOURS]) and len(rest) > 2 * NEIGHBOURS
+    usual_count = np.median(counts[:NEIGHBOURS])
+    is_heaped = count > NEIGHBOURS and count >= 4 * usual_count and len(rest) > 2 * NEIGHBOURS
+    absent = (gap / step - 1) * min(usual_count, counts[0])  # the values that a gap as full as its edge would hold
     if code < 0 <= rest.min() and -code != rest.max():  # the only negative values, in a scale that is not -1, 0, 1
-        if (is_repeated and (gap > 1.5 * step or is_heaped) and len(rest) > 2) or -code in NINES:
+        is_alone = len(codes) == 1
+        if -code in NINES or (count > 1 and len(rest) > 2 and absent >= MANY) or (is_alone and is_heaped):
             return MISSING
-        if gap <= 2 * span and (len(codes) == 1 or gap > step):
+        is_run = not is_alone and np.median(np.diff(codes)) <= step >= gap  # -3, -2 and -1 lead up to 0
+        if gap <= 2 * span and not is_run and (count > 1 or absent >= MANY or counts[0] >= MANY):
             return DOUBTFUL
     # A few round amounts, such as 10 and 20, leave room for a real 99. A scale or a measurement does not.
     is_dense = step == 1 or len(rest) > 2 * NEIGHBOURS or code < 0

@@ -84,13 +84,19 @@ def clock_hours(text: pa.Array) -> tuple[np.ndarray, bool]:
     hours = first + second / 60 + third / 3600
     is_long = matches(parts[2], ".") & (hours > 0)
     is_short = matches(parts[2], "^$") & (hours > 0)
-    # Beside 1:00:20, the cell 59:10 is in hours or in minutes: whichever brings it nearer, as a ratio.
-    in_minutes = is_long.any() and is_short.any() and np.median(hours[is_short]) > 60**0.5 * np.median(hours[is_long])
+    in_minutes = is_long.any() and is_short.any() and _are_minutes(hours[is_short], hours[is_long])
     if in_minutes:
         hours = np.where(is_short, hours / 60, hours)
     signs = np.where(matches(sign, f"[{MINUS}]"), -1, 1)
     # Python writes minus one hour as "-1 day, 23:00:00".
     return np.where(matches(days, "."), signs * 24 * as_floats(days) + hours, signs * hours), bool(in_minutes)
+
+
+def _are_minutes(short: np.ndarray, long: np.ndarray) -> bool:
+    """Whether times of two parts, here read as hours, are minutes and seconds beside those of three parts."""
+    ratio = np.median(short) / np.median(long)
+    from_stopwatch = long.min() >= 1 and np.median(long) < 4 and short.max() < 60  # it shows hours once there are any
+    return bool(ratio > (1.5 if from_stopwatch else 60**0.5))  # past the root of 60, minutes bring the two nearer
 
 
 def written_numbers(text: pa.Array) -> tuple[Readings, list[str]]:

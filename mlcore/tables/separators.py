@@ -15,11 +15,18 @@ def usual_width(rows: list[list[str]]) -> tuple[int, int]:
     return max(counts.items(), key=lambda item: (item[1], item[0]), default=(1, 0))
 
 
+def _first_cells(lines: list[str], separator: str) -> list[list[str]]:
+    """A trial of a separator. The wrong one may cut a long text into thousands of cells, so it stops at a hundred."""
+    if not any(separator in line for line in lines):
+        return []
+    return split_lines([separator.join(line.split(separator, 100)[:100]) for line in lines], separator)
+
+
 def find_separator(lines: list[str]) -> str:
     """The character that cuts most lines into the same number of fields."""
     if declared := re.fullmatch(r'"?sep=([\t;|,:~^ ])"?[\t;|,]*', lines[0] if lines else "", re.I):
         return declared[1]
-    splits = {each: split_lines(lines, each) if each in "".join(lines) else [] for each in SEPARATORS}
+    splits = {each: _first_cells(lines, each) for each in SEPARATORS}
     even = {separator: usual_width(rows)[1] for separator, rows in splits.items()}
     best = max(SEPARATORS, key=lambda separator: even[separator])
     if best == ";" and lines[0].endswith(",") and even[","] == len(lines):
@@ -35,7 +42,7 @@ def find_separator(lines: list[str]) -> str:
     if lines and best not in lines[0]:
         if all(is_number(line.strip()) or "," not in line for line in lines[1:]) and best == ",":
             return NO_SEPARATOR
-        words = split_lines(lines, " ")
+        words = _first_cells([" ".join(line.split()) for line in lines], " ")
         width, count = usual_width(words)
         if count >= max(2, len(words) - 1) and len(words[0]) >= max(2, width - 1) and any(map(is_number, words[-1])):
             return " "

@@ -7,9 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from mlcore.notes import InputError
 from mlcore.tables import limits
 
 NO_SEPARATOR = "\x1f"  # cuts nothing, so the file has one column
+MOST_PARSED_COLUMNS = 50_000
 
 
 def split_cells(data: bytes, separator: str, width: int) -> tuple[list[pa.Array], np.ndarray]:
@@ -39,6 +41,8 @@ def split_cells(data: bytes, separator: str, width: int) -> tuple[list[pa.Array]
     widths = np.full(len(table) + sum(map(len, places.values())), width)
     if places:
         limits.check_shape(0, max(places), limits.MARGIN_ROWS)
+        if sum(places) > MOST_PARSED_COLUMNS:  # rows of hundreds of different widths
+            raise InputError("tables.not_a_table")
         limits.check_unpacked(4 * len(widths) * max(places))
         for count, rows in places.items():
             widths[rows] = count

@@ -175,8 +175,8 @@ def test_a_second_file_keeps_its_own_reading_through_a_change_of_view():
     before = app.dataframe[0].value.iloc[0, 0]
     next(box for box in app.selectbox if box.key.startswith("decimal")).set_value(",").run()
     switched = app.dataframe[0].value.iloc[0, 0]
-    for key in [key for key in app.session_state.filtered_state if key.startswith("decimal")]:
-        del app.session_state[key]  # as Streamlit does when another view hides the widget
+    control(app, "view").set_value("case").run()
+    control(app, "view").set_value("score")
     assert app.run().dataframe[0].value.iloc[0, 0] == switched != before
 
 

@@ -67,6 +67,7 @@ def test_a_code_that_may_be_real_is_kept_with_a_doubt(real, codes):
         [-1, 0, 1] * 9,
         [-1, 1] * 9,
         [*range(-3, 25)] * 2,
+        [-3, -2, -2, -1, -1, -1, *range(2, 60, 2)],
         [3, 4, 4, 5, 6, 8, 8] * 9,
         [*range(100, 1000, 7), 999],
     ],
@@ -84,6 +85,7 @@ def test_codes_must_be_a_list_of_numbers():
     ("cells", "minutes"),
     [
         (["59:10", "1:00:20", "45:00"], [59 + 1 / 6, 60 + 1 / 3, 45]),
+        (["2:30", "4:00", "1:05:00"], [2.5, 4, 65]),
         (["08:30", "09:15:30", "17:00"], [510, 555.5, 1020]),
         (["-06:40", "20:38", "−00:30", "+1:00"], [-400, 1238, -30, 60]),
         (["0 days 01:30:00", "2 days, 0:00:00", "-1 days +23:00:00"], [90, 2880, -60]),
@@ -109,6 +111,10 @@ def test_two_stray_quotes_swallow_no_row(places, separator, in_words):
     table = read("".join(f"{name}{separator}{units}\n" for units, name in [("units", "who"), *enumerate(names)]))
     assert table.frame.to_dict("list") == {"who": names, "units": list(range(30))}
     assert table.doubts[0].values["lines"] == sorted(place + 2 for place in places)
+
+
+def test_a_long_text_does_not_hide_the_separator():
+    assert read("Title\na\tb\n" + "".join(f"{n}\t{'0.5, ' * (2500 + n)}\n" for n in range(9))).frame.shape == (9, 2)
 
 
 def test_an_address_of_two_lines_is_one_cell():
