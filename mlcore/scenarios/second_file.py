@@ -117,6 +117,7 @@ def _as_learnt(problem: Problem, table: Table, names: dict[str, str], first: Tab
     assert table.cells is not None
     frame = table.frame.copy(deep=False)
     notes = _about(table.notes, set(names.values()))
+    notes = [note for note in notes if note.id != "tables.code_kept"]
     for name, levels in problem.schema.levels.items():
         written = table.cells.iloc[:, frame.columns.get_loc(names[name])].astype("str")
         exact = {inert(level): level for level in levels} | {level: level for level in levels}

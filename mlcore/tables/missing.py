@@ -25,13 +25,13 @@ def without_codes(
         codes = dict.fromkeys(codes, False) | {float(code): True for code in given if (values == code).any()}
     missing = [code for code in codes if codes[code]]
     kept = [code for code in codes if not codes[code]]
-    if kept and given is None:
-        notes.append(Note("tables.check.code_kept", column=name, codes=[*map(spelled, kept)]))
+    prefix = "tables.check" if given is None else "tables"  # the user's own decision is no doubt
+    if kept:
+        notes.append(Note(f"{prefix}.code_kept", column=name, codes=[*map(spelled, kept)]))
     if not missing:
         return values, codes
     is_code = np.isin(values, missing)
-    id = "tables.check.code_missing" if given is None else "tables.code_missing"
-    notes.append(Note(id, column=name, codes=[*map(spelled, missing)], count=int(is_code.sum())))
+    notes.append(Note(f"{prefix}.code_missing", column=name, codes=[*map(spelled, missing)], count=int(is_code.sum())))
     return np.where(is_code, np.nan, values), codes
 
 

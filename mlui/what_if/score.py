@@ -44,7 +44,6 @@ def reading_options(workspace: Workspace) -> dict[str, Any]:
 
     def tied(name: str) -> dict[str, Any]:
         key = f"{name}#{workspace.received}.{text.language()}"
-        st.session_state[key] = options[name]
 
         def keep() -> None:
             options[name] = st.session_state[key]
@@ -53,8 +52,9 @@ def reading_options(workspace: Workspace) -> dict[str, Any]:
 
     for name, values in {"decimal": DECIMAL_MARKS, "date_order": DATE_ORDERS}.items():
         labels = {"": plain("automatic")} | {value: plain(f"score.{name}.{at}") for at, value in enumerate(values)}
-        st.sidebar.selectbox(options=list(labels), format_func=labels.__getitem__, **tied(name))
-    st.sidebar.text_input(placeholder=plain("automatic"), **tied("sheet"))
+        index = list(labels).index(options[name])
+        st.sidebar.selectbox(options=list(labels), index=index, format_func=labels.__getitem__, **tied(name))
+    st.sidebar.text_input(value=options["sheet"], placeholder=plain("automatic"), **tied("sheet"))
     return {name: value for name, value in options.items() if value}
 
 

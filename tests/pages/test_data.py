@@ -252,3 +252,12 @@ def test_a_skipped_total_can_be_brought_back():
     assert len(app.session_state["upload"].reading.table.frame) == 60
     frame = pick(app, "all_rows", True).session_state["upload"].reading.table.frame
     assert "Total" in set(frame["Distrito"])
+
+
+def test_the_encoding_and_the_codes_for_missing_can_be_switched():
+    rows = "".join(f"{999 if n < 3 else 20 + n};{'Belém' if n % 2 else 'Rio'};{n * 7 % 11}\n" for n in range(40))
+    app = with_file(f"age;city;y\n{rows}".encode("cp850"))
+    assert loaded(app).problem.frame["age"].isna().sum() == 3
+    pick(app, "encoding", "cp850")
+    frame = loaded(pick(app, "missing_codes:age", [])).problem.frame
+    assert (frame["city"][1], frame["age"][0]) == ("Belém", 999)

@@ -45,7 +45,7 @@ INCOMES = RANDOM.integers(900, 9000, 80).tolist()
 )
 def test_a_code_far_from_the_rest_is_missing_and_can_be_switched(real, codes):
     assert column(codes + real) == ([None] * len(codes) + real, {"check.code_missing"})
-    assert column(codes + real, missing_codes={"x": []}) == (codes + real, set())
+    assert column(codes + real, missing_codes={"x": []}) == (codes + real, {"code_kept"})
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_a_code_that_may_be_real_is_kept_with_a_doubt(real, codes):
         [-1, 0, 1] * 9,
         [-1, 1] * 9,
         [*range(-3, 25)] * 2,
-        [-3, -2, -2, -1, -1, -1, *range(2, 60, 2)],
+        [-3, -2, -2, -1, -1, -1, *range(0, 60, 2)],
         [3, 4, 4, 5, 6, 8, 8] * 9,
         [*range(100, 1000, 7), 999],
     ],
