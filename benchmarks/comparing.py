@@ -1,4 +1,4 @@
-"""`mlcore.compare`, tuning and refits included, against a plain loop over the same six models untuned."""
+"""`mlcore.compare`, tuning and refits included, against a plain loop over six of its seven models, untuned."""
 
 from collections.abc import Iterator
 from time import perf_counter

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from mlcore.notes import InputError
-from mlcore.problem import Problem
+from mlcore.problem import Problem, Task
 from mlcore.wording import Phrase
 
 Settings = dict[str, Any]  # hyperparameters by name
@@ -44,7 +44,7 @@ class Parameter:
     above_low: bool = False  # `low` itself is not valid
     log: bool = False  # the notches are geometric
     higher_is_simpler: bool = False
-    classes_only: bool = False  # it makes no difference to a regression
+    task: Task | None = None  # the only one to which it makes a difference
 
     def default_for(self, problem: Problem) -> Any:
         return self.default(problem) if callable(self.default) else self.default

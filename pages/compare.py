@@ -8,6 +8,7 @@ import streamlit as st
 from mlcore.comparison import grids
 from mlcore.comparison.assessment import Assessment, assess
 from mlcore.comparison.ranking import try_grid
+from mlcore.comparison.recent_past import recent_past
 from mlcore.comparison.validation import FAIR_METRICS, FOLDS, ValidationPlan, make_plan
 from mlcore.models import MODELS
 from mlcore.parameters import Settings
@@ -50,12 +51,14 @@ def show_ranking(test: Assessment, ranking: pd.DataFrame, notes: list[str], data
     plan, best = test.plan, ranking.iloc[0]
     rivals = [t(f"model.{name}") for name in ranking["model"][1:][ranking["tied"][1:]]]
     verdict, evidence = runner.worded(test.verdict).split(". ", 1)
+    recent = cached(recent_past, plan)
     page.reading(
         t("reading.tied" if rivals else "reading.ahead", model=t(f"model.{best['model']}"), rivals=rivals),
         f"**{verdict}.** {evidence}",
+        runner.worded(recent.verdict(test)) if recent else "",
         "" if (test.model, test.settings) == (best["model"], best["settings"]) else t("reading.own_choice"),
     )
-    draw_ranking(ranking, plan.metric)
+    draw_ranking(ranking, plan.metric, recent)
     if notes:
         st.caption("\\* " * bool(ranking["screened"].any()) + " ".join(notes))
     same = {"rows": len(data.problem), "noise": data.noise, "seed": plan.seed} if data.simulation else {}

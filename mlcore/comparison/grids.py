@@ -44,4 +44,4 @@ def values_to_tune(plan: ValidationPlan, model: str, name: str) -> list[Any]:
 
 def adjustable(plan: ValidationPlan, model: str) -> list[str]:
     """The model's hyperparameters that make a difference to this task."""
-    return [each.name for each in MODELS[model].parameters if not each.classes_only or plan.problem.classes]
+    return [each.name for each in MODELS[model].parameters if each.task in (None, plan.problem.task)]

@@ -9,6 +9,7 @@ import pandas as pd
 
 from mlcore.comparison.assessment import Assessment, assess, margin
 from mlcore.comparison.grids import grid_for
+from mlcore.comparison.recent_past import RecentPast, recent_past
 from mlcore.comparison.validation import ValidationPlan, make_plan
 from mlcore.fitting import Fitted, fit
 from mlcore.metrics import METRICS, mean_and_error
@@ -41,6 +42,7 @@ class Comparison:
     best: Fitted  # the winner, refitted on all rows
     test: Assessment  # the winner, fitted on the training rows and scored on the test rows
     notes: tuple[Note, ...]
+    recent_past: RecentPast | None = None  # the second baseline, where rows run in time
 
     def __repr__(self) -> str:
         scores = self.ranking[["model", "mean", "std_err", "behind", "tied"]].to_string(
@@ -72,6 +74,7 @@ def compare(
 
     Returns:
         The `ranking`, the `best` model refitted on all rows, its `test` score, a `verdict` and `notes`.
+        With a time column, also the scores of repeating the `recent_past`.
 
     >>> import mlcore, pandas as pd
     >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
@@ -85,7 +88,9 @@ def compare(
     ranking = rank(plan, entries)
     winner, settings = ranking["model"][0], ranking["settings"][0]
     test = assess(plan, winner, settings)
-    return Comparison(ranking, fit(problem, winner, seed=seed, **settings), test, notes_of(plan, entries))
+    recent = recent_past(plan)
+    notes = (*([recent.verdict(test)] if recent else []), *notes_of(plan, entries))
+    return Comparison(ranking, fit(problem, winner, seed=seed, **settings), test, notes, recent)
 
 
 def try_grid(plan: ValidationPlan, model: str, grid: dict[str, Any]) -> Tuning:

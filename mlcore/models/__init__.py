@@ -1,6 +1,6 @@
 """The registry. Each model is one file with one record (see `record.Model`), and one line here."""
 
-from mlcore.models import baseline, boosting, forest, knn, linear, tree
+from mlcore.models import additive, baseline, boosting, forest, knn, linear, tree
 from mlcore.models.record import Model
 from mlcore.notes import InputError
 
@@ -10,6 +10,7 @@ MODELS = {
     for model in (
         baseline.BASELINE,
         linear.LINEAR,
+        additive.ADDITIVE,
         knn.KNN,
         tree.TREE,
         forest.FOREST,

@@ -36,7 +36,7 @@ PARAMETERS = (
     Parameter("min_leaf", "min_samples_leaf", "whole", None, range(1, 51), low=1, high=10**9, higher_is_simpler=True),
     Parameter("max_leaves", "max_leaf_nodes", "whole", None, range(2, 41), low=2, high=10**6),
     Parameter("mtry", "max_features", "whole", None, column_counts, low=1),
-    Parameter("impurity", "criterion", "choice", "gini", ("gini", "entropy"), classes_only=True),
+    Parameter("impurity", "criterion", "choice", "gini", ("gini", "entropy"), task="classification"),
 )
 
 

@@ -16,13 +16,9 @@ CLOSE = 0.5
 MOST_LEVELS = 6
 
 
-def unit_of(problem: Problem) -> str | None:
-    return getattr(problem, "unit", None)
-
-
 def sampled_columns(problem: Problem, names: Sequence[str]) -> dict[str, Column]:
     """Some rows in a random order. In a large panel they come from a few units, so that each has several."""
-    frame, unit = problem.frame, unit_of(problem)
+    frame, unit = problem.frame, problem.unit
     most = int(np.clip(MOST_CELLS // len(names), 200, MOST_ROWS))
     rows = shuffled_rows(len(frame), most)
     if unit and len(frame) > most:

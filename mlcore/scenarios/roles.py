@@ -10,7 +10,7 @@ from mlcore.checks.formula import Formula, Values
 from mlcore.columns import Column
 from mlcore.notes import InputError, Note
 from mlcore.problem import Problem
-from mlcore.scenarios.companions import close_to, sampled_columns, set_by, unit_of
+from mlcore.scenarios.companions import close_to, sampled_columns, set_by
 from mlcore.scenarios.ties import Step, made_from, plan_steps, tied_to
 
 
@@ -134,9 +134,9 @@ def check_request(problem: Problem, levers: list[str], follows: list[str], fixed
 
 
 def set_by_levers(problem: Problem, levers: list[Column], columns: list[Column]) -> dict[str, Note]:
-    unit = unit_of(problem)
+    unit = problem.unit
     candidates = [column for column in columns if column.name not in (unit, problem.time)]
-    categories = [lever for lever in levers if lever.kind == "text" or lever.name == unit]
+    categories = [lever for lever in levers if lever.kind == "text"]
     return {
         name: Note("roles.set_by", column=name, lever=lever.name)
         for lever in categories
@@ -154,7 +154,7 @@ def step_reason(step: Step, name: str) -> Note:
 
 def close_reasons(problem: Problem, columns: dict[str, Column], levers: list[str], held: list[str]) -> dict[str, Note]:
     """No lever causes a date or a unit, so neither is ever close."""
-    unit = unit_of(problem)
+    unit = problem.unit
     candidates = [columns[name] for name in held if name not in (unit, problem.time) and columns[name].kind != "date"]
     found = close_to([columns[name] for name in levers], candidates, columns[unit] if unit else None)
     reasons = {}

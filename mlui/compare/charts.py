@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from mlcore.comparison.dependence import Dependence
+from mlcore.comparison.recent_past import RecentPast
 from mlcore.comparison.thresholds import Thresholds
 from mlcore.models.baseline import BASELINE
 from mlcore.schema import Kind
@@ -19,13 +20,16 @@ RANKING_HEIGHT = 320
 MOST_CURVES = 30
 
 
-def draw_ranking(ranking: pd.DataFrame, metric: str) -> None:
-    """Each model's score, and beside it the paired difference to the best."""
+def draw_ranking(ranking: pd.DataFrame, metric: str, recent: RecentPast | None = None) -> None:
+    """Each model's score and that of the recent past, and beside them the paired differences to the best."""
     names = [plain(f"model.{row.model}") + "*" * row.screened for row in ranking.itertuples()]
     table, unit = ranking.assign(name=names), plain(f"metric.{metric}")
     left, right = st.columns(2)
     with left:
         mean, error = table["mean"].to_numpy(), table["std_err"].to_numpy()
+        if recent:
+            names = [*names, plain("series.recent_past")]
+            mean, error = np.append(mean, recent.mean), np.append(error, recent.std_err)
         draw_estimates("ranking", names, mean, mean - error, mean + error, unit, height=RANKING_HEIGHT)
     # A baseline that is far behind would squeeze the differences that matter.
     rivals = table[(table["model"] != BASELINE.name) | table["tied"] | (len(table) < 3)]

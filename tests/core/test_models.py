@@ -30,7 +30,7 @@ VALUES = {  # out of order and with a repeat
     "trees": [7, 1, 12, 7],
 }
 VARIANTS = [
-    *((name, {}) for name in MODELS if MODELS[name].axis),
+    *((name, {}) for name in MODELS if MODELS[name].axis and name != "additive"),  # see test_additive.py
     ("linear", {"mixture": 0}),
     ("linear", {"mixture": 0.4}),
     ("knn", {"dist_power": 1, "standardize": False}),

@@ -25,7 +25,7 @@ PENALISED = {"penalty": 0.05, "mixture": 0.5}
 
 def close_to_app(setup):
     # XGBoost answers in 32 bits, and the penalised solvers stop at a tolerance.
-    tolerance = 1e-6 if setup.model in ("boosting", "linear") else 1e-9
+    tolerance = 1e-6 if setup.model in ("boosting", "linear", "additive") else 1e-9
     return pytest.approx(app_scores(setup), rel=tolerance, abs=1e-12, nan_ok=True)
 
 
@@ -85,6 +85,11 @@ def test_every_hyperparameter_chosen_and_tuned(execute, model, name):
     settings = QUICK.get(model, {}) | ({"penalty": 0.5} if model == "linear" else {}) | {name: values[1]}
     metric = "log_loss" if question.classes else "rmse"
     check_tuning(execute, setup_of(question, model, settings, "folds", {name: values}, [metric]))
+
+
+@pytest.mark.parametrize("table", ["number_awkward", "two", "three"])
+def test_an_additive_model_with_pairs_and_a_log_link(execute, table):
+    execute(setup_of(table, "additive", {"pairs": 5, "link": "log"}))
 
 
 def check_tuning(execute, setup):

@@ -36,6 +36,20 @@ def test_linear_models_give_the_same_scores(tmp_path, table, settings, scheme):
     assert run_r(setup, tmp_path) == pytest.approx(app_scores(setup), rel=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("table", "settings", "grid"),
+    [
+        ("number_awkward", {"pairs": 5, "link": "log"}, {}),
+        ("number", {"pairs": 3, "bends": 2}, {"penalty": [0.01, 1]}),
+        ("number_plain", {"pairs": 1, "bends": 0}, {}),
+        ("three", {"pairs": 2}, {}),
+    ],
+)
+def test_additive_models_give_the_same_scores(tmp_path, table, settings, grid):
+    setup = setup_of(table, "additive", settings, grid=grid)
+    assert run_r(setup, tmp_path) == pytest.approx(app_scores(setup), rel=1e-6)
+
+
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize(("table", "metric"), [("number", "rmse"), ("two", "accuracy")])
 def test_every_model_lands_near_at_its_defaults(tmp_path, model, table, metric):

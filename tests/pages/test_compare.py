@@ -58,12 +58,12 @@ def test_a_stopped_run_keeps_its_results_and_can_go_on(fits):
     (comparison,) = own["comparisons"].values()
     del comparison.entries["boosting"], comparison.entries["forest"], own["cache"], fits[:]
     comparison.stop()
-    assert "Stopped, with 4 of 6" in text_of(app.run())
-    assert len(dataset(app, "estimates")) == 4
-    assert "Only 4 of the 6" in text_of(app.button("settle").click().run())
+    assert "Stopped, with 5 of 7" in text_of(app.run())
+    assert len(dataset(app, "estimates")) == 5
+    assert "Only 5 of the 7" in text_of(app.button("settle").click().run())
     assert "beats the baseline" in text_of(app)
     assert not fits
-    assert len(dataset(app.button("start").click().run(), "estimates")) == 6
+    assert len(dataset(app.button("start").click().run(), "estimates")) == 7
     assert fits == ["boosting", "forest"]
 
 

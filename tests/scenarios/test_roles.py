@@ -165,3 +165,14 @@ def test_a_possible_mediator_is_pointed_out():
     assert roles.close == ("visits",)
     assert roles.reasons["visits"].values["correlation"] == pytest.approx(frame.tv.corr(frame.visits))
     assert roles_of(frame, "units", ["tv"], follows=["visits"]).close == ()
+
+
+def test_in_a_panel_only_what_moves_within_a_store_is_close():
+    random = np.random.default_rng(0)
+    store = np.repeat(np.arange(3000), 4)
+    size, push = random.normal(0, 5, 3000)[store], random.normal(size=len(store))
+    frame = pd.DataFrame({"store": store.astype(str), "tv": size + push, "visits": push - size / 9, "size": size})
+    frame = frame.assign(staff=size + random.normal(size=len(store)), units=random.normal(size=len(store)))
+    problem = Problem(frame, "units", "regression", list(frame)[:-1], unit="store")
+    assert assign_roles(problem, (), ["tv"]).close == ("visits",)
+    assert assign_roles(problem, (), ["store"]).left_out == ("size",)
