@@ -81,7 +81,7 @@ def methods(problem: Problem, found: Selection, size: int, is_hitters: bool) -> 
     tried, excess = heavy(comparisons.compare_methods, problem)
     names = {method: plain(f"control.method.{method}") for method in tried}
     left, right = st.columns([2, 3])
-    with left:
+    with left.container(key="last_on_phone"):
         draw_effort({names[method]: count for method, count in tried.items()})
     with right:
         series = {names[method]: excess[method].to_numpy() for method in tried}

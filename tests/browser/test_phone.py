@@ -25,7 +25,7 @@ MEASURE = """([chart, dock, views]) => {
   const controls = all(`${dock} [data-testid=stElementContainer], .vega-bind`);
   return {
     head: Math.max(...all(`h1, .st-key-tools, ${views}`).map((each) => box(each).bottom)),
-    chart: box(all(`${chart} :is(svg.marks, canvas)`)[0]),
+    chart: all(`${chart} :is(svg.marks, canvas)`).map(box).sort((one, other) => one.top - other.top)[0],
     reading: box(all("[data-testid=stAlert]")[0]),
     floor: Math.min(innerHeight, ...all(`${dock}:has(input), .vega-bind`).map((each) => box(each).top)),
     controls: controls.length,
