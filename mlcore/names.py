@@ -31,9 +31,15 @@ CALENDAR = vocabulary("date data datetime timestamp year ano yr quarter trimestr
 TIMES = CALENDAR | vocabulary("t time tempo hour hora minute minuto second segundo period periodo")
 LIFE_EVENTS = vocabulary("birth birthday birthdate born dob nascimento nasc hire hired admissao contratacao built")
 YEARS = vocabulary("year yr ano")
-PARTS_OF_A_YEAR = vocabulary("quarter qtr trimestre semester semestre bimestre month mes week wk semana")
-PERIODS = YEARS | PARTS_OF_A_YEAR | vocabulary("date data day dia t time period periodo wave onda round rodada")
-PERIOD_QUALIFIERS = vocabulary("fiscal calendar iso ref referencia competencia sales venda id")
+PARTS_OF_A_YEAR = vocabulary("quarter qtr trimestre semester semestre bimestre month mes week wk weekofyear semana")
+PERIODS = (
+    YEARS
+    | PARTS_OF_A_YEAR
+    | vocabulary("date data day dia t time period periodo wave onda round rodada yearmonth anomes")
+)
+PERIOD_QUALIFIERS = vocabulary(
+    "fiscal calendar iso ref referencia competencia sales venda id start end ending inicio fim"
+)
 CYCLES = vocabulary("weekday dow dayofweek season estacao shift turno")
 THINGS = vocabulary(
     "store shop outlet branch loja filial product produto region regiao dept department departamento firm company "

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from mlcore.fitting import fit
+from mlcore.models import choose_model
+from mlcore.notes import Note
 from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.splits import Split
@@ -37,3 +40,11 @@ class Setup:
     metrics: Sequence[str] = ()
     grid: dict[str, Sequence[Any]] = field(default_factory=dict)
     seed: int = 0
+
+
+def separation_notes(setup: Setup) -> tuple[Note, ...]:
+    """The classes that are separated in the rows that the setup's model learns from, where that spoils its fit."""
+    if not (setup.problem.classes and choose_model(setup.model).is_linear) or setup.settings.get("penalty"):
+        return ()
+    rows = setup.splits[0].train if len(setup.splits) == 1 else None
+    return fit(setup.problem, setup.model, rows=rows, **setup.settings).notes

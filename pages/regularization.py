@@ -10,7 +10,7 @@ from mlcore.metrics import metrics_for
 from mlcore.models.linear import penalties
 from mlcore.parameters import evenly
 from mlcore.problem import Problem
-from mlcore.setup import Setup
+from mlcore.setup import Setup, separation_notes
 from mlcore.teaching.budget import within_budget
 from mlui.charts.bars import draw_bars
 from mlui.charts.canvas import span
@@ -169,7 +169,9 @@ def comparison() -> None:
     problem = cached(columns.with_noise, data.problem, noise, seed)
     splits = cached(mlcore.make_folds, data.problem, folds, seed=seed)
     # Separated classes have no best fit, so a script would stop at other coefficients.
-    scripts = [] if problem.classes else [Setup(problem, "linear", {}, splits, [metric], seed=seed)]
+    unpenalised = Setup(problem, "linear", {}, splits, [metric], seed=seed)
+    scripts = [] if problem.classes else [unpenalised]
+    page.notes(cached(separation_notes, unpenalised))
     page.code(numbers.compare_penalties, mlcore.tuning.nested_scores, *scripts)
 
 

@@ -1,5 +1,6 @@
 """A table's structure in time: one series, or a panel, in which each unit is seen in many periods."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
@@ -15,6 +16,7 @@ FEWEST_PERIODS = 3
 FEWEST_IN_A_SERIES = 12
 FEWEST_VISITS = 2.5  # rows a unit, on average
 MOSTLY = 0.9
+EARLIEST_UNNAMED_YEAR = 1900
 FEWEST_CLASHES = 6  # that chance must lead us to expect, before their absence means anything
 SHARE_OF_CHANCE = 0.15
 MOST_KEYS = 8  # columns that are tried in pairs and threes
@@ -38,7 +40,11 @@ def is_clock(column: Column, frame: pd.DataFrame) -> bool:
     if not column.is_whole:
         return False
     low, high = column.ends
-    return is_named_so or (YEARS[0] <= low <= high <= YEARS[1] and title.has(names.YEARS))
+    if is_named_so or not YEARS[0] <= low <= high <= YEARS[1]:
+        return is_named_so
+    is_run_of_years = low >= EARLIEST_UNNAMED_YEAR and column.distinct == high - low + 1
+    is_something_else = title.has(names.MEASURES | names.COUNTS) or is_named_as_unit(column)
+    return title.has(names.YEARS) or (is_run_of_years and not is_something_else)
 
 
 def subperiod(time: Column, candidates: Sequence[Column]) -> Column | None:
@@ -69,11 +75,14 @@ def find_panel(candidates: Sequence[Column], keys: Sequence[Column], target: Col
         The two names, or None. Where rows are told apart by store and product, the one with more levels is the unit.
     """
     for time, period in timelines(candidates):
-        if not FEWEST_PERIODS <= period.max() + 1 <= len(period) / 1.5:
+        periods = int(period.max()) + 1
+        if not FEWEST_PERIODS <= periods <= len(period) / 1.5:
             continue
         possible = sorted((key for key in keys if key not in candidates and could_be_unit(key)), key=plainness)
         alone = [(key,) for key in possible]
         for parts in (*alone, *combinations(possible[:MOST_KEYS], 2), *combinations(possible[:MOST_KEYS], 3)):
+            if 2 * math.prod(part.distinct + 1 for part in parts) * periods < len(period):
+                continue  # too few combinations to tell the rows apart
             series = combined(parts)
             if is_seen_once_a_period(series, period) and varies_within(series, target):
                 return max(parts, key=lambda part: part.distinct).name, time.name

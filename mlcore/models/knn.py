@@ -79,27 +79,31 @@ class NeighborsPath:
             return sums, voters
         with one_blas_thread, openmp_threads(self.threads):
             distances, points = (each.T for each in self.search.kneighbors(x, width))  # nearest first
+        ends = ends_of_ties(distances, x)
+        totals, has_copies = self.sums[points].cumsum(axis=0), self.sizes.max() > 1
+        if ends.all() and not has_copies:
+            return totals[self.counts - 1], np.repeat(self.counts[:, None], len(x), axis=1)
         rows, running = np.arange(len(x)), self.sizes[points].cumsum(axis=0)
-        if self.sizes.max() == 1:
+        if not has_copies:
             kth = self.counts[:, None] - 1
         else:
             kth = np.array([(running[:count] < count).sum(axis=0) for count in self.counts])
-        last = last_of_ties(distances, x)[kth, rows]
-        sums, voters = self.sums[points].cumsum(axis=0)[last, rows], running[last, rows]
+        places = np.where(ends, np.arange(width, dtype=np.int32)[:, None], width)
+        last = np.minimum.accumulate(places[::-1], axis=0)[::-1][kth, rows]  # the first end from the k-th on
+        sums, voters = totals[last, rows], running[last, rows]
         unfinished = last.max(axis=0) == width - 1
         if width < len(self.sizes) and unfinished.any():
             sums[:, unfinished], voters[:, unfinished] = self.votes(x[unfinished], 4 * width)
         return sums, voters
 
 
-def last_of_ties(distances: np.ndarray, x: np.ndarray) -> np.ndarray:
-    """For each place in the sorted distances (places, rows), the last place that is as near, rounding aside."""
+def ends_of_ties(distances: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """Which of the sorted distances (places, rows) are followed by a larger one, rounding aside."""
     squares = distances**2
     noise = 1e-14 * np.einsum("ij,ij->i", x, x)  # a search may work them out as x² - 2xz + z²
     ends = np.ones(squares.shape, dtype=bool)
     ends[:-1] = squares[1:] > squares[:-1] * (1 + TIED) ** 2 + noise
-    places = np.where(ends, np.arange(len(ends), dtype=np.int32)[:, None], len(ends))
-    return np.minimum.accumulate(places[::-1], axis=0)[::-1]
+    return ends
 
 
 def default_grid(problem: Problem, rows: int) -> Grid:

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from mlcore.models.knn import TIED
+
 
 def distances(rows: np.ndarray, place: np.ndarray, units: np.ndarray | float = 1, power: int = 2) -> np.ndarray:
     """How far each row x is from the place q: Euclidean for a `power` p of 2, Manhattan for 1.
@@ -28,8 +30,9 @@ def ask_neighbors(away: np.ndarray, y: np.ndarray, k: int, is_class: bool) -> fl
     >>> ask_neighbors(np.array([1, 9, 2]), np.array([10, 50, 20]), k=2, is_class=False)
     15.0
     """
-    nearest = np.argsort(away, kind="stable")[:k]
+    reach = np.sort(away)[k - 1]  # the k-th distance
+    nearest = away <= reach * (1 + TIED)  # rows that tie for it all count, rounding aside
     if is_class:
         votes = np.bincount(y[nearest])
         return int(votes.argmax())  # a tied vote goes to the first class
-    return float(y[nearest].mean())  # ŷ = Σ y / k
+    return float(y[nearest].mean())  # ŷ = Σ y / (number of neighbours)

@@ -7,9 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from mlcore import Note
+from mlcore.setup import Setup, separation_notes
 from mlui import state, text
 from mlui.charts import browser
 from mlui.frame import assets, challenge, code_panel, controls, course, link, toolbar
+from mlui.server.cache import cached
 from mlui.text import of_page, say, t
 
 
@@ -96,8 +98,13 @@ def table(frame: pd.DataFrame, height: Any = "auto") -> None:
 
 
 def code(*shown: Any) -> None:
-    """What the code panel offers: the `Setup` behind the numbers on screen, hand-written functions, or both."""
+    """What the code panel offers: the `Setup` behind the numbers on screen, hand-written functions, or both.
+
+    Where such a setup's classes are separated, the page says so here.
+    """
     state.run().code = shown
+    setups = (each for each in shown if isinstance(each, Setup) and each.problem.classes)
+    notes(note for setup in setups for note in cached(separation_notes, setup))
 
 
 def stop(reason: str) -> NoReturn:

@@ -29,6 +29,7 @@ def panel(units, periods, unit="k", time="when"):
         ("store_id", range(101, 181), "date", WEEKS),
         ("Store", range(1, 21), "week", range(1, 41)),
         ("k", range(1, 21), "ano", range(2015, 2024)),
+        ("v1", range(1, 21), "v2", range(2015, 2024)),
         ("v1", [f"S{number}" for number in range(30)], "v2", [f"2024-W{week:02}" for week in range(1, 9)]),
         ("customer", range(3000), "mês", ["jan", "fev", "mar", "abr", "mai"]),
     ],

@@ -15,6 +15,7 @@ import mlcore
 from mlui.data import checks
 from mlui.frame import course
 from mlui.server import cache, memory
+from tests.core.test_panels import WEEKS, panel
 from tests.pages.driver import (
     AWKWARD,
     assert_sound,
@@ -261,3 +262,11 @@ def test_the_encoding_and_the_codes_for_missing_can_be_switched():
     pick(app, "encoding", "cp850")
     frame = loaded(pick(app, "missing_codes:age", [])).problem.frame
     assert (frame["city"][1], frame["age"][0]) == ("Belém", 999)
+
+
+def test_a_panels_unit_is_shown_and_can_be_overruled():
+    app = with_file(panel(range(1, 21), WEEKS))
+    assert (control(app, "unit").value, control(app, "time").value) == ("k", "when")
+    assert columns(app).loc["k", "role"] == "Unit"
+    assert "follows 20 units" in text_of(app)
+    assert "k" in loaded(pick(app, "unit", "")).problem.schema.numbers

@@ -39,3 +39,7 @@ def test_the_threshold_moves_the_counts_and_nothing_else():
 def test_goals_can_be_met():
     assert goals_met(open_page("metrics", bias=1.2)) == {"blind"}
     assert goals_met(open_page("metrics", view="costs", threshold=0.2)) == {"thrifty"}
+
+
+def test_separated_classes_are_named():
+    assert "perfectly separated" in text_of(open_page("metrics", view="classes", data="penguins", model="linear"))

@@ -5,6 +5,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 
+from mlcore.models.knn import TIED
 from mlcore.teaching.neighbors import units_of
 from mlui.charts import draw, layer, source, style
 from mlui.charts.canvas import Canvas
@@ -39,8 +40,10 @@ def neighbors_chart(axes: Axes) -> alt.LayerChart:
         source("rows")
         .transform_calculate(away=f"pow({' + '.join(steps)}, 1 / {RULE}.power)")
         .transform_window(rank="row_number()", sort=[alt.SortField("away"), alt.SortField("row")])
-        .transform_filter(f"datum.rank <= {RULE}.k")
-        .transform_joinaggregate(mean="mean(target)")
+        .transform_calculate(within=f"datum.rank <= {RULE}.k ? datum.away : 0")
+        .transform_joinaggregate(reach="max(within)")
+        .transform_filter(f"datum.away <= datum.reach * (1 + {TIED})")
+        .transform_joinaggregate(mean="mean(target)", voters="count()")
         .transform_calculate(x2="place_x", y2="place_y" if axes.labels else "datum.mean")
     )
     place = nearest.transform_filter("datum.rank == 1").transform_calculate(x="datum.x2", y="datum.y2")
@@ -68,12 +71,12 @@ def under_axis(row: alt.Chart, words: str, line: int, **look: Any) -> alt.Chart:
 def vote(nearest: alt.Chart) -> tuple[alt.Chart, str]:
     """The winning class's row, and the words for it."""
     winner = (
-        nearest.transform_aggregate(votes="count()", groupby=["label", "target"])
+        nearest.transform_aggregate(votes="count()", groupby=["label", "target", "voters"])
         .transform_window(place="row_number()", sort=[alt.SortField("votes", "descending"), alt.SortField("target")])
         .transform_window(runner_up="lead(votes)", rival="lead(label)", sort=[alt.SortField("place")])
         .transform_filter("datum.place == 1")
     )
-    parts = {"label": "truncate(datum.label, 14)", "votes": "datum.votes", "k": f"{RULE}.k"}
+    parts = {"label": "truncate(datum.label, 14)", "votes": "datum.votes", "k": "datum.voters"}
     tie = sentence("tie", rival="truncate(datum.rival, 10)", **parts)
     return winner, f"datum.votes == datum.runner_up ? {tie} : {sentence('vote', **parts)}"
 
