@@ -28,6 +28,7 @@ class Run:
     link: dict[str, str] = field(default_factory=dict)  # this run's controls that differ from their defaults
     controls: dict[str, Any] = field(default_factory=dict)  # each control's valid values, for docs and tests
     values: dict[str, Any] = field(default_factory=dict)  # and its present one
+    signals: dict[str, Any] = field(default_factory=dict)  # what `frame.signals` tells the browser
     main_sliders: list[str] = field(default_factory=list)
     animations: list[Any] = field(default_factory=list)  # of `charts.live`: one for each slider that charts follow
     is_live: bool = False  # what is drawn now follows those sliders

@@ -4,6 +4,7 @@ import streamlit as st
 
 from mlcore.parameters import evenly
 from mlcore.teaching.bias_variance import GRID, LEVELS, SAMPLES, TRUTHS, decompose, fits_of
+from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.lessons.bias_variance import numbers
 from mlui.lessons.bias_variance.charts import draw_darts, draw_fan, draw_stack
@@ -29,20 +30,26 @@ rows = controls.slider("rows", (20, 30, 40, 60, 100, 200, 400), 40)
 noise = controls.slider("noise", evenly(0, 3, 0.1), 1.0)
 
 result = heavy(decompose, model, truth, rows, noise, controls.seed())
-index = LEVELS[model].index(level)
-where = slice(None) if place is None else GRID.tolist().index(place)
-bias_squared, variance, floor, simulated = numbers.error_parts(result, index, where)
+left, right = st.columns(2)
+
+
+@live(key, *(["place"] if at_one_place else []))
+def show(level: int, place: float | None = None) -> None:
+    index = LEVELS[model].index(level)
+    with left:
+        draw_fan(result, index, place)
+    with right:
+        if place is None:
+            draw_stack(result, LEVELS[model], level, plain(f"dial.{model}"))
+        else:
+            draw_darts(result, index, GRID.tolist().index(place))
+    bias_squared, variance, floor, _ = numbers.error_parts(result, index, place)
+    page.figures({t("part.bias_squared"): bias_squared, t("part.variance"): variance, t("part.noise"): floor})
+
+
+bias_squared, variance, floor, simulated = numbers.error_parts(result, LEVELS[model].index(level), place)
 total = bias_squared + variance + floor
 larger = numbers.larger_part(bias_squared, variance)
-
-left, right = st.columns(2)
-with left:
-    draw_fan(result, index, place)
-with right:
-    if isinstance(where, int):
-        draw_darts(result, index, where)
-    else:
-        draw_stack(result, LEVELS[model], level, plain(f"dial.{model}"))
 page.reading(
     t("reading.place", place=place) if at_one_place else "",
     t(

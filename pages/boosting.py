@@ -16,10 +16,13 @@ from mlcore.splits import holdout
 from mlcore.teaching import boosting
 from mlui.charts.canvas import Canvas, span
 from mlui.charts.curves import draw_curves
+from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
+from mlui.frame.signals import signal
 from mlui.lessons.boosting import numbers, pinning
-from mlui.lessons.boosting.charts import draw_adaboost, draw_gaps, draw_stages
+from mlui.lessons.boosting.charts import FIRST_STAGE, draw_adaboost, draw_gaps, draw_stages
+from mlui.lessons.shared.figures import show_scores
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
@@ -39,8 +42,15 @@ def stages() -> None:
     rate = controls.parameter(data.problem, "boosting", "learn_rate", 0.5, main=True, notches=RATES)
     depth = controls.parameter(data.problem, "boosting", "tree_depth", 1, notches=range(1, 5))
     problem = choose_columns(data, 1)
-    found = heavy(numbers.stages, problem, STEPS, RATES, depth)[rate]
-    draw_stages(Canvas.of(problem), found, rate)
+    by_rate = heavy(numbers.stages, problem, STEPS, RATES, depth)
+    canvas = Canvas.of(problem)
+    signal("stage", FIRST_STAGE, 0, STEPS)
+
+    @live()
+    def show(rate: float) -> None:
+        draw_stages(canvas, by_rate[rate], rate)
+
+    found = by_rate[rate]
     page.reading(t("reading.stages", rate=rate, start=found.errors[0], end=found.errors[-1], rounds=STEPS))
     page.code(boosting.boost)
 
@@ -48,8 +58,13 @@ def stages() -> None:
 def adaboost() -> None:
     problem = choose_columns(choose_data("moons", ["classification"], only=has_two_numbers, rows=100, most_rows=300), 2)
     found = heavy(numbers.ensemble, problem, STEPS)
-    draw_adaboost(found)
     count = len(found.rounds)
+    controls.slider("round", range(1, count + 1), 3, main=True, label=t("round"))
+
+    @live()
+    def show(number: int) -> None:
+        draw_adaboost(found, number)
+
     page.reading(
         t("reading.adaboost", first=found.wrong[0], last=found.wrong[-1], rows=len(problem), count=count),
         t("reading.guess" if found.rounds[-1].error else "reading.perfect") if count < STEPS else "",
@@ -86,7 +101,12 @@ def stop() -> None:
     validation = losses["validation"]
     kept, ended = boosting.early_stop(losses["validation"], patience)
     marks = {plain(f"mark.{name}"): (at, validation[at - 1]) for name, at in (("kept", kept), ("ended", ended)) if at}
-    draw_curves("losses", ROUNDS, losses, (plain("round"), metric), present=trees, marks=marks)
+
+    @live()
+    def show(trees: int) -> None:
+        draw_curves("losses", ROUNDS, losses, (plain("round"), metric), present=trees, marks=marks)
+        show_scores(choose_metric(problem).name, **{role: each[trees - 1] for role, each in losses.items()})
+
     page.reading(
         t("reading.losses", trees=trees, metric=metric, **{role: each[trees - 1] for role, each in losses.items()}),
         t(
@@ -127,15 +147,18 @@ def compare() -> None:
     labels = [
         f"{side}: {differing[0]} {row[differing[0]]}" if len(differing) == 1 else side for side, row in table.iterrows()
     ]
-    for place, role in zip(st.columns(2), ("validation", "train"), strict=True):
-        curves = [each[role] for each in losses.values()]
-        marks = {plain("side.pinned"): (pinned["trees"], losses["pinned"][role][pinned["trees"] - 1])}
-        with place:
-            series = dict(zip(labels, curves, strict=True))
-            domain = span(*curves, margin=0.13)
-            draw_curves(
-                role, ROUNDS, series, (plain("round"), metric), present=present["trees"], marks=marks, y_domain=domain
-            )
+    columns = st.columns(2)
+
+    @live()
+    def show(trees: int) -> None:
+        for place, role in zip(columns, ("validation", "train"), strict=True):
+            curves = [each[role] for each in losses.values()]
+            marks = {plain("side.pinned"): (pinned["trees"], losses["pinned"][role][pinned["trees"] - 1])}
+            with place:
+                series = dict(zip(labels, curves, strict=True))
+                domain = span(*curves, margin=0.13)
+                draw_curves(role, ROUNDS, series, (plain("round"), metric), present=trees, marks=marks, y_domain=domain)
+
     facts: dict[str, Any] = {}
     for side, settings in sides.items():
         curve = losses[side]["validation"]
@@ -155,8 +178,14 @@ def gaps() -> None:
     seed = controls.seed()
     split = cached(holdout, problem, seed=seed)
     metric = choose_metric(problem).name
-    found = heavy(numbers.with_gaps, problem, SHARES, mechanism, split, seed)[SHARES.index(share)]
-    draw_gaps(Canvas.of(problem), found, split)
+    by_share = heavy(numbers.with_gaps, problem, SHARES, mechanism, split, seed)
+    canvas = Canvas.of(problem)
+
+    @live()
+    def show(share: float) -> None:
+        draw_gaps(canvas, by_share[SHARES.index(share)], split)
+
+    found = by_share[SHARES.index(share)]
     values = {
         "gap": found.for_a_gap,
         "observed": found.observed,

@@ -11,11 +11,13 @@ from mlcore.teaching import leakage
 from mlcore.teaching.cross_validation import cross_validate
 from mlui.charts.bars import draw_estimates
 from mlui.charts.curves import draw_curves
+from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
 from mlui.lessons.cross_validation import numbers
 from mlui.lessons.cross_validation.charts import draw_folds, draw_spread
 from mlui.lessons.cross_validation.numbers import SETTINGS
+from mlui.lessons.shared.figures import show_scores
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, say, t
 
@@ -77,7 +79,11 @@ def one_split_or_many() -> None:
     way = "stratified" if problem.classes else "random"
     splits = cached(numbers.draw_folds, problem, way, count, SHUFFLES, None, controls.seed())
     estimates = heavy(numbers.reshuffled, problem, model, splits, count, metric)
-    draw_spread(estimates, shown, plain(f"metric.{metric}"))
+
+    @live()
+    def show(shown: int) -> None:
+        draw_spread(estimates, shown, plain(f"metric.{metric}"))
+
     low, cv_low = estimates[:shown].min()
     high, cv_high = estimates[:shown].max()
     ranges = {"low": low, "high": high, "cv_low": cv_low, "cv_high": cv_high, "mean": estimates["cv"][:shown].mean()}
@@ -102,21 +108,26 @@ def tune_then_test() -> None:
     titles = plain(f"parameter.{parameter.name}"), plain(f"metric.{metric}")
 
     left, right = st.columns([3, 2])
-    with left:
-        draw_curves(
-            "tuning",
-            values,
-            {"cv": means},
-            titles,
-            present=value,
-            errors={"cv": errors},
-            marks=marks,
-            log=parameter.log,
-        )
     with right:
         names = [plain(f"estimate.{name}") for name in estimates.index]
         mean, margin = estimates.to_numpy().T
         draw_estimates("estimates", names, mean, mean - margin, mean + margin, titles[1])
+
+    @live()
+    def show(value: float) -> None:
+        with left:
+            draw_curves(
+                "tuning",
+                values,
+                {"cv": means},
+                titles,
+                present=value,
+                errors={"cv": errors},
+                marks=marks,
+                log=parameter.log,
+            )
+        show_scores(metric, cv=means[values.index(value)])
+
     scores = {"score": means[values.index(value)], "best": tuning.best.mean, "metric": t(f"metric.{metric}")}
     page.reading(
         t(
@@ -140,7 +151,12 @@ def leak() -> None:
     table = heavy(leakage.experiment, rows, NOISE_COLUMNS, kept, controls.seed())
     series = {plain(f"chosen.{when}"): table[when].to_numpy() for when in table}
     titles = plain("control.noise_columns"), plain("metric.accuracy")
-    draw_curves("leakage", NOISE_COLUMNS, series, titles, present=count, log=True, y_domain=(0.35, 1.02))
+
+    @live()
+    def show(count: int) -> None:
+        draw_curves("leakage", NOISE_COLUMNS, series, titles, present=count, log=True, y_domain=(0.35, 1.02))
+        page.figures({t(f"chosen.{when}"): score for when, score in table.loc[count].items()})
+
     page.reading(t("reading.leakage", kept=kept, count=count, **table.loc[count]))
     challenge.check("mirage", round(table.loc[count, "before"], 2) >= 0.99)
     page.code(leakage.accuracies, leakage.nearest_mean)

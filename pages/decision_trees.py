@@ -14,12 +14,14 @@ from mlcore.teaching import split_gain
 from mlui.charts.bars import draw_bars
 from mlui.charts.canvas import Canvas
 from mlui.charts.curves import draw_curves
+from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
 from mlui.lessons.decision_trees import extrapolation, nodes, numbers, words
 from mlui.lessons.decision_trees.charts import draw_regions, draw_tree
 from mlui.lessons.decision_trees.extrapolation_chart import draw_extrapolation
 from mlui.lessons.decision_trees.split_chart import draw_split
+from mlui.lessons.shared.figures import show_scores
 from mlui.lessons.shared.scores import plain_metric
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
@@ -55,12 +57,19 @@ def grow() -> None:
     seed = controls.seed()
     metric = plain_metric(problem)
     parts = cached(holdout, problem, seed=seed)
-    tree = cached(numbers.grow, problem, settings, parts, seed)
+    canvas = Canvas.of(problem, pixels=1)
     left, right = st.columns(2)
-    with left:
-        draw_regions(Canvas.of(problem, pixels=1), tree, parts)
-    with right:
-        draw_tree(problem, tree.root)
+
+    @live()
+    def show(depth: int) -> None:
+        tree = cached(numbers.grow, problem, settings | {"tree_depth": depth}, parts, seed)
+        with left:
+            draw_regions(canvas, tree, parts)
+        with right:
+            draw_tree(problem, tree.root)
+        show_scores(metric, train=tree.train, validation=tree.validation)
+
+    tree = cached(numbers.grow, problem, settings, parts, seed)
     scores = {"train": tree.train, "validation": tree.validation, "metric": t(f"metric.{metric}")}
     page.reading(
         t(
@@ -113,17 +122,22 @@ def prune() -> None:
     tuning = heavy(mlcore.tune, problem, "tree", grid, folds, metric, seed=seed)
     fitted, train = cached(numbers.prunings, problem, costs, settings, seed)
     means, errors = tuning.summary
-    index = costs.index(cost)
-    root = nodes.nodes_of(fitted, costs.index(cost))
     picks = {"best": tuning.best, "one_se": tuning.one_se}
     left, right = st.columns(2)
-    with left:
-        marks = {plain(f"mark.{name}"): (pick["cost_complexity"], pick.mean) for name, pick in picks.items()}
-        titles = plain("parameter.cost_complexity"), plain(f"metric.{metric}")
-        series = {"train": train, "cv": means}
-        draw_curves("cv", costs, series, titles, present=cost, errors={"cv": errors}, marks=marks, log=True)
-    with right:
-        draw_tree(problem, root)
+
+    @live()
+    def show(cost: float) -> None:
+        index = costs.index(cost)
+        with left:
+            marks = {plain(f"mark.{name}"): (pick["cost_complexity"], pick.mean) for name, pick in picks.items()}
+            titles = plain("parameter.cost_complexity"), plain(f"metric.{metric}")
+            series = {"train": train, "cv": means}
+            draw_curves("cv", costs, series, titles, present=cost, errors={"cv": errors}, marks=marks, log=True)
+        with right:
+            draw_tree(problem, nodes.nodes_of(fitted, index))
+        show_scores(metric, train=train[index], cv=means[index])
+
+    index = costs.index(cost)
     counts = fitted.path.leaf_counts
     sizes = {name: counts[pick.row] for name, pick in picks.items()}
     scores = {"metric": t(f"metric.{metric}"), "score": means[index], "train": train[index]}
@@ -140,16 +154,20 @@ def beyond() -> None:
     column = problem.predictors[0]
     splits = cached(extrapolation.lowest, problem)
     parts = splits[controls.slider("train_share", list(splits), 0.6, main=True, spec=".0%")]
-    own, other = (
-        cached(extrapolation.tree_and_line, each, parts)
-        for each in (problem, cached(extrapolation.on_scale, problem, scale))
-    )
+    rescaled = cached(extrapolation.on_scale, problem, scale)
+    axis = "shifted" if scale == "log" and problem.cells.numbers.min() <= 0 else scale
     left, right = st.columns(2)
-    with left:
-        draw_extrapolation("own", own, parts, column)
-    with right:
-        axis = "shifted" if scale == "log" and problem.cells.numbers.min() <= 0 else scale
-        draw_extrapolation("other", other, parts, plain(f"scale.{axis}", column=column))
+
+    @live()
+    def show(share: float) -> None:
+        parts = splits[share]
+        own, other = (cached(extrapolation.tree_and_line, each, parts) for each in (problem, rescaled))
+        with left:
+            draw_extrapolation("own", own, parts, column)
+        with right:
+            draw_extrapolation("other", other, parts, plain(f"scale.{axis}", column=column))
+
+    own, other = (cached(extrapolation.tree_and_line, each, parts) for each in (problem, rescaled))
     page.reading(
         t("reading.beyond", edge=own.edge, flat=own.curves["tree"][-1], **own.errors),
         t("reading.scale", own=own.leaf_sizes, other=other.leaf_sizes, linear=other.errors["linear"]),
@@ -169,16 +187,28 @@ def levels() -> None:
     count = len(found.means)
     sent = controls.slider("levels_left", range(1, count), count // 4, main=True)
     left, right = st.columns(2)
-    with left:
-        title = plain("share_of" if problem.classes else "mean_of", label=str(problem.positive), target=problem.target)
-        draw_bars("levels", means.index, means.to_numpy(), title, marked=np.arange(count) < sent)
-    with right:
-        series = {plain("way.grouped"): gains, plain("way.alone"): np.full(count - 1, found.alone.max())}
-        titles = plain("control.levels_left"), plain("percent_gain")
-        marks = {plain("mark.best"): (int(gains.argmax()) + 1, gains.max())}
-        draw_curves(
-            "gains", range(1, count), series, titles, present=sent, marks=marks, y_domain=(0, 1.2 * gains.max() or 1)
-        )
+
+    @live()
+    def show(sent: int) -> None:
+        with left:
+            title = plain(
+                "share_of" if problem.classes else "mean_of", label=str(problem.positive), target=problem.target
+            )
+            draw_bars("levels", means.index, means.to_numpy(), title, marked=np.arange(count) < sent)
+        with right:
+            series = {plain("way.grouped"): gains, plain("way.alone"): np.full(count - 1, found.alone.max())}
+            titles = plain("control.levels_left"), plain("percent_gain")
+            marks = {plain("mark.best"): (int(gains.argmax()) + 1, gains.max())}
+            draw_curves(
+                "gains",
+                range(1, count),
+                series,
+                titles,
+                present=sent,
+                marks=marks,
+                y_domain=(0, 1.2 * gains.max() or 1),
+            )
+
     page.reading(
         t("reading.levels", sent=sent, gain=gains[sent - 1], best=gains.max(), alone=found.alone.max()),
         t("reading.groupings", count=count, groupings=2 ** (count - 1) - 1, cuts=count - 1),

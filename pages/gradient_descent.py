@@ -9,12 +9,14 @@ from mlcore.parameters import evenly, geometric
 from mlcore.problem import Task
 from mlcore.setup import Setup
 from mlcore.teaching import descent
+from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
+from mlui.frame.signals import signal
 from mlui.frame.typed import number_box
 from mlui.lessons.gradient_descent import numbers
 from mlui.lessons.gradient_descent.annealing_chart import draw_annealing
-from mlui.lessons.gradient_descent.charts import draw_descent, shaded
+from mlui.lessons.gradient_descent.charts import FIRST_STEP, draw_descent, shaded
 from mlui.server.cache import cached
 from mlui.text import plain, t
 
@@ -83,7 +85,6 @@ def walk(view: str) -> None:
         for name, value in zip("ab", defaults.start, strict=True)
     )
     surface = cached(numbers.cost_surface, problem, standardize, is_course_run)
-    run = cached(numbers.run, surface, (a, b), rate, steps, batch, seed)
     across, up, bands = cached(numbers.contours, surface, (a, b))
 
     column = problem.predictors[0]
@@ -95,7 +96,14 @@ def walk(view: str) -> None:
         plain("axis.probability") if problem.classes else problem.target,
         plain(f"cost.{cost}"),
     )
-    draw_descent(surface, run, steps, (across, up, cached(shaded, bands)), titles)
+    window = across, up, cached(shaded, bands)
+    signal("at_step", FIRST_STEP, 0, steps)
+
+    @live(key, *(["batch"] if batch else []))
+    def show(rate: float, batch: int = 0) -> None:
+        draw_descent(surface, cached(numbers.run, surface, (a, b), rate, steps, batch, seed), steps, window, titles)
+
+    run = cached(numbers.run, surface, (a, b), rate, steps, batch, seed)
     tell_ending(surface, run, steps)
     has_arrived = run.ending == "arrived" and (a, b) == defaults.start
     challenge.check("leap", has_arrived and view == "steps" and run.arrival == 1)
@@ -108,8 +116,15 @@ def walk(view: str) -> None:
 def bumps() -> None:
     temperature = controls.slider("temperature", evenly(0, 4, 0.1), 1.0, main=True)
     start = controls.slider("start_x", evenly(-6, 6, 0.25), 4.75)
-    runs = cached(numbers.descend_and_anneal, start, temperature, controls.seed())
-    draw_annealing(runs)
+    seed = controls.seed()
+
+    @live()
+    def show(temperature: float) -> None:
+        draw_annealing(cached(numbers.descend_and_anneal, start, temperature, seed))
+
+    runs = cached(numbers.descend_and_anneal, start, temperature, seed)
+    last = len(runs.descent) - 1
+    signal("at_stride", last, 0, last)
     page.reading(
         t("reading.descent.deepest" if runs.descent_is_deepest else "reading.descent.stuck"),
         t("reading.annealing.deepest" if runs.annealing_is_deepest else "reading.annealing.stuck"),

@@ -7,6 +7,7 @@ from mlcore.setup import Setup
 from mlcore.teaching import correlation, inference, solvers
 from mlui.charts.bars import draw_estimates
 from mlui.charts.canvas import span
+from mlui.charts.live import live
 from mlui.charts.residuals import draw_residuals
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
@@ -44,11 +45,15 @@ def clouds() -> None:
     curved = controls.toggle("curved")
     seed = controls.seed()
     left, right = st.columns(2)
-    with left:
-        draw_cloud("cause", correlation.caused(r, curved, seed))
-    with right:
-        seasons = [plain(f"season.{season}") for season in range(correlation.SEASONS)]
-        draw_cloud("season", correlation.confounded(r, seed), seasons)
+
+    @live()
+    def show(r: float) -> None:
+        with left:
+            draw_cloud("cause", correlation.caused(r, curved, seed))
+        with right:
+            seasons = [plain(f"season.{season}") for season in range(correlation.SEASONS)]
+            draw_cloud("season", correlation.confounded(r, seed), seasons)
+
     direction = "positive" if r > 0 else "negative"
     page.reading(
         t(f"reading.{direction}" if r else "reading.zero", r=r),
@@ -67,8 +72,12 @@ def prediction() -> None:
     bands, widest = (cached(numbers.along, problem, ruler.notches, each) for each in (level, LEVELS[-1]))
     fitted = cached(numbers.evaluate, problem)
     left, right = st.columns([3, 2])
-    with left:
-        draw_bands(problem, bands, at, widest)
+
+    @live()
+    def show(at: float) -> None:
+        with left:
+            draw_bands(problem, bands, at, widest)
+
     with right:
         draw_residuals(fitted.predicted, fitted.residuals)
     page.reading(
@@ -88,7 +97,7 @@ def plane() -> None:
     draw_plane(problem, corners, fitted.predicted)
     first, second = problem.predictors
     a, b1, b2 = fitted.estimates.in_units()[0]
-    alone = cached(lines.turned, problem.using([first]), 1).slope
+    alone = cached(lines.flat_and_best, problem.using([first]))[1].slope
     page.reading(
         t("reading.plane", first=first, second=second, target=problem.target, a=a, b1=b1, b2=b2, r2=fitted.r2),
         t("reading.alone", first=first, alone=alone),
@@ -109,15 +118,21 @@ def many() -> None:
         page.stop(t("no_predictors"))
     problem = cached(numbers.without, data.problem, without)
     fitted = heavy(numbers.evaluate, problem, 1 - share, seed)
-    slopes, widest = (numbers.per_spread(fitted.estimates, each) for each in (level, LEVELS[-1]))
+    widest = numbers.per_spread(fitted.estimates, LEVELS[-1])
     left, right = st.columns(2)
-    with left:
-        value, low, high = slopes.to_numpy().T
-        title = plain("effect", target=problem.target)
-        domain = span(widest, [0])
-        draw_estimates("slopes", slopes.index, value, low, high, title, reference=0, height=430, domain=domain)
+
+    @live()
+    def show(level: float) -> None:
+        slopes = numbers.per_spread(fitted.estimates, level)
+        with left:
+            value, low, high = slopes.to_numpy().T
+            title = plain("effect", target=problem.target)
+            domain = span(widest, [0])
+            draw_estimates("slopes", slopes.index, value, low, high, title, reference=0, height=430, domain=domain)
+
     with right:
         draw_residuals(fitted.predicted, fitted.residuals)
+    slopes = numbers.per_spread(fitted.estimates, level)
     scores = {"r2": fitted.r2, "rmse": fitted.rmse, "train": fitted.train_r2}
     page.reading(
         t("reading.test", rows=len(fitted.split.test), **scores) if fitted.split else t("reading.train", **scores),

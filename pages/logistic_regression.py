@@ -9,6 +9,7 @@ from mlcore.problem import Problem
 from mlcore.setup import Setup
 from mlcore.teaching import costs, inference, solvers
 from mlui.charts.canvas import Canvas
+from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import Data, choose_columns, choose_data, has_two_numbers
 from mlui.lessons.logistic_regression import numbers
@@ -60,11 +61,17 @@ def each_row() -> None:
     rank = controls.slider("rank", range(1, len(problem) + 1), len(problem), main=True)
     losses = cached(numbers.row_losses, problem)
     canvas = Canvas.of(problem)
+    outputs = cached(numbers.painted, problem)
     left, right = st.columns([3, 2])
-    with left:
-        draw_row(canvas, cached(numbers.painted, problem), losses.iloc[[rank - 1]])
-    with right:
-        draw_losses(losses, losses.iloc[[rank - 1]])
+
+    @live()
+    def show(rank: int) -> None:
+        row = losses.iloc[rank - 1 : rank]
+        with left:
+            draw_row(canvas, outputs, row)
+        with right:
+            draw_losses(losses, row)
+
     row = losses.iloc[rank - 1]
     label = problem.classes[problem.positive_index if row["y"] else 1 - problem.positive_index]
     names = {"column": problem.predictors[0], "target": problem.target, "label": str(label)}
@@ -78,9 +85,14 @@ def scales() -> None:
     ruler, at = regression.choose_value(problem)
     ratio = numbers.odds_ratios(estimated(problem)).iloc[0]
     table = cached(numbers.three_scales, problem, ruler.notches)
-    for place, name in zip(st.columns(3), table.columns, strict=True):
-        with place:
-            draw_scale(name, column, table[name], at)
+    columns = st.columns(3)
+
+    @live()
+    def show(at: float) -> None:
+        for place, name in zip(columns, table.columns, strict=True):
+            with place:
+                draw_scale(name, column, table[name], at)
+
     page.reading(
         t("reading.scales", column=column, at=at, target=problem.target, label=str(problem.positive), **table.loc[at]),
         t("reading.ratio", column=column, step=ratio["step"], ratio=ratio["estimate"]),
@@ -103,8 +115,13 @@ def categories() -> None:
     problem = cached(Problem.using, alone, [*shown, *others])
     curves = heavy(numbers.curves_by_level, problem, column, category, ruler.notches)
     left, right = st.columns([3, 2])
-    with left:  # drawn first, so that separated classes are seen before they are named
-        draw_levels(cached(Problem.sample, alone, regression.DRAWN_ROWS), column, category, curves, at)
+    drawn = cached(Problem.sample, alone, regression.DRAWN_ROWS)
+
+    @live()
+    def show(at: float) -> None:
+        with left:  # drawn first, so that separated classes are seen before they are named
+            draw_levels(drawn, column, category, curves, at)
+
     estimates = estimated(problem)
     with right:
         draw_ratios(numbers.odds_ratios(estimates))
@@ -130,8 +147,14 @@ def two_predictors() -> None:
     except mlcore.InputError:
         draw_boundary(canvas, outputs, np.empty((0, 2)))
         raise
+
+    @live()
+    def show(threshold: float) -> None:
+        line = numbers.boundary(problem, estimates, threshold)
+        draw_boundary(canvas, outputs, line.ends)
+        page.figures({t("metric.accuracy"): line.accuracy})
+
     line = numbers.boundary(problem, estimates, threshold)
-    draw_boundary(canvas, outputs, line.ends)
     counts = {"flagged": line.flagged, "rows": len(problem), "accuracy": line.accuracy}
     page.reading(
         t("reading.boundary" if len(line.ends) else "reading.no_boundary", threshold=threshold),

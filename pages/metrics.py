@@ -11,6 +11,7 @@ from mlcore.setup import Setup
 from mlui.charts.canvas import span
 from mlui.charts.classification import draw_confusion, draw_precision_recall, draw_roc
 from mlui.charts.curves import draw_curves
+from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_data
 from mlui.frame.samples import SAMPLES
@@ -47,15 +48,19 @@ def number_metrics() -> None:
     seed = controls.seed()
     held = cached(numbers.predict_held_out, problem, "linear", seed)
     y = numbers.with_a_zero(held.y) if has_zero else held.y
-    predicted = numbers.spoil(held, bias, jitter, outlier, seed)
-    scores = numbers.regression_scores(y, predicted)
     before = numbers.regression_scores(held.y, held.outputs)
     left, right = st.columns([3, 2])
-    with left:
-        draw_residuals(y, predicted, problem.target, span(y), span(y, margin=0.35))
-    with right:
-        draw_squares(*numbers.sums_of_squares(y, predicted))
-    show_figures(scores)
+
+    @live()
+    def show(bias: float) -> None:
+        predicted = numbers.spoil(held, bias, jitter, outlier, seed)
+        with left:
+            draw_residuals(y, predicted, problem.target, span(y), span(y, margin=0.35))
+        with right:
+            draw_squares(*numbers.sums_of_squares(y, predicted))
+        show_figures(numbers.regression_scores(y, predicted))
+
+    scores = numbers.regression_scores(y, numbers.spoil(held, bias, jitter, outlier, seed))
     spoilt = [name for name, amount in {"bias": bias, "jitter": jitter, "outlier": outlier}.items() if amount]
     unspoilt = t("reading.numbers", rows=len(y), **before)
     page.reading(
@@ -97,14 +102,20 @@ def threshold() -> None:
     ranking = cached(numbers.ranking_scores, held)
     scores = numbers.count_scores(counts)
     title = plain("axis.probability_of", target=problem.target, label=labels[1])
+    shares = numbers.score_shares(table, STEPS)
     left, middle, right = st.columns([4, 3, 3])
-    with left:
-        draw_scores(numbers.score_shares(table, STEPS), STEPS, value, labels, title)
-    with middle:
-        draw_confusion(counts, labels, height=HEIGHT)
-    with right:
-        (draw_roc if curve == "roc" else draw_precision_recall)(table, value, height=HEIGHT)
-    show_figures(scores, ".3f")
+
+    @live()
+    def show(value: float) -> None:
+        counts = table.at(value)
+        with left:
+            draw_scores(shares, STEPS, value, labels, title)
+        with middle:
+            draw_confusion(counts, labels, height=HEIGHT)
+        with right:
+            (draw_roc if curve == "roc" else draw_precision_recall)(table, value, height=HEIGHT)
+        show_figures(numbers.count_scores(counts), ".3f")
+
     page.reading(
         t(
             "reading.threshold",
@@ -125,31 +136,35 @@ def costs() -> None:
     miss = controls.slider("miss", COSTS, 5, main=True)
     alarm = controls.slider("alarm", COSTS, 1, main=True)
     value = controls.slider("threshold", FINE_STEPS, 0.5, main=True)
-    priced = numbers.error_costs(table, FINE_STEPS, alarm, miss)
+    priced = cached(numbers.error_costs, table, FINE_STEPS, alarm, miss)
     cost = priced.costs[FINE_STEPS.index(value)]
-    pays = priced.least < priced.without_model
     left, right = st.columns([3, 2])
-    with left:
-        draw_curves(
-            "costs",
-            FINE_STEPS,
-            {"model": priced.relative(priced.costs), "baseline": np.ones(len(FINE_STEPS))},
-            (plain("axis.threshold"), plain("relative_cost")),
-            present=value,
-            marks={plain("cheapest"): (priced.cheapest, priced.relative(priced.least))} if pays else None,
-            y_domain=(0, 2),
-        )
-    with right:
-        draw_confusion(table.at(value), labels)
+
+    @live()
+    def show(miss: int, alarm: int, value: float) -> None:
+        priced = cached(numbers.error_costs, table, FINE_STEPS, alarm, miss)
+        with left:
+            draw_curves(
+                "costs",
+                FINE_STEPS,
+                {"model": priced.relative(priced.costs), "baseline": np.ones(len(FINE_STEPS))},
+                (plain("axis.threshold"), plain("relative_cost")),
+                present=value,
+                marks={plain("cheapest"): (priced.cheapest, priced.relative(priced.least))} if priced.pays else None,
+                y_domain=(0, 2),
+            )
+        with right:
+            draw_confusion(table.at(value), labels)
+
     page.reading(
         t("reading.cost", threshold=value, cost=cost, without=priced.without_model),
         t("reading.cheapest", cheapest=priced.cheapest, least=priced.least, theory=priced.in_theory)
-        if pays
+        if priced.pays
         else t("reading.no_gain"),
     )
     ranking = cached(numbers.ranking_scores, held)
     st.caption(t("reading.ranking", **ranking))
-    challenge.check("thrifty", miss >= 5 * alarm and pays and cost <= 1.05 * priced.least)
+    challenge.check("thrifty", miss >= 5 * alarm and priced.pays and cost <= 1.05 * priced.least)
     page.code(Thresholds.costs, Thresholds.cheapest, Setup(problem, model, {}, [held.split], list(ranking)))
 
 
@@ -167,14 +182,21 @@ def many_classes() -> None:
     held = heavy(numbers.predict_held_out, problem, model, controls.seed())
     counts = numbers.favouring(held, favoured, weight)
     ranking = cached(numbers.ranking_scores, held)
-    precision = metrics.precision(counts)
-    recall = metrics.recall(counts)
     left, right = st.columns(2)
-    with left:
-        draw_confusion(counts, labels, height=HEIGHT)
-    with right:
-        draw_rates("classes", {plain("metric.precision"): precision, plain("metric.recall"): recall}, labels)
-    show_figures(numbers.count_scores(counts), ".3f")
+
+    @live()
+    def show(weight: float) -> None:
+        counts = numbers.favouring(held, favoured, weight)
+        with left:
+            draw_confusion(counts, labels, height=HEIGHT)
+        with right:
+            rates = {
+                plain("metric.precision"): metrics.precision(counts),
+                plain("metric.recall"): metrics.recall(counts),
+            }
+            draw_rates("classes", rates, labels)
+        show_figures(numbers.count_scores(counts), ".3f")
+
     page.reading(
         t(
             "reading.class",
@@ -185,7 +207,7 @@ def many_classes() -> None:
         ),
         t("reading.majority", majority=numbers.majority_accuracy(counts)),
     )
-    gaps = t("undefined.some_class") if np.isnan([precision, recall]).any() else ""
+    gaps = t("undefined.some_class") if np.isnan([metrics.precision(counts), metrics.recall(counts)]).any() else ""
     st.caption(f"{t('reading.ranking', **ranking)} {gaps}")
     page.code(numbers.favouring, Setup(problem, model, {}, [held.split], list(ranking)))
 

@@ -14,11 +14,13 @@ from mlui.charts.bars import draw_bars
 from mlui.charts.canvas import span
 from mlui.charts.curves import draw_curves
 from mlui.charts.fit import draw_fit
+from mlui.charts.live import live
 from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
 from mlui.lessons.random_forest import numbers
 from mlui.lessons.random_forest.charts import FAINT_TREES, draw_average, draw_bag
 from mlui.lessons.random_forest.importance import importance_with_copies
+from mlui.lessons.shared.figures import show_scores
 from mlui.lessons.shared.scores import plain_metric
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
@@ -52,10 +54,15 @@ def choose_forest(key: str, default: int) -> tuple[int, numbers.DrawnForest, Spl
 def average() -> None:
     trees, forest, split, setup = choose_forest("trees", 10)
     left, right = st.columns(2)
-    with left:
-        draw_fit("single", forest.canvas, forest.on_grid[trees - 1], split)
-    with right:
-        draw_average(forest, trees, split)
+
+    @live()
+    def show(trees: int) -> None:
+        with left:
+            draw_fit("single", forest.canvas, forest.on_grid[trees - 1], split)
+        with right:
+            draw_average(forest, trees, split)
+        show_scores(plain_metric(setup.problem), validation=forest.growth.validation[trees - 1])
+
     growth = forest.growth
     scores = {"score": growth.validation[trees - 1], "alone": growth.alone[trees - 1], "typical": growth.alone.mean()}
     page.reading(
@@ -67,14 +74,19 @@ def average() -> None:
 
 def bag() -> None:
     tree, forest, split, setup = choose_forest("tree", 1)
-    counts = forest.draw_counts(tree - 1)
     rows = len(split.train)
     left, right = st.columns([3, 2])
-    with left:
-        draw_bag(forest, tree - 1, split)
-    with right:
-        names = [plain(f"drawn.{times}") for times in range(5)]
-        draw_bars("counts", names, counts, plain("rows"), domain=(0, rows * 0.6), marked=np.arange(5) == 0)
+
+    @live()
+    def show(tree: int) -> None:
+        counts = forest.draw_counts(tree - 1)
+        with left:
+            draw_bag(forest, tree - 1, split)
+        with right:
+            names = [plain(f"drawn.{times}") for times in range(5)]
+            draw_bars("counts", names, counts, plain("rows"), domain=(0, rows * 0.6), marked=np.arange(5) == 0)
+
+    counts = forest.draw_counts(tree - 1)
     shares = {"share": counts[0] / rows, "overall": (forest.drawn == 0).mean()}
     scores = {"oob": forest.growth.oob[-1], "validation": forest.growth.validation[-1]}
     page.reading(
@@ -92,9 +104,18 @@ def size() -> None:
     growth = heavy(numbers.growth, problem, settings | {"mtry": mtry}, split, seed)
     metric = plain_metric(problem)
     series = {"train": growth.train, "validation": growth.validation, "oob": growth.oob}
-    draw_curves(
-        "size", range(1, MANY_TREES + 1), series, (plain("parameter.trees"), plain(f"metric.{metric}")), present=trees
-    )
+
+    @live()
+    def show(trees: int) -> None:
+        draw_curves(
+            "size",
+            range(1, MANY_TREES + 1),
+            series,
+            (plain("parameter.trees"), plain(f"metric.{metric}")),
+            present=trees,
+        )
+        show_scores(metric, **{role: values[trees - 1] for role, values in series.items()})
+
     scores = {role: values[trees - 1] for role, values in series.items()}
     page.reading(
         t("reading.size", trees=trees, metric=metric_of(problem), **scores),
@@ -117,14 +138,20 @@ def variety() -> None:
     title = plain("parameter.forest.mtry")
     here, everything = table.loc[mtry], table.iloc[-1]
     left, right = st.columns(2)
-    with left:
-        series = {plain(f"series.{name}"): table[name].to_numpy() for name in ("forest", "tree")}
-        marks = {plain("bagging"): (notches[-1], everything["forest"])}
-        draw_curves("mtry", notches, series, (title, plain(f"metric.{metric}")), present=mtry, marks=marks, log=True)
-    with right:
-        if table["correlation"].notna().any():
-            series = {plain("series.correlation"): table["correlation"].to_numpy()}
-            draw_curves("alike", notches, series, (title, plain("correlation")), present=mtry, log=True)
+
+    @live()
+    def show(mtry: int) -> None:
+        with left:
+            series = {plain(f"series.{name}"): table[name].to_numpy() for name in ("forest", "tree")}
+            marks = {plain("bagging"): (notches[-1], everything["forest"])}
+            draw_curves(
+                "mtry", notches, series, (title, plain(f"metric.{metric}")), present=mtry, marks=marks, log=True
+            )
+        with right:
+            if table["correlation"].notna().any():
+                series = {plain("series.correlation"): table["correlation"].to_numpy()}
+                draw_curves("alike", notches, series, (title, plain("correlation")), present=mtry, log=True)
+
     page.reading(
         t(
             "reading.mtry",
@@ -151,19 +178,24 @@ def importance() -> None:
     before = found[0].table
     now = found[copies]
     own = len(data.problem.predictors)
-    noise, twins = problem.predictors[own:], now.problem.predictors[own + noise_columns :]
+    noise = problem.predictors[own:]
     metric = t(f"metric.{now.metric}")
     kept = {*before.index[:MOST_BARS], column, *noise}
-    names = [name for name in before.index if name in kept]
-    after_column = names.index(column) + 1
-    names[after_column:after_column] = twins  # the copies stand beside their original
-    for place, kind in zip(st.columns(2), ("impurity", "permutation"), strict=True):
-        with place:
-            domain = span([0], *(each.table[kind] for each in found))
-            title = plain(f"unit.{kind}", metric=metric)
-            heights = now.table.loc[names, kind].to_numpy()
-            added = np.isin(names, noise + twins)
-            draw_bars(kind, names, heights, title, domain=domain, marked=added)
+    places = st.columns(2)
+
+    @live()
+    def show(copies: int) -> None:
+        twins = found[copies].problem.predictors[own + noise_columns :]
+        names = [name for name in before.index if name in kept]
+        after_column = names.index(column) + 1
+        names[after_column:after_column] = twins  # the copies stand beside their original
+        for place, kind in zip(places, ("impurity", "permutation"), strict=True):
+            with place:
+                domain = span([0], *(each.table[kind] for each in found))
+                title = plain(f"unit.{kind}", metric=metric)
+                heights = found[copies].table.loc[names, kind].to_numpy()
+                draw_bars(kind, names, heights, title, domain=domain, marked=np.isin(names, noise + twins))
+
     if len(kept) < len(before):
         st.caption(t("some_bars", shown=len(kept), columns=len(before)))
     ranks = now.table.rank(ascending=False, method="min")

@@ -1,8 +1,10 @@
 """A number to predict and a class to predict, side by side."""
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
+from mlui.charts.live import live
 from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
 from mlui.frame.typed import number_box
@@ -55,13 +57,23 @@ def show_rows(number: FirstFit, label: FirstFit) -> None:
             page.table(fit.table.set_axis(headings, axis=1), height=215)
 
 
+def row_at(fit: FirstFit, percent: int) -> pd.Series:
+    return fit.table.iloc[round(percent / 100 * (len(fit.table) - 1))]
+
+
 def residuals() -> None:
     place = controls.slider("position", range(0, 101, 5), 55, main=True)
     number, label = choose_both()
-    rows = [fit.table.iloc[round(place / 100 * (len(fit.table) - 1))] for fit in (number, label)]
-    for column, name, fit, row in zip(st.columns(2), ("number", "class"), (number, label), rows, strict=True):
-        with column:
-            draw_residuals(name, fit, row["x"], row["predicted"], row["observed"])
+    places = st.columns(2)
+
+    @live()
+    def show(place: int) -> None:
+        for column, name, fit in zip(places, ("number", "class"), (number, label), strict=True):
+            row = row_at(fit, place)
+            with column:
+                draw_residuals(name, fit, row["x"], row["predicted"], row["observed"])
+
+    rows = row_at(number, place), row_at(label, place)
     impossible = label.impossible_share
     page.reading(
         t("reading.number", target=number.canvas.problem.target, **rows[0]),
@@ -83,17 +95,27 @@ def choose_place(key: str, fit: FirstFit, is_typed: bool) -> float:
     return controls.slider(key, ruler.notches, ruler.middle, main=True, label=label, spec=ruler.spec)
 
 
+def predict(fit: FirstFit, x: float) -> float:
+    return float(numbers.height(fit.model, np.array([x]))[0])
+
+
 def predictions() -> None:
     is_typed = controls.toggle("typed")
     fits = choose_both(BEYOND)
+    chosen = [choose_place(key, fit, is_typed) for key, fit in zip(("at", "class_at"), fits, strict=True)]
+    places = st.columns(2)
+
+    @live("at", "class_at")
+    def show(*chosen: float) -> None:
+        for column, name, fit, x in zip(places, ("number", "class"), fits, chosen, strict=True):
+            with column:
+                draw_residuals(name, fit, x, predict(fit, x))
+
     sentences = []
-    for column, name, key, fit in zip(st.columns(2), ("number", "class"), ("at", "class_at"), fits, strict=True):
+    for name, fit, x in zip(("number", "class"), fits, chosen, strict=True):
         problem = fit.canvas.problem
         known = fit.table["x"]
-        x = choose_place(key, fit, is_typed)
-        predicted = float(numbers.height(fit.model, np.array([x]))[0])
-        with column:
-            draw_residuals(name, fit, x, predicted)
+        predicted = predict(fit, x)
         values = {"column": problem.predictors[0], "x": x, "target": problem.target, "predicted": predicted}
         sentences.append(t(f"reading.typed.{name}", label=str(problem.positive), **values))
         if not known.min() <= x <= known.max():
@@ -107,7 +129,11 @@ def readable_or_flexible() -> None:
     flexibility = controls.slider("flexibility", FLEXIBILITY, 4, main=True)
     seed = controls.seed()
     table = heavy(numbers.size_and_error, problem, seed)
-    draw_sizes(table, flexibility, plain("held_out_error"))
+
+    @live()
+    def show(flexibility: int) -> None:
+        draw_sizes(table, flexibility, plain("held_out_error"))
+
     now = table.loc[flexibility]
     line = cached(numbers.first_fit, problem, "line", 1).model.coefficients
     best = now["error"].idxmin()

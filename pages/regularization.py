@@ -13,12 +13,14 @@ from mlcore.problem import Problem
 from mlcore.setup import Setup, separation_notes
 from mlcore.teaching.budget import within_budget
 from mlui.charts.bars import draw_bars
-from mlui.charts.canvas import span
+from mlui.charts.canvas import Domain, span
 from mlui.charts.curves import draw_curves
+from mlui.charts.live import live
 from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
 from mlui.lessons.regularization import numbers
 from mlui.lessons.regularization.charts import draw_budget, draw_comparison, draw_gains, draw_paths
+from mlui.lessons.shared.figures import show_scores
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
@@ -41,14 +43,15 @@ def effect_title(problem: Problem) -> str:
 
 
 def show_bars(
-    name: str, problem: Problem, paths: pd.DataFrame, penalty: float, like: pd.DataFrame, marked: str = ""
+    name: str, problem: Problem, paths: pd.DataFrame, penalty: float, domain: Domain, marked: str = ""
 ) -> None:
-    """The coefficients at one penalty: for the terms that matter most in `like`, and on its axis."""
-    shown = numbers.by_importance(like)[:MOST_BARS]
-    values = paths.loc[penalty].iloc[shown]
-    domain = span(like.to_numpy(), [0])
-    outlined = values.index == marked
-    draw_bars(name, values.index, values.to_numpy(), effect_title(problem), domain=domain, marked=outlined)
+    """The coefficients at one penalty."""
+    names = paths.columns.tolist()
+    values = paths.loc[penalty].to_numpy()
+    draw_bars(name, names, values, effect_title(problem), domain=domain, marked=[each == marked for each in names])
+
+
+def note_other_terms(paths: pd.DataFrame) -> None:
     if len(paths.columns) > MOST_BARS:
         st.caption(t("some_bars", shown=MOST_BARS, terms=len(paths.columns)))
 
@@ -70,26 +73,35 @@ def path_or_choice(view: str) -> None:
     score = means[grid["penalty"].index(penalty)]
     kept = int((paths.loc[penalty] != 0).sum())
 
+    foremost = paths.iloc[:, numbers.by_importance(paths)[:MOST_BARS]]
+    domain = span(paths, [0])
     left, right = st.columns([3, 2])
-    with left:
-        if view == "paths":
-            draw_paths(paths, penalty, effect_title(problem))
-        else:
-            draw_curves(
-                "cv",
-                grid["penalty"],
-                {"cv": means},
-                (plain("parameter.penalty"), plain(f"metric.{metric}")),
-                present=penalty,
-                errors={"cv": errors},
-                marks={
-                    plain("mark.best"): (best["penalty"], best.mean),
-                    plain("mark.one_se"): (one_se["penalty"], one_se.mean),
-                },
-                log=True,
-            )
+
+    @live()
+    def show(penalty: float) -> None:
+        with left:
+            if view == "paths":
+                draw_paths(paths, penalty, effect_title(problem))
+            else:
+                draw_curves(
+                    "cv",
+                    grid["penalty"],
+                    {"cv": means},
+                    (plain("parameter.penalty"), plain(f"metric.{metric}")),
+                    present=penalty,
+                    errors={"cv": errors},
+                    marks={
+                        plain("mark.best"): (best["penalty"], best.mean),
+                        plain("mark.one_se"): (one_se["penalty"], one_se.mean),
+                    },
+                    log=True,
+                )
+        with right:
+            show_bars("bars", problem, foremost, penalty, domain)
+        show_scores(metric, cv=means[grid["penalty"].index(penalty)])
+
     with right:
-        show_bars("bars", problem, paths, penalty, like=paths)
+        note_other_terms(paths)
     terms = len(paths.columns)
     values = {"penalty": penalty, "kept": kept, "terms": terms, "zeros": terms - kept, "metric": t(f"metric.{metric}")}
     sparsity = "reading.zeros" if kept else "reading.none"
@@ -108,10 +120,15 @@ def geometry() -> None:
     data = choose_data("hitters", ["regression"], only=has_two_numbers)
     share = controls.slider("budget", evenly(0.05, 1, 0.05), 0.5, main=True, spec=".0%")
     problem = choose_columns(data, 2, default=("CRBI", "HmRun"))
+    places = st.columns(2)
+
+    @live()
+    def show(share: float) -> None:
+        for place, name, power in zip(places, ("diamond", "circle"), (1, 2), strict=True):
+            with place:
+                draw_budget(name, cached(numbers.within_budget, problem, share, power), problem.predictors)
+
     lasso, ridge = (cached(numbers.within_budget, problem, share, power) for power in (1, 2))
-    for column, name, budget in zip(st.columns(2), ("diamond", "circle"), (lasso, ridge), strict=True):
-        with column:
-            draw_budget(name, budget, problem.predictors)
     dropped = [name for name, value in zip(problem.predictors, lasso.answer, strict=True) if value == 0]
     page.reading(
         t("reading.corner", dropped=dropped) if dropped else t("reading.side"),
@@ -127,9 +144,18 @@ def scaling() -> None:
     factor = controls.slider("factor", (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0), 0.001)
     problem = cached(columns.rescaled, data.problem, column, factor)
     fair, raw = (heavy(numbers.coefficient_paths, problem, mixture, flag, output) for flag in (True, False))
-    for place, name, paths in zip(st.columns(2), ("standardised", "raw"), (fair, raw), strict=True):
-        with place:
-            show_bars(name, problem, paths, penalty, like=fair, marked=column)
+    shown = numbers.by_importance(fair)[:MOST_BARS]
+    sides = {"standardised": fair.iloc[:, shown], "raw": raw.iloc[:, shown]}
+    domain = span(fair, [0])
+    places = st.columns(2)
+
+    @live()
+    def show(penalty: float) -> None:
+        for place, (name, paths) in zip(places, sides.items(), strict=True):
+            with place:
+                show_bars(name, problem, paths, penalty, domain, marked=column)
+
+    note_other_terms(fair)
     effects = {"fair": fair.loc[penalty, column], "raw": raw.loc[penalty, column]}
     metric = metrics_for(problem.task)[0]
     settings = {"penalty": penalty, "mixture": mixture, "standardize": False}
@@ -152,10 +178,14 @@ def comparison() -> None:
     noise = controls.slider("noise_columns", counts, 0, main=True)
     tables = heavy(numbers.compare_with_noise, data.problem, counts, metric, folds, seed)
     left, right = st.columns([3, 2])
-    with left:
-        draw_comparison(tables, noise, plain(f"metric.{metric}"))
-    with right:
-        draw_gains(tables, noise, plain("gain", metric=plain(f"metric.{metric}")))
+
+    @live()
+    def show(noise: int) -> None:
+        with left:
+            draw_comparison(tables, noise, plain(f"metric.{metric}"))
+        with right:
+            draw_gains(tables, noise, plain("gain", metric=plain(f"metric.{metric}")))
+
     means, lasso = tables["mean"][noise], tables.loc[noise].loc["lasso"]
     terms = len(data.problem.terms) + noise
     rows = len(data.problem) * (folds - 1) // folds

@@ -10,8 +10,10 @@ from mlcore.splits import Split
 from mlcore.teaching import subsets
 from mlui.charts.bars import draw_bars
 from mlui.charts.curves import draw_curves
+from mlui.charts.live import live
 from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import choose_data
+from mlui.lessons.shared.figures import show_scores
 from mlui.lessons.subset_selection import comparisons, numbers
 from mlui.lessons.subset_selection.charts import MOST_NAMES, draw_by_size, draw_effort, draw_membership, draw_slopes
 from mlui.lessons.subset_selection.numbers import Selection
@@ -32,10 +34,14 @@ def least_squares(problem: Problem, found: Selection, size: int) -> Setup:
 
 def search(problem: Problem, found: Selection, method: str, size: int) -> None:
     left, right = st.columns([3, 2])
-    with left:
-        draw_membership(found, size)
-    with right:
-        draw_by_size("rss", {"train": found.rss}, plain("control.criterion.rss"), size)
+
+    @live()
+    def show(size: int) -> None:
+        with left:
+            draw_membership(found, size)
+        with right:
+            draw_by_size("rss", {"train": found.rss}, plain("control.criterion.rss"), size)
+
     entering, leaving = found.change(size)
     page.reading(
         t("reading.enters", size=size, entering=entering, count=len(entering)),
@@ -55,10 +61,17 @@ def how_many(problem: Problem, found: Selection, method: str, size: int, is_hitt
     name = plain(f"control.criterion.{criterion}")
     best = int(means.argmin())
     left, right = st.columns(2)
-    with left:
-        draw_by_size("criterion", {name: found.criteria[criterion].to_numpy()}, name, size, found.best_size(criterion))
-    with right:
-        draw_by_size("cv", {"cv": means}, plain("metric.rmse"), size, best, errors)
+
+    @live()
+    def show(size: int) -> None:
+        with left:
+            draw_by_size(
+                "criterion", {name: found.criteria[criterion].to_numpy()}, name, size, found.best_size(criterion)
+            )
+        with right:
+            draw_by_size("cv", {"cv": means}, plain("metric.rmse"), size, best, errors)
+        show_scores("rmse", train=found.criteria["rmse"][size], cv=means[size])
+
     page.reading(
         "" if found.is_wide else t("reading.picks", **{name: found.best_size(name) for name in CRITERIA}),
         t(
@@ -83,9 +96,13 @@ def methods(problem: Problem, found: Selection, size: int, is_hitters: bool) -> 
     left, right = st.columns([2, 3])
     with left.container(key="last_on_phone"):
         draw_effort({names[method]: count for method, count in tried.items()})
-    with right:
-        series = {names[method]: excess[method].to_numpy() for method in tried}
-        draw_curves("excess", excess.index, series, (plain("control.size"), plain("excess")), present=size)
+
+    @live()
+    def show(size: int) -> None:
+        with right:
+            series = {names[method]: excess[method].to_numpy() for method in tried}
+            draw_curves("excess", excess.index, series, (plain("control.size"), plain("excess")), present=size)
+
     behind = [method for method in tried if excess[method][size] > 0]
     page.reading(
         t("reading.effort", best=tried["best"], forward=tried["forward"])
@@ -111,12 +128,16 @@ def against_lasso(problem: Problem, found: Selection, method: str, size: int) ->
     compared = heavy(comparisons.against_lasso, problem, splits, scores)
     names = [plain(f"control.method.{method}"), "LASSO"]
     left, right = st.columns(2)
-    with left:
-        draw_slopes(found, compared.lasso_slopes, size, names, plain("effect", target=problem.target))
-    with right:
-        draw_by_size(
-            "duel", dict(zip(names, (compared.subset, compared.lasso), strict=True)), plain("metric.rmse"), size
-        )
+
+    @live()
+    def show(size: int) -> None:
+        with left:
+            draw_slopes(found, compared.lasso_slopes, size, names, plain("effect", target=problem.target))
+        with right:
+            draw_by_size(
+                "duel", dict(zip(names, (compared.subset, compared.lasso), strict=True)), plain("metric.rmse"), size
+            )
+
     gap, error = compared.gap[size], compared.gap_error[size]
     page.reading(
         t("reading.duel", size=size, subset=compared.subset[size], lasso=compared.lasso[size], error=error),
@@ -129,9 +150,13 @@ def stability(problem: Problem, found: Selection, method: str, size: int) -> Non
     choices = heavy(comparisons.resampled_choices, problem, method, controls.seed())
     shown = numbers.by_entry(found.chosen)[:MOST_NAMES]
     title = plain("times_chosen", samples=len(choices))
-    times = choices[:, size, shown].sum(axis=0)
-    outside = ~found.chosen[size, shown]
-    draw_bars("stability", found.names[shown].tolist(), times, title, domain=(0, len(choices)), marked=outside)
+
+    @live()
+    def show(size: int) -> None:
+        times = choices[:, size, shown].sum(axis=0)
+        outside = ~found.chosen[size, shown]
+        draw_bars("stability", found.names[shown].tolist(), times, title, domain=(0, len(choices)), marked=outside)
+
     different, same = comparisons.agreement(choices, found, size)
     page.reading(t("reading.stability", samples=len(choices), size=size, different=different, same=same))
     page.code(comparisons.resampled_choices)

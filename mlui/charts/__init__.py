@@ -65,7 +65,7 @@ def draw(name: str, builder: Callable[..., Any], /, *arguments: Any, drag: bool 
     """Show `builder(*arguments)` with these datasets: frames, or dictionaries of equally long columns.
 
     The title is the text `chart.<name>.title`, and the description for screen readers `chart.<name>.alt`.
-    With `drag`, a finger on the chart moves its marks instead of scrolling the page.
+    With `drag`, the chart has a `gestures.handle`, and pressing on it selects no text.
     """
     run = state.run()
     if run.frame:

@@ -19,8 +19,10 @@ def height_for(rows: int, least: int = HEIGHT) -> int:
 
 
 def name_axis() -> alt.Y:
-    """Names down the side, in the data's order."""
-    return alt.Y("name:N", title=None, sort=None, axis=alt.Axis(labelLimit=150, labelOverlap=False, labelFontSize=12))
+    """Names down the side, in the data's order. A long one loses its middle, since many differ only at the end."""
+    label = "truncate(datum.label, 25, 'center')"
+    axis = alt.Axis(labelExpr=label, labelLimit=190, labelOverlap=False, labelFontSize=12)
+    return alt.Y("name:N", title=None, sort=None, axis=axis)
 
 
 def draw_bars(

@@ -9,10 +9,11 @@ from mlui.text import plain
 
 LINE_HEIGHT = 18
 # Vega's event streams. In an expression for one of them, x() and y() are the pointer's pixels.
-PRESS = "pointerdown"
-DRAG_MOVE = "[pointerdown, window:pointerup] > window:pointermove"  # goes on outside the chart
+# A mouse may press anywhere. A finger must land on a handle, or else it scrolls the page.
+PRESS = "pointerdown[event.pointerType != 'touch' || (event.item && event.item.mark.name == 'handle_marks')]"
+DRAG_MOVE = f"[{PRESS}, window:pointerup] > window:pointermove"  # goes on outside the chart
 DRAG = f"{PRESS}, {DRAG_MOVE}"
-HOVER = f"{PRESS}, pointermove"
+HOVER = f"{DRAG}, click, pointermove[event.pointerType != 'touch']"
 
 
 class Handled(alt.VariableParameter):
@@ -25,6 +26,11 @@ def follow(name: str, start: Any, events: str, update: str, **options: Any) -> a
     """A parameter for a chart's outermost layer, which becomes the expression `update` at each of the `events`."""
     handled = Handled(name, value=start, on=[{"events": events, "update": update}], **options)
     return alt.Parameter(name, param=handled, param_type="variable")
+
+
+def handle(places: alt.Chart) -> alt.Chart:
+    """An unseen disc, 56 pixels across, by which a finger takes what lies under it. A chart has one such layer."""
+    return places.mark_circle(size=56**2, opacity=0, cursor="grab").properties(name="handle")
 
 
 def pointer(axis: str) -> str:

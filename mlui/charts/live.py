@@ -6,7 +6,6 @@ recording in place of drawing. The frames go to the browser, where `browser/fram
 """
 
 import hashlib
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,7 +18,8 @@ from mlui.server import upload
 from mlui.server.cache import cached
 
 MOST_FRAMES = 200
-MOST_BYTES = 300_000  # for all of a view's sliders together
+SAMPLE = 4  # frames by which the size of the rest is judged
+MOST_BYTES = 280_000  # for all of a view's sliders together
 
 
 @dataclass(frozen=True)
@@ -89,22 +89,24 @@ def record(animation: Animation, places: Sequence[int]) -> dict[int, state.Frame
     return frames
 
 
-def spread(count: int, stride: int) -> list[int]:
-    """Every so many places, and the last."""
-    return sorted({*range(0, count, stride), count - 1})
-
-
 def packed_frames(animation: Animation, most_bytes: int) -> tuple[bytes, list[int]]:
     """The frames as they are sent, and their places: every notch, or as many evenly spaced ones as fit."""
-    count = len(animation.notches)
-    frames = record(animation, spread(count, math.ceil(count / MOST_FRAMES)))
-    packed = pack(animation.key, frames)
-    while len(packed) > most_bytes and len(frames) > 2:
-        places = list(frames)
-        kept = spread(len(places), math.ceil(len(packed) / most_bytes))
-        frames = {places[index]: frames[places[index]] for index in kept}
+    last = len(animation.notches) - 1
+    sample = record(animation, spread(last, SAMPLE))
+    first_bytes = len(pack(animation.key, dict(list(sample.items())[:1])))  # holds all that the frames share
+    further_bytes = (len(pack(animation.key, sample)) - first_bytes) / max(len(sample) - 1, 1)
+    count = min(last + 1, MOST_FRAMES, int((most_bytes - first_bytes) / max(further_bytes, 1)))
+    while True:
+        frames = record(animation, spread(last, max(count, 2)))
         packed = pack(animation.key, frames)
-    return packed, list(frames)
+        if len(packed) <= most_bytes or count <= 2:
+            return packed, list(frames)
+        count = int(0.9 * count * most_bytes / len(packed))
+
+
+def spread(last: int, count: int) -> list[int]:
+    """Up to `count` evenly spaced places, from 0 to `last`."""
+    return sorted({round(last * step / (count - 1)) for step in range(count)})
 
 
 def parcels() -> list[bytes]:

@@ -10,7 +10,7 @@ from mlcore import Note
 from mlcore.setup import Setup, separation_notes
 from mlui import state, text
 from mlui.charts import browser
-from mlui.frame import assets, challenge, code_panel, controls, course, link, toolbar
+from mlui.frame import assets, challenge, code_panel, controls, course, link, signals, toolbar
 from mlui.server.cache import cached
 from mlui.text import of_page, say, t
 
@@ -134,4 +134,4 @@ def finish() -> None:
     toolbar.share(run.slots["toolbar"])
     link.write_address()
     if run.page in course.LESSONS:
-        browser.send()
+        browser.send(signals.remember)

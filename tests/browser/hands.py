@@ -22,6 +22,20 @@ def plot(tab):
     return tab.locator(CHART).first.locator(".root > g > path.background")
 
 
+def handle(tab, number=0):
+    """The middle of one of the first chart's handles."""
+    return pixel(tab.locator(".handle_marks > path").nth(number), 0.5, 0.5)
+
+
+def track(tab, name):
+    """The track of the slider whose URL key is `name`, once its charts can follow it."""
+    slider = tab.locator(f"[class*=st-key-{name}-] [data-testid=stSlider]:has(.play)")
+    if not slider.evaluate("slider => slider.checkVisibility() && slider.getBoundingClientRect().left >= 0"):
+        tab.get_by_test_id("stExpandSidebarButton").click()
+        tab.wait_for_timeout(500)
+    return slider.locator("[role=group] > div")
+
+
 @contextmanager
 def dragging(tab, device, start, end):
     """Press at `start` and move to `end`. The body runs before the release, and nothing may reach the server."""
@@ -38,11 +52,12 @@ def dragging(tab, device, start, end):
         tab.mouse.move(**end, steps=3)
     tab.evaluate("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     yield
+    assert not sent
     if device:
         session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     else:
         tab.mouse.up()
-    assert not sent
+    session.detach()
 
 
 def numbers(tab, words):

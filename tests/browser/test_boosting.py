@@ -3,7 +3,7 @@ import pytest
 from benchmarks.browser import CHART
 from mlui.frame import samples
 from mlui.lessons.boosting import numbers as lesson
-from tests.browser.hands import dragging, numbers, pixel, with_mouse_and_finger
+from tests.browser.hands import dragging, numbers, pixel, track, with_mouse_and_finger
 
 pytestmark = pytest.mark.browser
 
@@ -32,7 +32,8 @@ def test_stepping_through_the_rounds(visit, device):
 @with_mouse_and_finger
 def test_stepping_through_adaboost(visit, device):
     tab, found = visit("boosting?view=adaboost", **device), lesson.ensemble(samples.load("moons", 100), 40)
-    with to_the_middle(tab, device):
+    rounds = track(tab, "round")
+    with dragging(tab, device, pixel(rounds, 0.05, 0.5), pixel(rounds, 0.5, 0.5)):
         count, percent, say = numbers(tab, "Stump")
         assert 15 < count < 25
         wanted = found.rounds[int(count) - 1]

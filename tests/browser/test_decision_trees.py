@@ -7,7 +7,7 @@ from mlcore.teaching.split_gain import split_gain
 from mlui.charts.canvas import Canvas
 from mlui.frame import samples
 from mlui.frame.columns import complete_on
-from tests.browser.hands import dragging, numbers, pixel, plot, with_mouse_and_finger
+from tests.browser.hands import dragging, handle, numbers, pixel, plot, with_mouse_and_finger
 
 pytestmark = pytest.mark.browser
 
@@ -22,7 +22,7 @@ def test_the_gain_is_worked_out_during_the_drag(visit, device, data, column, kin
     for cut in cuts:
         end = pixel(plot(tab), np.interp(cut, Canvas.of(problem).x_domain, (0, 1)), 0.5)
         wanted = split_gain(problem.y, problem.cells.numbers[:, 0] <= cut, kind)
-        with dragging(tab, device, pixel(plot(tab), 0.4, 0.5), end):
+        with dragging(tab, device, handle(tab), end):
             assert numbers(tab, "Left") == pytest.approx([cut, wanted["left_rows"], wanted["left"]], 1e-3)
             assert numbers(tab, "Right") == pytest.approx([cut, wanted["right_rows"], wanted["right"]], 1e-3)
             assert numbers(tab, "Gain: ")[2] == pytest.approx(wanted["gain"], 1e-3)

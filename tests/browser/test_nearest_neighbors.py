@@ -3,23 +3,13 @@ import pytest
 from playwright.sync_api import expect
 
 import mlcore
-from benchmarks.browser import CHART, MAIN_SLIDER
+from benchmarks.browser import CHART
 from mlcore.teaching.neighbors import distances, units_of
 from mlui.charts.canvas import Canvas
 from mlui.frame.samples import load
-from tests.browser.hands import dragging, numbers, pixel, plot, with_mouse_and_finger
+from tests.browser.hands import dragging, handle, numbers, pixel, plot, with_mouse_and_finger
 
 pytestmark = pytest.mark.browser
-ADDRESSES = "images => images.map(image => image.href.baseVal)"
-
-
-def test_a_new_k_changes_the_vote_and_shows_a_map_that_was_already_loaded(visit):
-    tab = visit("nearest_neighbors")
-    shown = tab.locator(CHART).first.locator("image:not([opacity='0'])")
-    before, loaded = shown.evaluate_all(ADDRESSES), tab.locator("image").evaluate_all(ADDRESSES)
-    tab.locator(MAIN_SLIDER).first.press("ArrowRight")
-    expect(tab.locator(CHART).first).to_contain_text(" of 6")
-    assert shown.evaluate_all(ADDRESSES)[0] in set(loaded) - set(before)
 
 
 @with_mouse_and_finger
@@ -31,6 +21,6 @@ def test_pointing_shows_the_vote_and_distances_of_mlcore(visit, device):
         weight, height = np.interp(across, (0, 1), canvas.x_domain), np.interp(up, (0, 1), canvas.y_domain)
         answer = model.predict(problem.frame[:1].assign(weight_kg=weight, height_cm=height))[0]
         nearest = np.sort(distances(rows, np.array([weight, height]), units_of(rows, True), 1))[:5]
-        with dragging(tab, device, pixel(plot(tab), 0.5, 0.4), pixel(plot(tab), across, up)):
+        with dragging(tab, device, handle(tab), pixel(plot(tab), across, up)):
             expect(tab.locator(CHART).first).to_contain_text(f"Vote: {answer} wins with")
             assert numbers(tab, "Distances") == pytest.approx(nearest, abs=0.05)

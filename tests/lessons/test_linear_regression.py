@@ -17,13 +17,13 @@ def figure(name):
 
 def test_the_cars_line_and_its_prediction():
     problem, wanted = samples.load("cars"), figure("cars_line")
-    best = lines.turned(problem, 1)
+    best = lines.flat_and_best(problem)[1]
     found = best.intercept, best.slope, numbers.along(problem, [15.0], 0.95).loc[15.0, "score"]
     assert found == pytest.approx((wanted["intercept"], wanted["slope"], wanted["prediction_at_15"]), 1e-9)
 
 
 def test_the_grades_from_the_mean_to_least_squares():
-    flat, best = (lines.turned(samples.load("grades"), share) for share in (0, 1))
+    flat, best = lines.flat_and_best(samples.load("grades"))
     assert {"mean": flat.intercept, "sse": flat.loss} == pytest.approx(figure("grades_mean_sse"), 1e-9)
     assert {"m": best.slope, "b": best.intercept, "sse": best.loss} == pytest.approx(figure("grades_ols"), 1e-9)
 

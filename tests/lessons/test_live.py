@@ -10,8 +10,18 @@ from hypothesis import strategies as some
 
 from mlui.charts import live
 from mlui.charts.packing import pack
+from mlui.frame.course import LESSONS
 from mlui.state import Frame
 from tests.pages.driver import awkward_problem, charts, open_page, screens
+
+# The views whose charts do not follow a slider, and why.
+STILL = {
+    ("linear_regression", "plane"): "no slider: the plane is turned inside the chart",
+    ("decision_trees", "split"): "the cut is dragged inside the chart",
+    ("metrics", "matrix"): "the counts are typed",
+    ("cross_validation", "folds"): "each count of folds is a new cross-validation; the folds are stepped in the chart",
+    ("decision_trees", "follow"): "thousands of unrelated rows, so no nearby frame could stand in for a missing one",
+}
 
 
 def unpack(parcel):
@@ -45,7 +55,7 @@ def frames_of(app, key):
 def live_charts(app):
     """By name: the spec, the datasets, and the stamp by slider."""
     found = {}
-    for spec, datasets in charts(app, without=("kept",)):
+    for spec, datasets in charts(app, without=()):
         if "stamp" in datasets:
             stamp = datasets.pop("stamp")
             found[stamp["chart"][0]] = spec, datasets, stamp.set_index("slider")
@@ -56,7 +66,7 @@ def assert_frames_equal_the_servers_drawing(name, upload=None, **query):
     app = open_page(name, upload, **query)
     shown = live_charts(app)
     assert shown
-    assert sum(map(len, parcels(app))) < 1.1 * live.MOST_BYTES
+    assert sum(map(len, parcels(app))) < 330_000
     for slider, stamp in next(iter(shown.values()))[2].iterrows():
         frames = frames_of(app, stamp["key"])
         assert stamp["place"] in frames
@@ -84,7 +94,7 @@ def assert_frames_equal_the_servers_drawing(name, upload=None, **query):
                         )
 
 
-@pytest.mark.parametrize(("name", "view"), screens(["overfitting", "nearest_neighbors"]))
+@pytest.mark.parametrize(("name", "view"), [screen for screen in screens(LESSONS) if screen not in STILL])
 def test_each_frame_equals_the_servers_drawing(name, view):
     assert_frames_equal_the_servers_drawing(name, view=view)
 
@@ -105,10 +115,10 @@ def test_frames_are_sent_anew_for_any_change_but_their_own_sliders(change):
 
 
 def test_large_frames_are_thinned_and_keep_the_present_notch(monkeypatch):
-    monkeypatch.setattr(live, "MOST_BYTES", 50_000)
+    monkeypatch.setattr(live, "MOST_BYTES", 30_000)
     app = open_page("overfitting", view="boundary", neighbors=2)
     (_, thinned), (_, present) = map(unpack, parcels(app))
-    assert len(parcels(app)[0]) <= 50_000
+    assert len(parcels(app)[0]) <= 30_000
     assert 3 <= len(thinned) < 30
     assert list(present) == [1]
 

@@ -17,7 +17,7 @@ MOONS = samples.load("moons")
 
 def test_losses_add_up_to_glms_deviances():
     problem = problem_of(BALANCE)
-    found = [lines.turned(problem, 0).loss, lines.turned(problem, 1).loss, numbers.row_losses(problem)["loss"].mean()]
+    found = [*(line.loss for line in lines.flat_and_best(problem)), numbers.row_losses(problem)["loss"].mean()]
     wanted = [BALANCE["null_deviance"], BALANCE["deviance"], BALANCE["deviance"]]
     assert 2 * len(problem) * np.array(found) == pytest.approx(wanted, 1e-8)
     assert numbers.training_loss(problem) == pytest.approx(BALANCE["train_log_loss"])

@@ -54,7 +54,7 @@ def text_of(app):
     return "\n".join([*sentences, *(f"{metric.label} {metric.value}" for metric in app.metric)])
 
 
-def charts(app, without=("stamp", "kept")):
+def charts(app, without=("stamp",)):
     """Each chart's spec and datasets, in the page's order, without those that only the browser's scripts read."""
     return [
         (

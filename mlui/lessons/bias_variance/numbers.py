@@ -1,10 +1,11 @@
 """The parts of the error at one setting, as the page words them."""
 
-from mlcore.teaching.bias_variance import Decomposition
+from mlcore.teaching.bias_variance import GRID, Decomposition
 
 
-def error_parts(result: Decomposition, level: int, where: int | slice) -> list[float]:
-    """Bias², variance, noise and the simulated error at one level's position, averaged over `where` on the grid."""
+def error_parts(result: Decomposition, level: int, place: float | None) -> list[float]:
+    """Bias², variance, noise and the simulated error at one level's position: at a `place`, or over the grid."""
+    where = slice(None) if place is None else GRID.tolist().index(place)
     parts = result.bias_squared, result.variance, result.noise, result.simulated
     return [round(float(part[level, where].mean()), 6) for part in parts]
 

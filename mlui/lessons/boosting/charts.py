@@ -1,6 +1,6 @@
-"""Boosting's rounds, stepped through in the browser, and a booster over rows with gaps.
+"""Boosting's rounds, AdaBoost's, and a booster over rows with gaps.
 
-A table has a column for each round, and the slider picks the one to draw.
+The stages' tables have a column for each round, and a slider in the chart picks the one to draw.
 """
 
 from typing import Any
@@ -17,20 +17,16 @@ from mlui.lessons.boosting.numbers import Ensemble, Gaps, Stages
 from mlui.text import plain
 
 HEIGHT = 430
+FIRST_STAGE = 2
 GAP_WIDTH = 64  # pixels
 
 
-def by_round(prefix: str, values: Any, first: int = 0) -> dict[str, np.ndarray]:
-    return {f"{prefix}{number}": column for number, column in enumerate(values, first)}
+def by_round(prefix: str, values: Any) -> dict[str, np.ndarray]:
+    return {f"{prefix}{number}": column for number, column in enumerate(values)}
 
 
 def of_round(prefix: str) -> str:
-    return f"datum['{prefix}' + turn]"
-
-
-def turn(first: int, last: int, start: int) -> Any:
-    slider = alt.binding_range(min=first, max=last, step=1, name=f"{plain('round')} ")
-    return alt.param(name="turn", value=start, bind=slider)
+    return f"datum['{prefix}' + stage]"
 
 
 def draw_stages(canvas: Canvas, stages: Stages, rate: float) -> None:
@@ -72,7 +68,8 @@ def stages_chart(axes: Axes, residuals: Domain, last: int) -> alt.LayerChart:
         return steps.encode(x=x, y=y, **style.by_series(names, (style.VERMILION, style.GREEN), (style.SOLID, [5, 2])))
 
     left = source("points").transform_calculate(y=of_round("residual"), zero="0").encode(x=x, y=below)
-    now = source("rounds").transform_filter("datum.round == turn")
+    now = source("rounds").transform_filter("datum.round == stage")
+    slider = alt.binding_range(min=0, max=last, step=1, name=f"{plain('round')} ")
     return stack(
         layer(points_layer(axes).encode(y=above), line("sum", names[0], above)),
         layer(
@@ -83,49 +80,49 @@ def stages_chart(axes: Axes, residuals: Domain, last: int) -> alt.LayerChart:
         headline(now, "now", 0, fontWeight=700),
         headline(now, "next", 1),
         height=HEIGHT,
-    ).add_params(turn(0, last, 2))
+    ).add_params(alt.param(name="stage", value=FIRST_STAGE, bind=slider))
 
 
-def draw_adaboost(found: Ensemble) -> None:
+def draw_adaboost(found: Ensemble, number: int) -> None:
+    """The round with this `number`, counted from 1: its weights, its stump, and the vote so far."""
     canvas = found.canvas
-    rounds = found.rounds
-    rows = len(found.canvas.problem)
-    points = {**points_data(canvas), **by_round("missed", [each.missed for each in rounds], 1)}
-    points |= by_round("weight", [each.weights * rows for each in rounds], 1)
-    records = []
-    for index, each in enumerate(rounds):
-        record = {field: values[0] for field, values in model_data(canvas, found.on_grid[index]).items()}
-        tree = each.stump.tree_
-        ends = [list(canvas.x_domain), list(canvas.y_domain)]
-        if tree.node_count > 1:
-            ends[tree.feature[0]] = [tree.threshold[0]] * 2
-        record |= dict(zip(("from_x", "to_x", "from_y", "to_y"), [*ends[0], *ends[1]], strict=True))
-        record["stump"] = plain("ada.stump", number=index + 1, error=each.error, say=each.say)
-        record["vote"] = plain("ada.vote", wrong=found.wrong[index], rows=rows)
-        records.append(record | {"round": index + 1.0, "cuts": tree.node_count > 1})
-    table = {field: [record[field] for record in records] for field in records[0]}
-    draw("adaboost", adaboost_chart, Axes.of(canvas), len(rounds), points=points, rounds=table)
+    now = found.rounds[number - 1]
+    rows = len(canvas.problem)
+    tree = now.stump.tree_
+    ends = np.array([canvas.x_domain, canvas.y_domain]).T
+    if tree.node_count > 1:
+        ends[:, tree.feature[0]] = tree.threshold[0]
+    else:  # the stump asks no question
+        ends = ends[:0]
+    draw(
+        "adaboost",
+        adaboost_chart,
+        Axes.of(canvas),
+        model=model_data(canvas, found.on_grid[number - 1]),
+        points={**points_data(canvas), "missed": now.missed, "weight": now.weights * rows},
+        cut={"x": ends[:, 0], "y": ends[:, 1]},
+        words={
+            "stump": [plain("ada.stump", number=number, error=now.error, say=now.say)],
+            "vote": [plain("ada.vote", wrong=found.wrong[number - 1], rows=rows)],
+        },
+    )
 
 
-def adaboost_chart(axes: Axes, last: int) -> alt.LayerChart:
+def adaboost_chart(axes: Axes) -> alt.LayerChart:
     y = panel_axis(axes.y_title, axes.y_domain, place(0, 2), place(1, 2))
-    present = "datum.round == turn"
-    now = source("rounds").transform_filter(present)
-    area = f"clamp({1.3 * axes.point_size} * {of_round('weight')}, 6, 1500)"
-    cut = now.transform_filter("datum.cuts").transform_calculate(x="datum.from_x", y="datum.from_y")
-    missed = source("points").transform_filter(of_round("missed"))
+    area = f"clamp({1.3 * axes.point_size} * datum.weight, 6, 1500)"
+    cut = source("cut").mark_line(color=style.INK, strokeWidth=2.5, strokeDash=style.DASHED)
+    missed = source("points").transform_filter("datum.missed")
     rings = missed.mark_point(color=style.INK, strokeWidth=1.2, opacity=0.9, size=alt.expr(f"pow(sqrt({area}) + 7, 2)"))
     return layer(
-        model_layer(axes, "rounds").transform_filter(present).encode(y=y),
-        axes.encode(cut.mark_rule(color=style.INK, strokeWidth=2.5, strokeDash=style.DASHED)).encode(
-            y=y, x2="to_x:Q", y2="to_y:Q"
-        ),
+        model_layer(axes).encode(y=y),
+        axes.encode(cut).encode(y=y),
         points_layer(axes).transform_calculate(area=area).encode(y=y, size=alt.Size("area:Q", scale=None, legend=None)),
         rings.encode(x=shared_axis(axes.x_title, axes.x_domain), y=y),
-        headline(now, "stump", 0),
-        headline(now, "vote", 1, fontWeight=700),
+        headline(source("words"), "stump", 0),
+        headline(source("words"), "vote", 1, fontWeight=700),
         height=HEIGHT,
-    ).add_params(turn(1, last, min(3, last)))
+    )
 
 
 def draw_gaps(canvas: Canvas, gaps: Gaps, split: Split) -> None:

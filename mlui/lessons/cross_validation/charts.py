@@ -22,7 +22,7 @@ LAYOUT = {
     "left": "wide ? 0.55 * width : 0",
     "bars": "left + 0.66 * (width - left)",
     "top": "62",
-    "bottom": "wide ? height - 8 : 0.46 * height",
+    "bottom": "wide ? height - 8 : top + max(0.46 * height - top, 12 * min(length(data('folds')), 10))",
 }
 POINTING = "pointerdown[event.item && event.item.datum.goto], pointermove[event.item && event.item.datum.count]"
 PILES = 45
@@ -131,7 +131,7 @@ def picture_layers() -> list[alt.Chart]:
     margin = along("datum.mean - datum.margin", "datum.mean + datum.margin")
     cells = {name: f"lerp([left, bars], datum.{end})" for name, end in (("x", "start"), ("x2", "end"))}
     cells |= {name: f"lerp([top, bottom], datum.{end})" for name, end in (("y", "above"), ("y2", "below"))}
-    scores = folds.transform_filter(f"{band} >= 12").mark_text(align="right", fontSize=12)
+    scores = folds.transform_filter(f"{band} >= 11.5").mark_text(align="right", fontSize=12)
     order = whole.mark_text(align="left", fontSize=12, limit=alt.expr("width - left - 150"))
     outline = alt.expr("datum.goto == fold ? 2 : datum.count > 20 ? 0 : 0.15")
     bands = folds.mark_rect(fill="transparent", stroke=style.INK, strokeWidth=outline, cursor="pointer")

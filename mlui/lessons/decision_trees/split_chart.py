@@ -10,7 +10,7 @@ import pandas as pd
 from mlui.charts import draw, layer, source, style
 from mlui.charts.canvas import Canvas, Domain, span
 from mlui.charts.fit import Axes, points_data, points_layer
-from mlui.charts.gestures import DRAG, follow, pointer
+from mlui.charts.gestures import DRAG, follow, handle, pointer
 from mlui.charts.panels import headline, panel_axis, place, shared_axis, stack
 from mlui.lessons.decision_trees.numbers import Cuts
 from mlui.lessons.decision_trees.words import threshold
@@ -84,16 +84,17 @@ def split_chart(axes: Axes, gains: Domain, start: float) -> alt.LayerChart:
 
     blade = here.transform_calculate(x="cut").encode(x=x)
     knob = alt.value(alt.expr(f"({middle} + {lower}) / 2"))
-    handle = layer(
+    knife = layer(
         blade.mark_rule(color=style.INK, strokeWidth=2).encode(
             y=alt.value(alt.expr(top)), y2=alt.value(alt.expr(bottom))
         ),
-        blade.mark_point(filled=True, size=620, color=style.VERMILION, opacity=1, cursor="ew-resize").encode(y=knob),
-        blade.mark_text(text="↔", color="white", fontSize=17, dy=1, cursor="ew-resize").encode(y=knob),
+        blade.mark_point(filled=True, size=620, color=style.VERMILION, opacity=1).encode(y=knob),
+        blade.mark_text(text="↔", color="white", fontSize=17, dy=1).encode(y=knob),
+        handle(blade).encode(y=knob),
     )
     words = [headline(here, field, line) for line, field in enumerate(("yes", "no", "sum"))]
     words.append(headline(here, "verdict", 3, fontWeight=700))
-    return stack(layer(*rows), curve, handle, *words, height=HEIGHT).add_params(cut_parameter(axes.x_domain, start))
+    return stack(layer(*rows), curve, knife, *words, height=HEIGHT).add_params(cut_parameter(axes.x_domain, start))
 
 
 def cut_parameter(domain: Domain, start: float) -> alt.Parameter:

@@ -57,6 +57,7 @@ def annealing_chart(names: list[str], steps: int) -> alt.LayerChart:
         for line, name, sign, shade in zip((3, 2), names, "●▲", colors, strict=True)
     ]
     return stepping(
+        "at_stride",
         steps,
         steps,
         surface.holding(curve, trail, dots),

@@ -12,6 +12,7 @@ from mlui.lessons.gradient_descent.numbers import BANDS, CostSurface, Run
 from mlui.lessons.gradient_descent.stepping import NARROW, Panel, stepping
 from mlui.text import plain
 
+FIRST_STEP = 1
 DOTTED_STEPS = 50
 MOST_SEGMENTS = 100  # of the path that follows the dotted steps
 NOW = "datum.step == min(step, length(data('walk')) - 1)"  # a walk that was stopped stays at its last step
@@ -103,8 +104,9 @@ def descent_chart(panels: tuple[Panel, Panel, Panel], steps: int, is_curve: bool
         moving.transform_filter(inside).mark_line(color=style.VERMILION, strokeWidth=3),
     )
     return stepping(
+        "at_step",
         steps,
-        1,
+        FIRST_STEP,
         surface.holding(picture, star, *trail),
         fit.holding(*fits),
         costs.holding(floor, *trail, x="step", y="cost"),

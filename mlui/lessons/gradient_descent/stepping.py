@@ -53,12 +53,13 @@ class Panel:
         return layer(*marks).encode(x=across, y=up)
 
 
-def stepping(steps: int, first: int, *layers: Any) -> alt.LayerChart:
-    """A chart with the parameter `step`, from 0 to `steps`."""
+def stepping(name: str, steps: int, first: int, *layers: Any) -> alt.LayerChart:
+    """A chart with the parameter `step`, from 0 to `steps`. Its slider sets the signal `name`."""
     slider = alt.binding_range(min=0, max=steps, step=1, name=f"{plain('step')} ")
     chart = layer(*layers, resolve={"scale": {"x": "independent", "y": "independent"}})
     chart.params = [
-        alt.VariableParameter("step", value=first, bind=slider),
+        alt.VariableParameter(name, value=first, bind=slider),
+        alt.VariableParameter("step", expr=name),
         alt.VariableParameter("height", expr=HEIGHT),
     ]
     return chart

@@ -10,7 +10,8 @@ from mlcore.problem import Problem
 from mlui.charts import draw, layer, source, style
 from mlui.charts.canvas import span
 from mlui.charts.curves import haloed
-from mlui.charts.gestures import DRAG_MOVE, PRESS, follow, read_out, sentence
+from mlui.charts.gestures import DRAG_MOVE, PRESS, follow, handle, read_out, sentence
+from mlui.charts.pixels import at
 from mlui.text import number, plain
 
 # Inside, every axis runs from -1 to 1: u and v for the predictors, and w for the target.
@@ -68,6 +69,7 @@ def plane_chart(titles: tuple[str, str, str]) -> alt.LayerChart:
     outwards = alt.expr(f"{to_left} ? -9 : 9")
     heights = haloed(plane.encode(text="label:N"), color=style.VERMILION, clip=True, align=align, dx=outwards, dy=-10)
     angles = sentence("plane.angles", turn="round((turn % 360 + 360) % 360)", tilt="round(tilt)")
+    knob = at(source("floor").transform_filter("datum.order == 0"), x="width - 30", y="height - 30")
     return layer(
         projected("floor").mark_line(stroke=style.GREY, fill=style.GREY, **sheet).encode(order="order:Q"),
         plane.mark_rule(color=style.GREY, strokeDash=style.DOTTED).encode(y2="y2:Q"),
@@ -77,6 +79,9 @@ def plane_chart(titles: tuple[str, str, str]) -> alt.LayerChart:
         *heights,
         projected("names").mark_text(fontWeight=600, limit=240, clip=True).encode(text="label:N"),
         read_out(source("floor").transform_filter("datum.order == 0"), angles, 1),
+        knob.mark_circle(size=1300, opacity=1, color=style.VERMILION),
+        knob.mark_text(text="↻", color="white", fontSize=22),
+        handle(knob),
         height=420,
     ).add_params(
         follow("grip", {}, PRESS, "{x: x(), y: y(), turn: turn, tilt: tilt}"),

@@ -103,6 +103,10 @@ class ErrorCosts:
     without_model: float  # of the cheaper of two rules: call every row positive, or none
     in_theory: float  # the cheapest threshold, were the probabilities exactly right
 
+    @property
+    def pays(self) -> bool:
+        return self.least < self.without_model
+
     def relative(self, cost: Any) -> Any:
         return cost / self.without_model
 

@@ -10,7 +10,7 @@ from mlcore.teaching.neighbors import units_of
 from mlui.charts import draw, layer, source, style
 from mlui.charts.canvas import Canvas
 from mlui.charts.fit import Axes, model_data, model_layer, points_data, points_layer
-from mlui.charts.gestures import HOVER, follow, pointer, read_out, sentence
+from mlui.charts.gestures import HOVER, follow, handle, pointer, read_out, sentence
 
 DISTANCES_LISTED = 5
 RULE = "data('rule')[0]"  # a dataset of its own, so that a change of k leaves the rows as they are
@@ -54,6 +54,7 @@ def neighbors_chart(axes: Axes) -> alt.LayerChart:
         points_layer(axes, "rows"),
         axes.encode(nearest.mark_point(color=style.INK, size=150, strokeWidth=1.5, opacity=1)),
         axes.encode(place.mark_point(shape="cross", filled=True, color=style.INK, size=220, opacity=1)),
+        handle(axes.encode(place)),
         under_axis(*(vote(nearest) if axes.labels else (place, sentence("mean", mean=MEAN))), 0, fontWeight=700),
         under_axis(*first_distances(nearest), 1),
         height=420,

@@ -9,10 +9,12 @@ from mlui.charts import draw, layer, source, style
 from mlui.charts.bars import draw_estimates
 from mlui.charts.canvas import Domain, span
 from mlui.charts.curves import draw_curves, present_layer
+from mlui.charts.labels import short_labels
 from mlui.text import plain
 
 NAMED_PATHS = 7
 MOST_PATHS = 40
+LABEL_LETTERS = 18
 
 
 def draw_paths(paths: pd.DataFrame, penalty: float, title: str) -> None:
@@ -25,12 +27,14 @@ def draw_paths(paths: pd.DataFrame, penalty: float, title: str) -> None:
     names = paths.columns.to_numpy()[order]
     colors = np.array([*style.PALETTE[:NAMED_PATHS], *[style.GREY] * MOST_PATHS])[: len(order)]
     named = slice(NAMED_PATHS)
+    labels = short_labels(names[named].tolist(), LABEL_LETTERS)
     draw(
         "paths",
         paths_chart,
         title,
-        (penalties[0] / 30, penalties[-1]),  # with room for the names
+        (penalties[0], penalties[-1]),
         domain,
+        max(map(len, labels)),
         paths={
             "x": np.tile(penalties, len(order)),
             "y": values.T.ravel(),
@@ -40,7 +44,7 @@ def draw_paths(paths: pd.DataFrame, penalty: float, title: str) -> None:
         names={
             "x": np.full(len(names[named]), penalties[0]),
             "y": spaced_out(values[0, named], domain),
-            "name": names[named],
+            "name": labels,
             "color": colors[named],
         },
         present={"x": [penalty]},
@@ -55,12 +59,13 @@ def spaced_out(heights: np.ndarray, domain: Domain) -> np.ndarray:
     return lifted[np.argsort(order)]
 
 
-def paths_chart(title: str, x_domain: Domain, y_domain: Domain) -> alt.LayerChart:
+def paths_chart(title: str, x_domain: Domain, y_domain: Domain, letters: int) -> alt.LayerChart:
     x = style.x_axis(plain("parameter.penalty"), x_domain, log=True)
+    x["scale"].range = [7 * letters + 8, alt.expr("width")]  # with room for the names
     y = style.y_axis(title, y_domain)
     color = alt.Color("color:N", scale=None)
     lines = source("paths").mark_line(strokeWidth=2, opacity=0.85)
-    names = source("names").mark_text(align="right", dx=-4, fontWeight=600, fontSize=12, limit=70)
+    names = source("names").mark_text(align="right", dx=-4, fontWeight=600, fontSize=12)
     return layer(
         lines.encode(x=x, y=y, color=color, detail="name:N", tooltip=[alt.Tooltip("name:N", title=plain("axis.name"))]),
         names.encode(x=x, y=y, color=color, text="name:N"),

@@ -2,12 +2,13 @@
 
 import altair as alt
 import numpy as np
+from scipy.special import logit
 
 from mlcore.teaching.costs import outcomes
 from mlui.charts import draw, layer, source, style
 from mlui.charts.canvas import Canvas
 from mlui.charts.fit import Axes
-from mlui.charts.gestures import DRAG, PRESS, follow, pointer, read_out, sentence, signed, written
+from mlui.charts.gestures import DRAG, PRESS, follow, handle, read_out, sentence, signed, written
 from mlui.lessons.shared.lines import Line
 from mlui.text import plain
 
@@ -20,11 +21,13 @@ LOGISTIC = (
 )
 SIDE = "abs(scale('y', datum.y) - scale('y', datum.fit))"  # of a residual's square, in pixels
 HEIGHT = 420
+NEAR_BEST = 1.01  # times the least loss
+FINEST, KEY_STEP = 0.001, 0.005  # of an axis: a handle's least move by the pointer, and by a key
 RAILS = (0.15, 0.85)  # where the handles run: shares of the width for a line, and probabilities for a curve
 
 
 def draw_by_hand(canvas: Canvas, best: Line) -> None:
-    """The visitor's own fit. It never leaves the browser."""
+    """The visitor's own fit, which the browser works out from the signals that `starts` names."""
     rows, grid = places(canvas)
     draw("hand", hand_chart, Axes.of(canvas), best.loss, drag=True, rows=rows, grid=grid, handles={"order": [0, 1]})
 
@@ -47,36 +50,67 @@ def given_chart(axes: Axes, best: float) -> alt.LayerChart:
     return layer(*fit_layers(axes, best, "datum.a", "datum.b"), height=HEIGHT)
 
 
+def starts(is_curve: bool) -> dict[str, float]:
+    """The two handles' signals and first values: each is a share of the way along the axis on which it moves."""
+    return {"handle_1": 0.08, "handle_2": 0.5} if is_curve else {"handle_1": 0.45, "handle_2": 0.55}
+
+
+def through_handles(canvas: Canvas, first: float, second: float) -> tuple[float, float]:
+    """The intercept and the slope, as `hand_chart` works them out in the browser."""
+    if canvas.problem.classes:
+        x = np.interp((first, second), (0, 1), canvas.x_domain)
+        score = logit(RAILS)
+    else:
+        x = np.interp(RAILS, (0, 1), canvas.x_domain)
+        score = np.interp((first, second), (0, 1), canvas.y_domain)
+    slope = (score[1] - score[0]) / (x[1] - x[0] or FINEST * np.ptp(canvas.x_domain))
+    return float(score[0] - slope * x[0]), float(slope)
+
+
 def hand_chart(axes: Axes, best: float) -> alt.LayerChart:
     """A press takes the handle in its half of the chart. `first` and `second` are the handles' places on the rails."""
     if axes.labels:
         rail = "y", RAILS
-        low, high = (float(np.log(p / (1 - p))) for p in RAILS)
-        starts = np.interp((0.08, 0.5), (0, 1), axes.x_domain).tolist()
-        moved, is_first = "x", "y() > height / 2"
-        slope = f"{high - low} / (second - first || {(starts[1] - starts[0]) / 1000})"
+        low, high = logit(RAILS).tolist()
+        moved, domain, is_first = "x", axes.x_domain, "y() > height / 2"
+        share = "x() / width"
+        slope = f"{high - low} / (second - first || {FINEST * (domain[1] - domain[0])})"
         intercept = f"{low} - slope * first"
     else:
         left, right = np.interp(RAILS, (0, 1), axes.x_domain).tolist()
         rail = "x", (left, right)
-        starts = np.interp((0.45, 0.55), (0, 1), axes.y_domain).tolist()
-        moved, is_first = "y", "x() < width / 2"
+        moved, domain, is_first = "y", axes.y_domain, "x() < width / 2"
+        share = "1 - y() / height"
         slope, intercept = f"(second - first) / {right - left}", f"first - slope * ({left})"
-    held = f"(event.type == '{PRESS}' ? {is_first} : holds_first)"  # at a press, the parameter is not yet set
+    pointed = f"round(clamp({share}, 0, 1) / {FINEST}) / {1 / FINEST}"
+    held = f"(event.type == 'pointerdown' ? {is_first} : holds_first)"  # at a press, the parameter is not yet set
     places = {rail[0]: f"datum.order ? {rail[1][1]} : {rail[1][0]}", moved: "datum.order ? second : first"}
     handles = axes.encode(source("handles").transform_calculate(**places))
+    signals = [
+        follow(name, start, DRAG, f"{is_held} ? {pointed} : {name}", bind=keys_for(number))
+        for number, (name, start), is_held in zip(
+            (1, 2), starts(bool(axes.labels)).items(), (held, f"!{held}"), strict=True
+        )
+    ]
     return layer(
         *fit_layers(axes, best, "intercept", "slope"),
-        handles.mark_circle(size=750, opacity=1, color=style.VERMILION, cursor="grab"),
-        handles.mark_text(text="↔" if axes.labels else "↕", color="white", fontSize=18, cursor="grab"),
+        handles.mark_circle(size=750, opacity=1, color=style.VERMILION),
+        handles.mark_text(text="↔" if axes.labels else "↕", color="white", fontSize=18),
+        handle(handles),
         height=HEIGHT,
     ).add_params(
         follow("holds_first", True, PRESS, is_first),
-        follow("first", starts[0], DRAG, f"{held} ? {pointer(moved)} : first"),
-        follow("second", starts[1], DRAG, f"{held} ? second : {pointer(moved)}"),
+        *signals,
+        alt.param(name="first", expr=f"lerp({list(domain)}, handle_1)"),
+        alt.param(name="second", expr=f"lerp({list(domain)}, handle_2)"),
         alt.param(name="slope", expr=slope),
         alt.param(name="intercept", expr=intercept),
     )
+
+
+def keys_for(number: int) -> alt.BindRange:
+    """A slider for a handle, which shows only while the keyboard is on it."""
+    return alt.binding_range(min=0, max=1, step=KEY_STEP, name=f"{plain('hand.handle', number=number)} ")
 
 
 def fit_layers(axes: Axes, best: float, intercept: str, slope: str) -> list[alt.Chart]:
@@ -109,4 +143,4 @@ def fit_layers(axes: Axes, best: float, intercept: str, slope: str) -> list[alt.
 def verdict(best: float) -> str:
     """How far the loss is from the least possible. A perfect fit has no share to be measured by."""
     above = sentence("hand.above", share=f"format(datum.loss / {best} - 1, ',.0%')")
-    return f"datum.loss <= {1.01 * best} ? {sentence('hand.best')} : datum.loss < {1e6 * best} ? {above} : ''"
+    return f"datum.loss <= {NEAR_BEST * best} ? {sentence('hand.best')} : datum.loss < {1e6 * best} ? {above} : ''"

@@ -27,12 +27,18 @@ def line(problem: Problem, intercept: float, slope: float) -> Line:
     return Line(intercept, slope, float(losses.mean() if problem.classes else losses.sum()))
 
 
-def turned(problem: Problem, share: float) -> Line:
-    """The line that is a `share` of the way from the best flat one (0) to the best of all (1)."""
-    best = estimate(problem).in_units()[0]
+def flat_and_best(problem: Problem) -> tuple[Line, Line]:
+    """The best line that ignores the predictor, and the best of all."""
     mean = outcomes(problem).mean()
-    flat = np.array([logit(mean) if problem.classes else mean, 0])
-    return line(problem, *(flat + share * (best - flat)).tolist())
+    flat = line(problem, float(logit(mean) if problem.classes else mean), 0.0)
+    return flat, line(problem, *estimate(problem).in_units()[0].tolist())
+
+
+def between(problem: Problem, start: Line, end: Line, share: float) -> Line:
+    """The line that is a `share` of the way from `start` (0) to `end` (1)."""
+    intercept = (1 - share) * start.intercept + share * end.intercept
+    slope = (1 - share) * start.slope + share * end.slope
+    return line(problem, intercept, slope)
 
 
 @dataclass(frozen=True)

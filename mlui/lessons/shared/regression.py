@@ -6,9 +6,11 @@ from mlcore.parameters import evenly
 from mlcore.problem import Problem
 from mlcore.teaching import inference
 from mlui.charts.canvas import Canvas
-from mlui.frame import controls, page
+from mlui.charts.live import live
+from mlui.frame import challenge, controls, page
+from mlui.frame.signals import signal
 from mlui.lessons.shared import lines
-from mlui.lessons.shared.line_chart import draw_by_hand, draw_given
+from mlui.lessons.shared.line_chart import NEAR_BEST, draw_by_hand, draw_given, starts, through_handles
 from mlui.server.cache import cached
 from mlui.text import plain, t
 
@@ -19,14 +21,21 @@ FITTED_ROWS = 25_000  # where only some are drawn: room for every house of King 
 def fit_by_hand(problem: Problem) -> tuple[lines.Line, lines.Line, lines.Line]:
     """Draws the visitor's fit beside one that a slider turns. Gives the flat fit, the slider's and the best."""
     share = controls.slider("turn", evenly(0, 1.5, 0.05), 0, main=True, spec=".0%")
-    flat, present, best = (cached(lines.turned, problem, each) for each in (0, share, 1))
+    flat, best = cached(lines.flat_and_best, problem)
     canvas = Canvas.of(problem)
     left, right = st.columns(2)
     with left:
         draw_by_hand(canvas, best)
-    with right:
-        draw_given(canvas, present, best)
-    return flat, present, best
+
+    @live()
+    def show(share: float) -> None:
+        with right:
+            draw_given(canvas, lines.between(problem, flat, best, share), best)
+
+    places = [signal(name, start, 0.0, 1.0) for name, start in starts(bool(problem.classes)).items()]
+    own = lines.line(problem, *through_handles(canvas, *places))
+    challenge.check("by_hand", own.loss <= NEAR_BEST * best.loss)
+    return flat, lines.between(problem, flat, best, share), best
 
 
 def choose_value(problem: Problem, margin: float = 0.0) -> tuple[lines.Ruler, float]:

@@ -1,0 +1,155 @@
+"""Charts during a drag of the main slider, and values that are set inside a chart."""
+
+import io
+import re
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from benchmarks.browser import CHART, settle
+from tests.browser.hands import PHONE, dragging, handle, numbers, pixel, plot, track
+
+pytestmark = pytest.mark.browser
+# Every mark's shape, place and words, and the headline numbers. Streamlit may reorder the elements of a mark.
+PICTURE = """() => [...document.querySelectorAll(".role-mark > *, [data-testid=stMetricValue]")].map(each => [
+  ...["d", "transform", "x2", "y2", "fill"].map(name => each.getAttribute(name)), each.href?.baseVal, each.textContent,
+].join()).sort()"""
+SCROLLED = "() => document.querySelector('[data-testid=stMain]').scrollTop"
+
+
+def picture(tab):
+    tab.wait_for_timeout(150)
+    return tab.evaluate(PICTURE)
+
+
+def value_of(tab, name):
+    return tab.locator(f"[class*=st-key-{name}-] input").input_value()
+
+
+@pytest.mark.parametrize(
+    ("address", "name", "device"),
+    [
+        ("overfitting?view=curve", "degree", {}),
+        ("overfitting?view=boundary", "neighbors", PHONE),
+        ("decision_trees?view=grow", "tree_depth", {}),
+        ("metrics?view=costs&lang=pt", "threshold", {}),
+        ("metrics?view=threshold", "threshold", PHONE),
+    ],
+)
+def test_the_picture_during_a_drag_is_that_of_a_fresh_visit(visit, address, name, device):
+    tab = visit(address, **device)
+    slider = track(tab, name)
+    before = picture(tab)
+    with dragging(tab, device, pixel(slider, 0.1, 0.5), pixel(slider, 0.3, 0.5)):
+        during = picture(tab)
+        assert f"{name}=" not in tab.url
+    tab.wait_for_url(f"**{name}=*")
+    settle(tab)
+    assert before != during == picture(tab)
+    tab.reload()
+    track(tab, name)
+    settle(tab)
+    assert picture(tab) == during
+
+
+def test_another_control_brings_its_own_frames_and_reset_restores_the_first(visit):
+    tab = visit("overfitting")
+    first = picture(tab)
+    tab.locator("[class*=st-key-train_share-] input").press("ArrowRight")
+    settle(tab)
+    slider = track(tab, "degree")
+    with dragging(tab, {}, pixel(slider, 0.5, 0.5), pixel(slider, 0.14, 0.5)):
+        during = picture(tab)
+    assert during == picture(visit("overfitting?train_share=0.55&degree=3"))
+    tab.locator(".st-key-reset button:visible").click()
+    settle(tab)
+    assert picture(tab) == first
+
+
+def test_play_walks_to_the_end_and_only_then_tells_the_server(visit):
+    tab = visit("overfitting?degree=12")
+    before = picture(tab)
+    tab.get_by_role("button", name="Play").click()
+    expect(tab.locator("[class*=st-key-degree-] input")).to_have_value("13")
+    assert picture(tab) != before
+    assert tab.url.endswith("degree=12")
+    tab.wait_for_url("**degree=15")
+    tab.get_by_role("button", name="Play").click()  # from the start again
+    expect(tab.locator("[class*=st-key-degree-] input")).to_have_value("2")
+    tab.get_by_role("button", name="Pause").click()
+    tab.wait_for_url(f"**degree={value_of(tab, 'degree')}")
+
+
+def move_the_line(tab):
+    tab.locator(".vega-bind input").first.focus()
+    for _ in range(3):
+        tab.keyboard.press("PageDown")
+    tab.wait_for_url("**handle_1=0.15*")
+
+
+def move_the_step(tab):
+    tab.locator(".vega-bind input").press("End")
+    tab.wait_for_url("**at_step=30*")
+
+
+@pytest.mark.parametrize(
+    ("page", "move", "words"), [("linear_regression", move_the_line, "ŷ ="), ("gradient_descent", move_the_step, "a ←")]
+)
+def test_a_value_set_in_a_chart_lasts_until_a_reset(visit, page, move, words):
+    tab = visit(page)
+    first = numbers(tab, words)
+    move(tab)
+    settle(tab)
+    moved = numbers(tab, words)
+    assert moved != first
+    assert numbers(visit(tab.url.rpartition("/")[2]), words) == moved
+    for button in ("Fullscreen", "Close fullscreen"):
+        tab.locator(CHART).first.hover()
+        tab.get_by_role("button", name=re.compile(f"^{button}")).first.click()
+        settle(tab)
+        assert numbers(tab, words) == moved
+    for language in ("PT", "EN"):
+        tab.get_by_text(language, exact=True).click()
+        settle(tab)
+    assert numbers(tab, words) == moved
+    tab.locator(".st-key-reset button:visible").click()
+    settle(tab)
+    assert numbers(tab, words) == first
+
+
+@pytest.mark.parametrize(
+    "address", ["linear_regression", "linear_regression?view=plane", "nearest_neighbors", "decision_trees?view=split"]
+)
+def test_a_swipe_scrolls_unless_it_begins_on_a_handle(visit, address):
+    tab = visit(address, **PHONE)
+    for start, scrolls in ((handle(tab), False), (pixel(plot(tab), 0.55, 0.75), True)):
+        before, scrolled = picture(tab), tab.evaluate(SCROLLED)
+        with dragging(tab, PHONE, start, {"x": start["x"] - 10, "y": start["y"] - 90}):
+            assert (picture(tab) == before) == scrolls
+            assert (tab.evaluate(SCROLLED) > scrolled) == scrolls
+        settle(tab)
+
+
+def test_a_saved_image_states_its_settings(visit):
+    tab = visit("overfitting?degree=4")
+    tab.evaluate("""() => {
+      const write = CanvasRenderingContext2D.prototype.fillText;
+      window.written = [];
+      CanvasRenderingContext2D.prototype.fillText = function (...all) { written.push(all[0]); write.apply(this, all) };
+    }""")
+    chart = tab.locator(CHART).first
+    chart.hover()
+    with tab.expect_download() as saved:
+        tab.get_by_role("button", name="Download as PNG").first.click()
+    caption = " · ".join(tab.evaluate("written"))
+    for phrase in ("Overfitting – A curve", "egree: 4", "Model: Polynomial", "Training share: 50%", "Seed: 1"):
+        assert phrase in caption
+    image = Image.open(io.BytesIO(saved.value.path().read_bytes()))
+    assert image.height > 2 * chart.bounding_box()["height"]
+    assert len(image.getcolors(2**20)) > 100
+
+
+def test_ten_folds_keep_their_scores_on_a_phone(visit):
+    tab = visit("cross_validation?folds=10", **PHONE)
+    assert tab.locator(f"{CHART} .role-mark.mark-text:has(> text:nth-child(10))").count() == 1
