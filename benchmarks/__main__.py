@@ -5,6 +5,7 @@ import sys
 
 PARTS = (
     "repainting",
+    "dragging",
     "other_controls",
     "classroom",
     "tuning",

@@ -176,17 +176,9 @@ def comparison() -> None:
     counts = numbers.noise_counts(data.problem, folds)
     metric = metrics_for(data.problem.task)[0]
     noise = controls.slider("noise_columns", counts, 0, main=True)
-    tables = heavy(numbers.compare_with_noise, data.problem, counts, metric, folds, seed)
+    table = heavy(numbers.compare_with_noise, data.problem, noise, metric, folds, seed)
     left, right = st.columns([3, 2])
-
-    @live()
-    def show(noise: int) -> None:
-        with left:
-            draw_comparison(tables, noise, plain(f"metric.{metric}"))
-        with right:
-            draw_gains(tables, noise, plain("gain", metric=plain(f"metric.{metric}")))
-
-    means, lasso = tables["mean"][noise], tables.loc[noise].loc["lasso"]
+    means, lasso = table["mean"], table.loc["lasso"]
     terms = len(data.problem.terms) + noise
     rows = len(data.problem) * (folds - 1) // folds
     page.reading(
@@ -195,6 +187,19 @@ def comparison() -> None:
         t("reading.gain.clear" if abs(lasso["gain"]) > 2 * lasso["gain_std_err"] else "reading.gain.unclear"),
         t("reading.wide", terms=terms, rows=rows) if terms >= rows else "",
     )
+    # The sentence needs one count and the charts need them all, so the sentence goes first.
+    each_count = {
+        count: heavy(numbers.compare_with_noise, data.problem, count, metric, folds, seed) for count in counts
+    }
+    tables = pd.concat(each_count)
+
+    @live()
+    def show(noise: int) -> None:
+        with left:
+            draw_comparison(tables, noise, plain(f"metric.{metric}"))
+        with right:
+            draw_gains(tables, noise, plain("gain", metric=plain(f"metric.{metric}")))
+
     challenge.check("crowd", data.name == "hitters" and means["plain"] >= 3 * means["lasso"])
     problem = cached(columns.with_noise, data.problem, noise, seed)
     splits = cached(mlcore.make_folds, data.problem, folds, seed=seed)

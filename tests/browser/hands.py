@@ -29,11 +29,7 @@ def handle(tab, number=0):
 
 def track(tab, name):
     """The track of the slider whose URL key is `name`, once its charts can follow it."""
-    slider = tab.locator(f"[class*=st-key-{name}-] [data-testid=stSlider]:has(.play)")
-    if not slider.evaluate("slider => slider.checkVisibility() && slider.getBoundingClientRect().left >= 0"):
-        tab.get_by_test_id("stExpandSidebarButton").click()
-        tab.wait_for_timeout(500)
-    return slider.locator("[role=group] > div")
+    return tab.locator(f"[class*=st-key-{name}-] [data-testid=stSlider]:has(.play) [role=group] > div")
 
 
 @contextmanager

@@ -48,7 +48,7 @@ def test_the_picture_during_a_drag_is_that_of_a_fresh_visit(visit, address, name
     settle(tab)
     assert before != during == picture(tab)
     tab.reload()
-    track(tab, name)
+    track(tab, name).wait_for()
     settle(tab)
     assert picture(tab) == during
 

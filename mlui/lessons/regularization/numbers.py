@@ -1,6 +1,5 @@
 """What a penalty does to coefficients: their paths, the geometry of a budget, and whether it pays."""
 
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -15,6 +14,8 @@ from mlcore.splits import make_folds
 from mlcore.teaching import budget
 from mlcore.tuning import nested_scores, tune
 from mlui.frame.columns import with_noise
+
+INNER_FOLDS = 3
 
 
 def coefficient_paths(problem: Problem, mixture: float, standardize: bool = True, output: int = 0) -> pd.DataFrame:
@@ -52,7 +53,7 @@ def compare_penalties(problem: Problem, metric: str, folds: int, seed: int) -> p
     grid = penalties(problem)
     # LASSO's smallest penalties are least squares over again, at great cost, and its largest are all alike.
     grids = [{"penalty": grid[12::3], "mixture": 0}, {"penalty": grid[15:-12:2], "mixture": 1}]
-    tuned = each(lambda grid: nested_scores(problem, "linear", grid, splits, metric, 4, seed)["score"], grids)
+    tuned = each(lambda grid: nested_scores(problem, "linear", grid, splits, metric, INNER_FOLDS, seed)["score"], grids)
     unpenalised = tune(problem, "linear", {}, splits, metric).scores[0]
     scores = np.array([unpenalised, *tuned])  # methods x folds
     larger = np.maximum(unpenalised.mean(), scores.mean(axis=1, keepdims=True)).clip(min=1e-300)
@@ -72,7 +73,6 @@ def noise_counts(problem: Problem, folds: int) -> list[int]:
     return sorted({0, *(max(1, round(share * rows) - own) for share in shares)})
 
 
-def compare_with_noise(problem: Problem, counts: Sequence[int], metric: str, folds: int, seed: int) -> pd.DataFrame:
-    """`compare_penalties` with each count of noise columns. Rows are indexed by count, then by method."""
-    tables = each(lambda count: compare_penalties(with_noise(problem, count, seed), metric, folds, seed), counts)
-    return pd.concat(tables, keys=counts)
+def compare_with_noise(problem: Problem, count: int, metric: str, folds: int, seed: int) -> pd.DataFrame:
+    """`compare_penalties` with so many noise columns."""
+    return compare_penalties(with_noise(problem, count, seed), metric, folds, seed)
