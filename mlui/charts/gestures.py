@@ -29,7 +29,10 @@ def follow(name: str, start: Any, events: str, update: str, **options: Any) -> a
 
 
 def handle(places: alt.Chart) -> alt.Chart:
-    """An unseen disc, 56 pixels across, by which a finger takes what lies under it. A chart has one such layer."""
+    """An unseen disc, 56 pixels across, by which a finger takes what lies under it.
+
+    It must be one of the outermost layers, since Altair renames those that are nested.
+    """
     return places.mark_circle(size=56**2, opacity=0, cursor="grab").properties(name="handle")
 
 

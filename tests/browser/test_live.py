@@ -5,7 +5,6 @@ import re
 
 import pytest
 from PIL import Image
-from playwright.sync_api import expect
 
 from benchmarks.browser import CHART, settle
 from tests.browser.hands import PHONE, dragging, handle, numbers, pixel, plot, track
@@ -69,15 +68,18 @@ def test_another_control_brings_its_own_frames_and_reset_restores_the_first(visi
 
 def test_play_walks_to_the_end_and_only_then_tells_the_server(visit):
     tab = visit("overfitting?degree=12")
-    before = picture(tab)
-    tab.get_by_role("button", name="Play").click()
-    expect(tab.locator("[class*=st-key-degree-] input")).to_have_value("13")
-    assert picture(tab) != before
-    assert tab.url.endswith("degree=12")
+    button = tab.get_by_role("button", name="Play")
+    button.evaluate("""() => {
+      const figure = document.querySelector("[data-testid=stMetricValue]");
+      window.seen = [];
+      new MutationObserver(() => seen.push(location.search)).observe(figure, {subtree: true, characterData: true});
+    }""")
+    button.click()
     tab.wait_for_url("**degree=15")
-    tab.get_by_role("button", name="Play").click()  # from the start again
-    expect(tab.locator("[class*=st-key-degree-] input")).to_have_value("2")
+    assert tab.evaluate("seen")[:3] == ["?degree=12"] * 3
+    button.click()  # from the start again
     tab.get_by_role("button", name="Pause").click()
+    assert int(value_of(tab, "degree")) < 12
     tab.wait_for_url(f"**degree={value_of(tab, 'degree')}")
 
 

@@ -90,11 +90,11 @@ def split_chart(axes: Axes, gains: Domain, start: float) -> alt.LayerChart:
         ),
         blade.mark_point(filled=True, size=620, color=style.VERMILION, opacity=1).encode(y=knob),
         blade.mark_text(text="↔", color="white", fontSize=17, dy=1).encode(y=knob),
-        handle(blade).encode(y=knob),
     )
     words = [headline(here, field, line) for line, field in enumerate(("yes", "no", "sum"))]
     words.append(headline(here, "verdict", 3, fontWeight=700))
-    return stack(layer(*rows), curve, knife, *words, height=HEIGHT).add_params(cut_parameter(axes.x_domain, start))
+    chart = stack(layer(*rows), curve, knife, *words, handle(blade).encode(y=knob), height=HEIGHT)
+    return chart.add_params(cut_parameter(axes.x_domain, start))
 
 
 def cut_parameter(domain: Domain, start: float) -> alt.Parameter:

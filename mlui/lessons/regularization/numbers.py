@@ -1,6 +1,5 @@
 """What a penalty does to coefficients: their paths, the geometry of a budget, and whether it pays."""
 
-
 import numpy as np
 import pandas as pd
 
