@@ -203,4 +203,5 @@ def prepare(
         raise InputError("number_too_large", column=problem.target)
     encoder, x = problem.encode(rows, model.scaling(settings), model.imputes)
     threads = threads or (cpu_count() if len(y) >= ROWS_WORTH_THREADS else 1)
-    return encoder, Training(x, y, len(present), SEED.check(seed), threads, problem.rescaling), present
+    data = Training(x, y, len(present), SEED.check(seed), threads, problem.rescaling, problem.schema.trends)
+    return encoder, data, present

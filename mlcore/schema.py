@@ -159,6 +159,11 @@ class Schema:
         """The predictor behind each column of `Cells.numbers`, and behind each of `Cells.codes`."""
         return [*self.numbers, *self.dates], [category.predictor for category in self.categories]
 
+    @property
+    def trends(self) -> tuple[int, ...]:
+        """The columns of `Cells.numbers`, and of a model's matrix, that hold a date's days."""
+        return tuple(self.locate(name)[1] for name in self.dates)
+
     def locate(self, name: str) -> tuple[Kind, int]:
         """A predictor's kind, and the column of its own values: in `Cells.codes` for text, else in `Cells.numbers`.
 

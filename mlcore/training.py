@@ -17,6 +17,7 @@ class Training:
     seed: int = 0
     threads: int = 1
     rescaling: Rescaling = field(default_factory=Rescaling)
+    trends: tuple[int, ...] = ()  # the columns of `x` that hold a date, in days
 
     @property
     def rescaled_y(self) -> np.ndarray:

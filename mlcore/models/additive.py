@@ -11,9 +11,9 @@ from mlcore.models.linear import R_TIGHT
 from mlcore.models.record import Grid, Model, RowLimits, Search, every_notch, output_count
 from mlcore.parameters import Parameter, Settings, geometric
 from mlcore.problem import Problem
-from mlcore.solvers.additive import LINE, PAIR_LIMIT, SCREENING_PENALTY, AdditivePath
+from mlcore.solvers.additive import LINE, PAIR_LIMIT, SCREENING_PENALTY, TREND, AdditivePath
 from mlcore.solvers.splines import KNOTS, PRIOR_VARIANCES, TAIL
-from mlcore.source import r_listing, r_literal, remark
+from mlcore.source import quoted, r_listing, r_literal, remark, unused
 from mlcore.training import Training
 
 PENALTIES = (0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
@@ -66,7 +66,8 @@ class Features(TransformerMixin, BaseEstimator):
 
     def transform(self, x):
         curves = [curve(column) for curve, column in zip(self.splines_, x.T)]
-        return np.hstack([{line} * x, *curves, x.clip(-{limit}, {limit})[:, self.pairs_].prod(axis=1)])"""
+        lines = {lines}
+        return np.hstack([lines, *curves, x.clip(-{limit}, {limit})[:, self.pairs_].prod(axis=1)])"""
 R_SPLINE = f"""\
 nearest <- function(x, shares) sort(x)[round((length(x) - 1) * shares) + 1]
 spline <- function(column, bends) {{
@@ -101,7 +102,8 @@ prep.step_features <- function(x, training, info, ...) {{
     z <- standard(as.matrix(rows[columns]))
     bends <- do.call(cbind, imap(curves, \\(curve, j) curve(z[, j])))
     products <- limited(z[, pairs[, 1], drop = FALSE]) * limited(z[, pairs[, 2], drop = FALSE])
-    features <- cbind({line} * z, bends, products, 0){unit}
+    lines <- {lines}
+    features <- cbind(lines, bends, products, 0){unit}
     colnames(features) <- paste0("x..", seq_len(ncol(features)))
     bind_cols(rows[setdiff(names(rows), columns)], as_tibble(features))
   }}
@@ -166,7 +168,9 @@ def quick_grid(search: Search) -> Grid:
 
 def python(script: Script) -> PythonCode:
     target = "pd.get_dummies(y).to_numpy(float)" if script.problem.classes else "y.to_numpy()[:, None]"
-    features = PYTHON_FEATURES.format(target=target, penalty=SCREENING_PENALTY, limit=PAIR_LIMIT, line=LINE)
+    trends = list(script.problem.schema.trends)
+    lines = f"x * np.where(np.isin(range(x.shape[1]), {trends}), {TREND}, {LINE})" if trends else f"x * {LINE}"
+    features = PYTHON_FEATURES.format(target=target, penalty=SCREENING_PENALTY, limit=PAIR_LIMIT, lines=lines)
     return PythonCode(
         imports={"sklearn.base": ["BaseEstimator", "TransformerMixin"], "sklearn.linear_model": ["Ridge"]},
         definitions=[remark("spline"), PYTHON_SPLINE, remark("features"), features],
@@ -179,6 +183,9 @@ def r(script: Script) -> RCode:
     problem, settings = script.problem, script.settings
     classes = len(problem.classes)
     is_log = settings["link"] == "log" and not classes
+    days = (unused(f"{name}_days", [problem.target, *problem.predictors]) for name in problem.schema.dates)
+    sizes = f"ifelse(columns %in% c({', '.join(quoted(script.names[name]) for name in days)}), {TREND}, {LINE})"
+    lines = f'sweep(z, 2, {sizes}, "*")' if problem.schema.dates else f"z * {LINE}"
     features = R_FEATURES.format(
         bends=settings["bends"],
         outputs='outer(y, unique(y), "==")' if classes else "y",
@@ -186,7 +193,7 @@ def r(script: Script) -> RCode:
         pairs=settings["pairs"],
         penalty=SCREENING_PENALTY,
         limit=PAIR_LIMIT,
-        line=LINE,
+        lines=lines,
     )
     path = sorted({settings["penalty"], *script.grid.get("penalty", ())}, reverse=True)
     family = [] if classes else ["family = quasipoisson()" if is_log else "family = gaussian()"]

@@ -17,6 +17,7 @@ from mlcore.threads import one_blas_thread
 from mlcore.training import Training
 
 LINE = 3  # a line is drawn this many times as large as the first bend, so the penalty holds it back less
+TREND = 30  # the same for a date, or its months would take half of its growth and repeat last year's level
 PAIR_LIMIT = 3  # in standard deviations: a product stops growing there, or one odd row would decide it
 SCREENING_PENALTY = 0.01
 MOST_CELLS = 100_000_000
@@ -28,6 +29,7 @@ CONVERGED = 1e-17
 class Features:
     """From standardised columns to what the ridge regression sees."""
 
+    lines: np.ndarray  # the size of each column's line
     splines: dict[int, Spline]  # by column
     first: np.ndarray  # the two columns of each pair
     second: np.ndarray
@@ -36,7 +38,10 @@ class Features:
     def learn(cls, data: Training, bends: int, pairs: int) -> Self:
         curved = range(data.x.shape[1] if bends else 0)
         splines = {column: Spline.learn(np.ascontiguousarray(data.x[:, column]), bends) for column in curved}
-        return cls({column: spline for column, spline in splines.items() if spline}, *strongest_pairs(data, pairs))
+        lines = np.full(data.x.shape[1], LINE)
+        lines[list(data.trends)] = TREND
+        bent = {column: spline for column, spline in splines.items() if spline}
+        return cls(lines, bent, *strongest_pairs(data, pairs))
 
     def __len__(self) -> int:
         """The bends and products, which come after the lines."""
@@ -52,7 +57,8 @@ class Features:
                 np.sqrt(PRIOR_VARIANCES[: len(spline)])[:, None] * spline(columns[column])
                 for column, spline in self.splines.items()
             ]
-            features[:, rows] = np.vstack([LINE * columns, *bends, limited[self.first] * limited[self.second]])
+            products = limited[self.first] * limited[self.second]
+            features[:, rows] = np.vstack([self.lines[:, None] * columns, *bends, products])
         return features.T
 
 

@@ -87,6 +87,12 @@ def test_it_carries_a_trend_into_the_next_month():
     assert best.predict(frame[-30:]).sum() == pytest.approx(frame.y[-30:].sum(), rel=0.01)
 
 
+def test_one_year_s_growth_is_not_mistaken_for_the_season():
+    frame = pd.DataFrame({"date": pd.date_range("2022-01-01", periods=400), "y": 100.0 + np.arange(400)})
+    fitted = mlcore.fit(mlcore.define(frame[:-30], "y", ["date"], time="date"), "additive", penalty=1)
+    assert fitted.predict(frame[-30:]).sum() == pytest.approx(frame.y[-30:].sum(), rel=0.01)
+
+
 def test_the_log_link_takes_zeros_and_refuses_negative_values():
     frame = uniform().assign(y=np.maximum(noise(), 0))
     assert mlcore.fit(question(frame), "additive", link="log").predict(frame).mean() == pytest.approx(frame.y.mean())

@@ -7,6 +7,7 @@ import pytest
 
 import mlcore
 from mlcore.export.plan import Plan
+from mlcore.export.r_data import r_names
 from mlcore.models import MODELS
 from tests.export.cases import sample, setup_of
 from tests.export.running import app_scores, printed_scores, r_output, run_r
@@ -54,7 +55,7 @@ def test_additive_models_give_the_same_scores(tmp_path, table, settings, grid):
 @pytest.mark.parametrize(("table", "metric"), [("number", "rmse"), ("two", "accuracy")])
 def test_every_model_lands_near_at_its_defaults(tmp_path, model, table, metric):
     setup = setup_of(table, model, metrics=[metric])
-    code = MODELS[model].r(Plan.of(setup).script({}))
+    code = MODELS[model].r(Plan.of(setup).script(r_names(Plan.of(setup))))
     assert (code.function == "null_model") != MODELS[model].uses_predictors
     assert run_r(setup, tmp_path) == pytest.approx(app_scores(setup), rel=1e-6 if code.is_exact else 0.1)
 
