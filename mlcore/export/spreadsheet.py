@@ -1,11 +1,13 @@
 """A table as a CSV or Excel file in which the user's text is never a live formula or link."""
 
+import csv
 import datetime
 import io
 import math
 import numbers
 import re
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -48,7 +50,10 @@ def to_csv(frame: pd.DataFrame, language: str = "en") -> bytes:
 
     table = pd.DataFrame({position: written(column) for position, (_, column) in enumerate(frame.items())})
     header = [inert(str(name)) for name in frame.columns]
-    text = table.to_csv(index=False, header=header, sep=separator, decimal=decimal, lineterminator="\r\n")
+    write = partial(table.to_csv, index=False, header=header, sep=separator, decimal=decimal, lineterminator="\r\n")
+    text = write()
+    if separator == "," and re.search(r"(?m)^[-+].*;", text):  # cut at its semicolon, -2,5+A1; is one formula
+        text = write(quoting=csv.QUOTE_ALL)
     return text.encode("utf-8-sig")  # without the mark, Excel garbles accents
 
 

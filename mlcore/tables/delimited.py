@@ -99,8 +99,11 @@ def _without_empty_end(data: bytes) -> bytes:
 
 def _read_rows(data: bytes, separator: str, width: int) -> Grid:
     line_count = data.count(b"\n") + (not data.endswith(b"\n"))
-    # A row may take several lines, and a blank line is no row, so only a file far past the limits is refused unread.
-    limits.check_shape(line_count // 10, width, limits.MARGIN_ROWS)
+    # A blank line is no row, and a row with quotation marks may take several lines. The exact count comes later.
+    fewest_rows = line_count // 10
+    if line_count * width > limits.MAX_CELLS or line_count > limits.MAX_ROWS:
+        fewest_rows = max(fewest_rows, line_count - 2 * data.count(b"\n\n") - 5 * data.count(b'"'))
+    limits.check_shape(fewest_rows, width, limits.MARGIN_ROWS)
     limits.check_unpacked(4 * line_count * width)
     columns, widths = split_cells(data, separator, width)
     heights = np.ones(len(widths), int)

@@ -54,6 +54,12 @@ def test_csv_holds_no_formula(dtype, language, separator):
     assert not any(is_live(cell) for row in rows for cell in row)
 
 
+def test_a_negative_number_and_the_next_cell_do_not_join_into_a_formula():
+    data = to_csv(pd.DataFrame({"n": [-2], "text": ["5+A1;"]}))
+    assert cells(data)[1] == ["-2", "5+A1;"]
+    assert data.splitlines()[1].startswith(b'"-2","5')
+
+
 def test_xlsx_keeps_text_as_it_is():
     texts = [*FORMULAS, "{=1+1}", "https://example.com", "mailto:a@example.com", "<r><t>x</t></r>", "0012"]
     sheet = openpyxl.load_workbook(io.BytesIO(to_xlsx(pd.DataFrame({"=name": texts})))).active
