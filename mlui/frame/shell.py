@@ -1,6 +1,7 @@
 """Around every page: the language, the navigation, and what follows the page's own script."""
 
 import gc
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import streamlit as st
@@ -14,6 +15,10 @@ from mlui.frame.data_choice import UPLOAD
 from mlui.server import departures, memory
 from mlui.server.cache import keeper
 from mlui.text import of_page, say, t
+
+# threadpoolctl holds on to the thread that set its limit, and hands that role on once the thread has ended.
+# A run's thread would keep its visitor's table in memory, so the role goes to one that never ends.
+BLAS_KEEPER = ThreadPoolExecutor(1)
 
 
 def run() -> None:
@@ -50,7 +55,7 @@ def choose_language() -> str:
 @cache
 def tune_process() -> None:
     # Visitors already run side by side; BLAS threads on top would only spin against each other.
-    threadpool_limits(1, user_api="blas")
+    BLAS_KEEPER.submit(threadpool_limits, 1, user_api="blas").result()
     # Collections need not walk the libraries' million objects again and again.
     gc.freeze()
     gc.collect()  # or the next full collection would wait for a quarter as many new objects

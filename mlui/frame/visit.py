@@ -37,7 +37,6 @@ def begin(needs_work: bool) -> bool:
     visit, run = current(), state.run()
     visit.runs += 1
     run.slots["unseen"] = st.container(key="unseen")
-    run.slots["unseen"].html("<style>:has(> .st-key-unseen) { display: none; }</style>")
     with run.slots["unseen"]:
         run_again_on_reconnecting()
     storage.receive()
@@ -53,7 +52,7 @@ def begin(needs_work: bool) -> bool:
         visit.lost = ""
     if st.context.url and visit.has_joined and (needs_work or work.current().file):
         work.use(work.current())
-        departures.watch(work.session_id())
+        departures.watch()
     if needs_work and visit.changed_elsewhere:
         announce_change(visit)
     return True

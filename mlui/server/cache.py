@@ -34,6 +34,10 @@ class Store:
         self.lock = threading.Lock()
         self.in_progress: weakref.WeakValueDictionary[Hashable, threading.Semaphore] = weakref.WeakValueDictionary()
 
+    @property
+    def size(self) -> int:
+        return int(self.entries.currsize)
+
     def get(self, key: Hashable) -> tuple[Any, int] | None:
         with self.lock:
             return self.entries.get(key)

@@ -84,14 +84,15 @@ def keep(upload: Upload | None) -> None:
     """Make it the visitor's table, or with None erase theirs. Another open tab is never made to take another file."""
     before, record = current(), work.current()
     notebook = before.notebook if before and upload and upload.continues(before) else {}
-    if upload is None:
-        record.file = ""
-    elif not upload.is_same_file(before):
-        if before and work.is_open_elsewhere():
+    if upload is None or not upload.is_same_file(before):
+        if upload and before and work.is_open_elsewhere():
             record.sessions -= {work.session_id()}
-            record, notebook = replace(record, key=work.new_key(), sessions=frozenset()), copy.deepcopy(notebook)
+            record = replace(record, key=work.new_key(), sessions=frozenset())
+            notebook = copy.deepcopy(notebook)
             work.use(record)
-        record.file = work.new_key()
+        else:
+            work.discard(before)
+        record.file = work.new_key() if upload else ""
     if upload:
         upload.notebook.update(notebook)
     record.upload = upload

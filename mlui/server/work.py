@@ -3,6 +3,7 @@
 import secrets
 import threading
 import time
+import weakref
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -44,11 +45,19 @@ class Work:
 
     @property
     def size(self) -> int:
-        """About the bytes of its table. Results are counted by the cache that holds them."""
-        return self.upload.size if self.upload else 0
+        """About the bytes that erasing it frees: its files, tables and cached results."""
+        parts = [self.upload, self.upload.derived, self.upload.notebook] if self.upload else []
+        return sum(map(size_of, [*parts, self.kept]))
+
+
+def size_of(part: Any) -> int:
+    """Whatever is large enough to matter says so in a `size` of its own."""
+    return sum(map(size_of, list(part.values()))) if isinstance(part, dict) else getattr(part, "size", 0)
 
 
 RECORDS: dict[str, Work] = {}
+# Parts of removed tables that are still in memory, held by a cycle or by a session that is about to close.
+DISCARDED: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
 LOCK = threading.Lock()
 
 
@@ -85,3 +94,10 @@ def absent(seconds: float) -> list[Work]:
 def erase(work: Work) -> None:
     with LOCK:
         RECORDS.pop(work.key, None)
+    discard(work.upload)
+
+
+def discard(upload: "Upload | None") -> None:
+    """Have the collector run until nothing is left of this table."""
+    parts = (upload.reading, upload.problem) if upload else ()
+    DISCARDED.update({id(part): part for part in parts if part is not None})

@@ -21,6 +21,11 @@ class Workspace:
     score_options: tuple[bytes | None, dict[str, str]] = (None, {})  # the second file, and how to read it
     message: str = ""  # to show once
 
+    @property
+    def size(self) -> int:
+        """The bytes of its files."""
+        return sum(len(content) for _, content in list(self.files.values()))
+
 
 def workspace_for(data: Data) -> Workspace:
     if data.name == UPLOAD and (loaded := upload.current()):

@@ -23,7 +23,9 @@ def away(monkeypatch):
 
     def add(minutes):
         seen = time.monotonic() - minutes * MINUTE
-        work.RECORDS[minutes] = work.Work(minutes, SimpleNamespace(size=100), seen=seen)
+        work.RECORDS[minutes] = work.Work(
+            minutes, SimpleNamespace(size=100, derived={}, notebook={}, reading=None, problem=None), seen=seen
+        )
         return work.RECORDS[minutes]
 
     return add

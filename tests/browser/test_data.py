@@ -67,7 +67,7 @@ def test_an_awkward_upload_draws_as_plain_text_for_its_visitor_alone(visit, clas
     expect(tab.locator(MAIN)).to_contain_text("mine.csv", timeout=30_000)
 
 
-def test_a_departed_visitors_table_is_freed(browser, tmp_path):
+def test_a_removed_table_and_a_departed_visitors_are_freed(browser, tmp_path):
     counter = tmp_path / "tables"
 
     def reaches(is_wanted):
@@ -80,6 +80,11 @@ def test_a_departed_visitors_table_is_freed(browser, tmp_path):
         tab = open_tab(browser, f"{server.url}/data")
         send(tab, "mine.csv", awkward_problem().frame.to_csv(index=False).encode())
         tab.wait_for_timeout(5000)  # longer than the wait for a visitor who has left
+        assert reaches(lambda count: count > 0)
+        tab.reload()
+        tab.get_by_role("button", name="Remove table").click()
+        assert reaches(lambda count: count == 0)
+        send(tab, "mine.csv", awkward_problem().frame.to_csv(index=False).encode())
         assert reaches(lambda count: count > 0)
         tab.context.close()
         assert reaches(lambda count: count == 0)

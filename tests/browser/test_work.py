@@ -32,7 +32,7 @@ def tab(browser):
 
 
 def shows(place, words):
-    expect(place.locator("[data-testid=stApp]")).to_contain_text(words, timeout=60_000)
+    expect(place.locator("[data-testid=stApp]")).to_contain_text(words, timeout=45_000)
 
 
 def send(tab, name="shop.csv", columns=("spend", "staff", "sales")):
@@ -60,7 +60,7 @@ def keep(tab, name):
     tab.keyboard.press("Enter")
     settle(tab)
     tab.locator(".st-key-keep button").click()
-    expect(tab.locator(".st-key-named_pick")).to_be_visible(timeout=60_000)
+    expect(tab.locator(".st-key-named_pick")).to_be_visible(timeout=45_000)
     settle(tab)
 
 
@@ -90,11 +90,11 @@ def test_the_table_its_comparison_settings_and_scenarios_outlast_reloads_and_a_c
 
         tab.reload()
         shows(tab, "37%")
-        expect(tab.locator(".st-key-named_pick")).to_be_visible(timeout=60_000)
+        expect(tab.locator(".st-key-named_pick")).to_be_visible(timeout=45_000)
         settle(tab)
         interrupt(tab, proxy)
         tab.locator(".st-key-drop button").click()  # the first move, and one that only a callback carries out
-        expect(tab.locator(".st-key-named_pick")).to_have_count(0, timeout=60_000)
+        expect(tab.locator(".st-key-named_pick")).to_have_count(0, timeout=45_000)
         shows(tab, "37%")
         assert tab.url == f"{proxy.url}/what_if?data=upload"
 
@@ -188,7 +188,7 @@ def test_a_browser_that_refuses_storage_still_gets_through_a_cut(app, tab):
 def test_a_number_typed_in_portuguese_keeps_its_point_in_the_link(app, tab):
     load(tab, f"{app.url}/what_if?lang=pt&rows=300")
     type_in(tab, "-7,5")
-    expect(tab).to_have_url(re.compile(r"scale\.price=-7\.5"), timeout=60_000)
+    expect(tab).to_have_url(re.compile(r"scale\.price=-7\.5"), timeout=45_000)
     type_in(tab, "-2.5")
     shows(tab, "não foi lido como número")
     assert "scale.price=-7.5" in tab.url

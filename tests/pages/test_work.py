@@ -70,6 +70,12 @@ def test_next_months_file_keeps_the_scenarios_the_corrections_and_the_question()
     assert loaded(app).reading.table.decimal == ","
 
 
+def test_a_file_to_score_counts_in_the_size_of_the_work_even_beside_a_sample():
+    app, content = open_page("what_if", view="score", data="cars"), b"speed\n" + b"10\n12\n" * 50
+    run(next(zone for zone in app.file_uploader if zone.key.startswith("score")).set_value(("a.csv", content, "")))
+    assert app.session_state["work"].size >= len(content)
+
+
 def test_an_unrelated_file_replaces_scenarios_only_on_the_visitors_word():
     app, other = keep_scenario(with_file(shop())), shop().set_axis(["rain", "heat", "crop"], axis=1)
     press(send(app, other, "farm.csv"), "decline")
