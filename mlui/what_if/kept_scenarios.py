@@ -81,7 +81,9 @@ def side_by_side(
         page.table(pd.DataFrame(lines))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         st.selectbox(t("named.pick"), list(workspace.scenarios), key="named_pick", width=260)
-        st.button(t("named.open"), icon=":material/edit:", key="open", on_click=reopen, args=(problem, workspace))
+        if st.button(t("named.open"), icon=":material/edit:", key="open"):
+            reopen(problem, workspace)  # as a callback's argument, the table would stay in the session once removed
+            st.rerun()
         st.button(t("named.remove"), icon=":material/delete:", key="drop", on_click=remove, args=(workspace,))
     return pd.DataFrame(lines) if lines else None
 
