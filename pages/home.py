@@ -15,7 +15,7 @@ def lesson_card(lesson: str) -> None:
         ":green[:material/check_circle:]" if goal in met else ":gray[:material/circle:]"
         for goal in challenge.goals(lesson)
     ]
-    label = f"**{course.LESSONS.index(lesson) + 1}\\. {of_page(lesson, 'title')}** {'&nbsp;'.join(ticks)}"
+    label = f"**{course.LESSONS.index(lesson) + 1}\\. {of_page(lesson, 'title')}** _{' '.join(ticks)}_"
     with st.container(key=f"card_{lesson}", border=True, gap=None):
         st.image(picture(lesson), width="stretch", alt="")  # the link below names it
         st.page_link(course.script(lesson), label=label)
