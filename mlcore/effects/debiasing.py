@@ -21,7 +21,7 @@ from mlcore.effects.variables import Values
 from mlcore.effects.variance import NORMAL_POINT
 
 # The heaviest penalties of the correction, as shares of what the rows tell of a term.
-ON_OTHERS = 0.05
+ON_OTHERS = 0.01
 ON_LEVER_BENDS = 2
 ON_LEVER_PRODUCTS = 0.5
 ON_UNIT_SLOPES = 5

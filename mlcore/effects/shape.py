@@ -17,22 +17,26 @@ ROWS_A_PRODUCT, ROWS_A_SPARE_PRODUCT = 4, 10
 ROUNDS = 3
 FEWEST_FREE_ROWS = 1.5  # beyond those that the lines take: only they can show how large the noise is
 WEAKEST_AUTOCORRELATION, STRONGEST_AUTOCORRELATION = 0.15, 0.95
-Known = dict[Block, float]
+CLEARLY_BETTER = 1.1
+COST_OF_A_TERM = 2  # in degrees of freedom, since the rows chose it as well as fitted it
+Known = dict[Block, float]  # each block's penalty so far
+Trial = tuple[Training, Fit, Known]
 
 
-def choose_shape(data: Training, basis: Basis, families: list[Family]) -> tuple[Training, Fit, Known]:
+def choose_shape(data: Training, basis: Basis, families: list[Family]) -> Trial:
     """From straight lines to the bends, link, products and jumps that the rows ask for."""
     straight = fit(data, basis, IDENTITY, np.zeros(len(data)), {})
     if straight.equations.rows - straight.degrees < FEWEST_FREE_ROWS:
         raise InputError("what_if.too_few_rows")
-    basis = with_bends(data, straight)
-    data = with_autocorrelation(data, straight)
-    data, fitted, known = best_of([with_products(data, basis, family) for family in families])
-    jumps = [] if basis.of_kind("noise").any() else selection.jumps(data, fitted)
-    if not jumps:
+    whitened = with_autocorrelation(data, straight)
+    bases = [with_bends(data, straight, family) for family in families]
+    trials = [with_products(whitened, each, family) for each, family in zip(bases, families, strict=True)]
+    data, fitted, known = best_of(trials)
+    if basis.of_kind("noise").any() or not selection.jumps(data, fitted):
         return data, plus_products(data, fitted, known, spare=False), known
     # A jump may have passed for a product, or for the other link: choose those again beside it.
-    data, fitted, known = best_of([with_products(data, basis.plus(jumps), family) for family in families])
+    bases = [each.plus(selection.jumps(*trial[:2])) for each, trial in zip(bases, trials, strict=True)]
+    data, fitted, known = best_of([with_products(data, *each) for each in zip(bases, families, strict=True)])
     return data, with_jumps(data, fitted, known), known
 
 
@@ -81,7 +85,7 @@ def plus_products(data: Training, fitted: Fit, known: Known, spare: bool) -> Fit
     return fit(data, fitted.basis.plus(blocks), fitted.family, fitted.scores, known) if blocks else fitted
 
 
-def with_products(data: Training, basis: Basis, family: Family) -> tuple[Training, Fit, Known]:
+def with_products(data: Training, basis: Basis, family: Family) -> Trial:
     known: Known = {}
     fitted = fit(data, basis, family, first_scores(data, family), known, steps=3)
     if family.link == "log":
@@ -93,21 +97,20 @@ def with_products(data: Training, basis: Basis, family: Family) -> tuple[Trainin
     return data, plus_products(data, fitted, known, spare=True), known
 
 
-def best_of(trials: list[tuple[Training, Fit, Known]]) -> tuple[Training, Fit, Known]:
+def best_of(trials: list[Trial]) -> Trial:
     """The link with the least generalised cross-validation error. Rows weigh the same for both."""
     data, last, _ = trials[-1]
     spread = np.sqrt(last.family.variance(np.maximum(last.family.mean(last.scores), 0.05)))
-    if len(trials) == 1:
-        return trials[0]
 
-    def error(trial: tuple[Training, Fit, Known]) -> float:
+    def error(trial: Trial) -> float:
         fitted = trial[1]
         residual = data.whitened((data.y - fitted.family.mean(fitted.scores)) / spread)
-        return (
-            float(np.nan_to_num(residual @ residual, nan=np.inf)) / max(fitted.equations.rows - fitted.degrees, 1) ** 2
-        )
+        free = max(fitted.equations.rows - COST_OF_A_TERM * fitted.degrees, 1)
+        # Effects that multiply usually come with noise that grows with the mean. Without that, log must win clearly.
+        handicap = CLEARLY_BETTER if fitted.family.link == "log" and fitted.family.power < 1 else 1
+        return handicap * float(np.nan_to_num(residual @ residual, nan=np.inf)) / free**2
 
-    return min(trials, key=error)
+    return trials[0] if len(trials) == 1 else min(trials, key=error)
 
 
 def with_jumps(data: Training, fitted: Fit, known: Known) -> Fit:

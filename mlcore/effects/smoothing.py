@@ -43,7 +43,12 @@ class Fit:
     levels: np.ndarray  # each unit's intercept
     scores: np.ndarray  # η of the training rows
     dispersion: float
-    degrees: float  # the effective number of terms
+    effective: np.ndarray  # how much of a free term each one counts for, from 0 to 1
+
+    @property
+    def degrees(self) -> float:
+        """The effective number of terms."""
+        return float(self.effective.sum())
 
     @property
     def no_penalty(self) -> float:
@@ -90,8 +95,8 @@ def inverse_root(gram: np.ndarray, penalties: np.ndarray) -> np.ndarray:
 
 def smooth(
     equations: NormalEquations, basis: Basis, family: Family, known: dict[Block, float], updates: int
-) -> tuple[np.ndarray, np.ndarray, float, float]:
-    """The penalties, the slopes, the dispersion and the effective number of terms. `known` is updated in place.
+) -> tuple[np.ndarray, np.ndarray, float, np.ndarray]:
+    """The penalties, the slopes, the dispersion and what each term counts for. `known` is updated in place.
 
     A penalty is the dispersion over the prior variance of a block's slopes. Each update raises the marginal
     likelihood, by setting that variance to the slopes' sum of squares over their effective number (MacKay, 1992).
@@ -116,7 +121,7 @@ def smooth(
         sizes = np.bincount(block_of, slopes**2 / prior)
         strengths = dispersion * np.bincount(block_of, effective) / np.maximum(sizes, 1e-300)
         strengths = np.clip(strengths, least, HEAVIEST_PENALTY * information)
-    return penalties, slopes, dispersion, float(effective.sum())
+    return penalties, slopes, dispersion, effective
 
 
 def fit(
@@ -125,7 +130,7 @@ def fit(
     """Newton's method from `scores`, and from the penalties that are `known` of earlier fits."""
     for step in range(steps):
         equations = normal_equations(data, basis, family, scores)
-        penalties, slopes, dispersion, degrees = smooth(
+        penalties, slopes, dispersion, effective = smooth(
             equations, basis, family, known, LATER_UPDATES if step else FIRST_UPDATES
         )
         levels = equations.response_means - slopes @ equations.means
@@ -137,4 +142,4 @@ def fit(
         weights = family.linearised(data.y, previous)[0] ** 2
         if np.average((scores - previous) ** 2, weights=weights) < SETTLED**2:
             break
-    return Fit(basis, family, equations, penalties, slopes, levels, scores, dispersion, degrees)
+    return Fit(basis, family, equations, penalties, slopes, levels, scores, dispersion, effective)

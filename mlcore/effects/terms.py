@@ -22,6 +22,7 @@ from mlcore.effects.variables import (
     variables_of,
 )
 from mlcore.problem import Problem
+from mlcore.solvers.families import Family
 from mlcore.solvers.splines import KNOTS
 
 MOST_GROUP_MEANS = 30
@@ -90,14 +91,19 @@ def controls_for(
             yield group_mean(name, data.values[name][data.rows], within(term, data.level))
 
 
-def with_bends(data: Training, fitted: Fit) -> Basis:
-    """Bends for every number or, where the rows cannot afford that, for those along which the residuals bend most."""
+def with_bends(data: Training, fitted: Fit, family: Family) -> Basis:
+    """Bends for every number or, where the rows cannot afford that, for those along which the residuals bend most.
+
+    Under the log link a positive number is logged too, so that its line is a constant elasticity.
+    """
     variables = list(fitted.basis.variables)
     numbers = {place: each for place, each in enumerate(variables) if isinstance(each, Number) and not each.is_control}
     room = int(min(MOST_BENDS, (fitted.equations.rows - fitted.degrees) / ROWS_A_BEND))
     bends = len(KNOTS) if room >= 4 * len(numbers) else min(3, room)
     bends = min(bends, len(data) // ROWS_A_KNOT)
     values, pull = data.values_at(), residual_scores(data, fitted)
+    if family.link == "log":
+        numbers = {place: number.logged(values) for place, number in numbers.items()}
     bent = {place: number.bent(values, bends) for place, number in numbers.items()}
 
     def strength(place: int) -> float:

@@ -38,6 +38,15 @@ class Number:
             return None
         return cls(column, read, fill, float(x.mean()), float(x.std()), None, is_control)
 
+    def logged(self, values: Values) -> Self:
+        """The same as its logarithm, if it is positive and that leaves it about as symmetric."""
+        x = values[self.column][~np.isnan(values[self.column])]
+        if self.is_control or not len(x) or x.min() <= 0 or x.max() < 1.05 * x.min():
+            return self
+        if abs(skewness(np.log(x))) > abs(skewness(x)) + 0.5:
+            return self
+        return self.learn(self.column, values[self.column], partial(logarithm, x.min() / 2)) or self
+
     def bent(self, values: Values, bends: int) -> Self:
         """The same with a spline."""
         line = self.line(values)
@@ -83,6 +92,16 @@ class Category:
 
 
 Variable = Number | Category
+
+
+def skewness(x: np.ndarray) -> float:
+    z = (x - x.mean()) / x.std()
+    return float(np.mean(z * z * z))
+
+
+def logarithm(floor: float, x: np.ndarray) -> np.ndarray:
+    """Below `floor` it goes on straight, so that any change has an answer."""
+    return np.log(np.maximum(x, floor)) + np.minimum(x - floor, 0) / floor
 
 
 def month(days: np.ndarray) -> np.ndarray:

@@ -95,10 +95,18 @@ def measure_noise(data: Training, fitted: Fit, clusters: np.ndarray | None) -> N
         white = white + terms @ of_noise
         for total, grouping in zip(sums, groupings, strict=True):
             total += csr_array((white, (grouping[part], np.arange(len(white)))), (len(total), len(white))) @ terms
-    free = max(fitted.equations.rows - fitted.degrees, 1)
-    by_row = Sums(sums[0], len(data) / free)
-    by_cluster = None
-    if clusters is not None:
-        count = len(sums[1])
-        by_cluster = Sums(sums[1], fitted.equations.rows / free * count / max(count - 1, 1))
-    return Noise(gradient, by_row, by_cluster)
+    by_row = Sums(sums[0], inflation(fitted) * len(data) / fitted.equations.rows)
+    if clusters is None:
+        return Noise(gradient, by_row, None)
+    count = len(sums[1])
+    return Noise(gradient, by_row, Sums(sums[1], inflation(fitted) * count / max(count - 1, 1)))
+
+
+def inflation(fitted: Fit) -> float:
+    """The noise's variance over the residuals'. Where dates or units are the independent cases, those count."""
+    is_noise = fitted.basis.of_kind("noise")
+    cases = is_noise.sum() or fitted.equations.rows
+    # Terms that the rows chose, and whose penalties they set, follow the noise more than their count says.
+    used = fitted.effective[~is_noise].sum()
+    chosen = fitted.effective[~is_noise & ~fitted.basis.of_kind("line")].sum()
+    return float(cases / max(cases - used - chosen, (cases - used) / 2, 0.2 * is_noise.sum(), 1))

@@ -83,7 +83,7 @@ def test_a_panel_agrees_with_least_squares_on_a_column_for_each_store_and_week()
 @given(st.sampled_from([1e-9, 1e-3, 1e7]), st.sampled_from([1e-6, 1e5]), st.integers(0, 100))
 def test_units_and_the_order_of_rows_make_no_difference(of_target, of_lever, seed):
     frame = draw(planted.diminishing_returns, seed).frame
-    other = frame.assign(leads=frame.leads * of_target, ads=frame.ads * of_lever, size=frame["size"] + 1e6)
+    other = frame.assign(leads=frame.leads * of_target, ads=frame.ads * of_lever, size=frame["size"] * 1e6)
     first, second = (ask(each, {"ads": Scale(1.2)}) for each in (frame, other.sample(frac=1, random_state=0)))
     assert np.array(second.interval) / of_target == pytest.approx(first.interval, rel=1e-3)
 
