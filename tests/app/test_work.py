@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -53,7 +54,9 @@ def test_a_large_upload_is_never_spooled_to_disk():
 
     open_page("home")
     parser = MultiPartParser(Headers({"content-type": "multipart/form-data; boundary=x"}), body())
-    with asyncio.run(parser.parse())["file"].file as received:
+    with ThreadPoolExecutor(1) as apart:  # after a browser test, this thread already runs a loop
+        form = apart.submit(asyncio.run, parser.parse()).result()
+    with form["file"].file as received:
         assert len(received.read()) == 4_000_000
         assert received.name is None  # a file on disk has a descriptor here
 
