@@ -26,6 +26,7 @@ DOCUMENTS = BILLS | vocabulary(
     "order pedido invoice nf account contract contrato transaction transacao policy apolice "
     "phone telefone celular sample amostra processo"
 )
+VERSIONS = vocabulary("version versao release model modelo ref reference referencia lot lote batch section secao")
 FILLERS = vocabulary("de do da of")
 CALENDAR = vocabulary("date data datetime timestamp year ano yr quarter trimestre month mes week semana day dia")
 TIMES = CALENDAR | vocabulary("t time tempo hour hora minute minuto second segundo period periodo")

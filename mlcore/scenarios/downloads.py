@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from mlcore import names
 from mlcore.export.spreadsheet import to_csv, to_xlsx
 from mlcore.scenarios.scoring import Scored
 from mlcore.scenarios.second_file import match_names
@@ -26,12 +27,20 @@ def scored_xlsx(table: Table, scored: Scored, language: str) -> bytes:
     """As a workbook. A text file's numbers become numbers, unless that would respell a code such as 1.10 or 1E5."""
     assert table.cells is not None
     cells = table.cells.copy(deep=False)
-    amounts = match_names(scored.problem.predictors, table.frame.columns).values()
+    predictors = match_names(scored.problem.predictors, table.frame.columns).values()
     for position, written, numbers in _typed_numbers(table):
         is_exact = numbers.notna() & ~written.str.contains(r"[.,]\d*0$|^-0$|.{17}")
-        if table.frame.columns[position] in amounts or (is_exact | (written == "")).all():
+        name = table.frame.columns[position]
+        if (name in predictors and _is_amount(name, written, numbers)) or (is_exact | (written == "")).all():
             cells.isetitem(position, written.astype(object).mask(numbers.notna(), numbers))
     return to_xlsx(scored.table(language, cells))
+
+
+def _is_amount(name: str, written: pd.Series, numbers: pd.Series) -> bool:
+    """A model may have read a code as a number. Its name gives it away, or its having both a 1.1 and a 1.10."""
+    title = names.Name(name)
+    is_named_as_code = title.is_code or title.is_only(names.NUMBERING, names.THINGS, names.DOCUMENTS, names.VERSIONS)
+    return not is_named_as_code and written[numbers.notna()].nunique() == numbers.nunique()
 
 
 def _typed_numbers(table: Table) -> Iterator[tuple[int, pd.Series, pd.Series]]:

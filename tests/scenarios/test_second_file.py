@@ -136,3 +136,18 @@ def test_the_example_file_makes_its_round_trip(labels, name, sizes, language):
     assert [row[: frame.shape[1]] for row in cells(back, separator)] == cells(example, separator)
     for cell in (cell for separator in ",;" for row in cells(back, separator) for cell in row):
         assert not cell.lstrip().startswith(("=", "@"))
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "back"),
+    [
+        ("price", ["27.10", "3.25"], [27.1, 3.25]),
+        *[(name, ["27.10", "3.25"], ["27.10", "3.25"]) for name in ("SKU", "cod_produto", "item", "version")],
+        ("v", ["1.10", "1.1"], ["1.10", "1.1"]),
+        ("v", ["007", "1E5"], ["007", "1E5"]),
+    ],
+)
+def test_a_code_keeps_its_spelling_even_where_the_model_reads_it_as_a_number(name, written, back):
+    model = mlcore.fit(mlcore.define(FRAME.rename(columns={"size": name}), "y", ["state", name]), "linear")
+    table, result = scored("\n".join([f"state,{name}", *(f"SP,{cell}" for cell in written)]).encode(), model)
+    assert [row[1] for row in sheet(scored_xlsx(table, result, "en"))[1:]] == back
