@@ -15,7 +15,8 @@ from mlcore.tuning import Tuning, tune
 
 TUNING_ROWS, TUNING_CELLS = 12_000, 400_000
 ENOUGH_HELD_OUT = 1500
-CLEAR_GAIN = 0.02  # as a share of the linear model's loss
+CANDIDATES = ("linear", "additive", "boosting")  # the smoothest first
+CLEAR_GAIN = 0.02  # as a share of the smoother model's loss
 
 
 def quick_tuning(problem: Problem, model: str) -> Tuning:
@@ -37,11 +38,14 @@ def quick_settings(problem: Problem, model: str) -> Settings:
 
 
 def quick_models(problem: Problem) -> dict[str, Settings]:
-    """The linear model and boosting, tuned. Boosting comes first only if it is clearly better: a line is smoother."""
+    """The `CANDIDATES`, tuned, with the default first. A less smooth model leads only if it is clearly better."""
     try:
-        line, trees = quick_tuning(problem, "linear"), quick_tuning(problem, "boosting")
+        tunings = [quick_tuning(problem, name) for name in CANDIDATES]
     except InputError:  # too few rows to tune on
-        return {name: choose_model(name).settings(problem, {}) for name in ("linear", "boosting")}
-    gain, error = mean_and_error(line.scores[line.best.row] - trees.scores[trees.best.row])
-    order = (trees, line) if gain > max(np.nan_to_num(error), CLEAR_GAIN * line.best.mean) else (line, trees)
-    return {tuning.model.name: tuning.model.settings(problem, tuning.best) for tuning in order}
+        return {name: choose_model(name).settings(problem, {}) for name in CANDIDATES}
+    leader = tunings[0]
+    for rival in tunings[1:]:
+        gain, error = mean_and_error(leader.scores[leader.best.row] - rival.scores[rival.best.row])
+        if gain > max(np.nan_to_num(error), CLEAR_GAIN * leader.best.mean):
+            leader = rival
+    return {tuning.model.name: tuning.model.settings(problem, tuning.best) for tuning in (leader, *tunings)}

@@ -40,7 +40,10 @@ def advertising():
 
 
 def test_the_default_model_is_a_line_unless_the_truth_bends(advertising):
-    assert next(iter(quick_models(advertising))) != "linear"
+    assert next(iter(quick_models(advertising))) == "additive"
+    x = np.random.default_rng(0).normal(size=(2000, 3))
+    steps = pd.DataFrame(x).assign(y=5 * ((x[:, 0] > 0) & (x[:, 1] > 0.5)) + x[:, 2].round())
+    assert next(iter(quick_models(mlcore.define(steps, "y")))) == "boosting"
     name, settings = next(iter(quick_models(mlcore.define(CHURN.draw(2000), "churned")).items()))
     assert (name, settings["penalty"]) == ("linear", 0)
 
