@@ -12,6 +12,7 @@ NO_COLUMN = -1
 UNSEEN = -2
 DRAWS = 60  # most small numbers divide it, so that equally common levels are drawn equally often
 PARTS = 5
+CLOSE_AGREEMENT = 0.4  # mean (row - other rows)² / mean row², which for pairs is a correlation of 0.8
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ def level_effects(
 
     The numbers' slopes come from within the levels, as with a 0/1 column for each, so that a busy store's high
     price is not mistaken for its size. A training row gets the effect of its level's other rows: with its own
-    target in it, a model would trust the column too much.
+    target in it, a model would trust the column too much. A level's only row has no others, and gets 0. But where
+    rows agree closely with their level's others, 0 would be far off and spoil the slopes, so there it keeps its own.
 
     Args:
         codes: Each training row's level. Blanks count as a level.
@@ -86,4 +88,9 @@ def level_effects(
     part = level * PARTS + pd.Series(level).groupby(level).cumcount().to_numpy() % PARTS
     other_sums = sums[level] - totals(residuals, part, size * PARTS)[part]
     other_counts = counts[level] - np.bincount(part)[part, None]
-    return sums / counts.clip(min=1), other_sums / other_counts.clip(min=1)
+    others = other_sums / other_counts.clip(min=1)
+    has_others = other_counts[:, 0] > 0
+    disagreement = ((residuals - others)[has_others] ** 2).sum()
+    if has_others.mean() > 0.5 and disagreement < CLOSE_AGREEMENT * (residuals[has_others] ** 2).sum():
+        others[~has_others] = residuals[~has_others]
+    return sums / counts.clip(min=1), others

@@ -20,6 +20,8 @@ Scheme = Literal["random", "stratified", "time"]
 SCHEMES: tuple[Scheme, ...] = ("random", "stratified", "time")
 STRATA_OF_A_NUMBER = 4
 SPANNING_SHARE_TESTED = 0.25
+FEWEST_PAST_ROWS = 1.5  # for each unit, on average
+FEWEST_PAST_PERIODS = 2  # with one row a unit, nothing tells the unit's own level from the effect of a predictor
 REPEATS = Parameter("repeats", "n_repeats", "whole", 1, range(1, 11), low=1, high=1000)
 
 
@@ -58,6 +60,10 @@ def holdout(problem: Problem, test_share: float = 0.25, scheme: Scheme | None = 
     scheme, random = choose_scheme(check_problem(problem), scheme), generator(seed)
     unit_of = units(problem, scheme)
     sizes = np.bincount(unit_of)
+    is_panel = scheme == "time" and bool(problem.unit)
+    if is_panel and len(sizes) == FEWEST_PAST_PERIODS:
+        return testing(later_units(problem, unit_of, random) < test_share)
+    staying = FEWEST_PAST_PERIODS if is_panel else 1  # to train on
     order = np.arange(len(sizes))[::-1] if scheme == "time" else random.permutation(len(sizes))
     held = np.zeros(len(sizes), dtype=bool)
     stratum_of = strata(problem, unit_of, scheme)
@@ -65,7 +71,7 @@ def holdout(problem: Problem, test_share: float = 0.25, scheme: Scheme | None = 
         members = order[stratum_of[order] == stratum]
         wanted = math.ceil(round(test_share * sizes[members].sum(), 9))
         count = np.searchsorted(sizes[members].cumsum(), wanted) + 1
-        held[members[: min(count, len(members) - 1)]] = True  # one unit always stays, to train on
+        held[members[: min(count, len(members) - staying)]] = True
     if not held.any():
         raise InputError("too_few_to_split")
     if scheme == "time":
@@ -121,7 +127,15 @@ def make_folds(
     sizes = np.bincount(unit_of)
     if count < 2:
         raise InputError("too_few_folds", folds=count)
-    if scheme == "time" and problem.unit and 1 < len(sizes) <= count <= sizes[1:].sum():
+    is_panel = scheme == "time" and bool(problem.unit)
+    if is_panel and len(sizes) == FEWEST_PAST_PERIODS and count <= sizes[-1]:
+        fold_of = np.floor(later_units(problem, unit_of, random) * count + 1e-9)
+        return [testing(fold_of == fold) for fold in range(count)]
+    past = periods_to_start(problem, unit_of) if is_panel else 0
+    if past < len(sizes) <= (count + 1) * (past - 1):  # the first of equal blocks would be shorter than that
+        unit_of = (unit_of - past + 1).clip(min=0)
+        sizes = np.bincount(unit_of)
+    if is_panel and 1 < len(sizes) <= count <= sizes[1:].sum():
         return folds_within_periods(problem, unit_of, count, random)
     if count + (scheme == "time") > len(sizes):
         cause = "times" if scheme == "time" else "rows" if len(sizes) == len(problem) else "groups"
@@ -139,6 +153,15 @@ def make_folds(
     return splits
 
 
+def periods_to_start(problem: Problem, period: np.ndarray) -> int:
+    """How many of a panel's periods the first fold needs, for most units to have been seen twice."""
+    rows = np.bincount(period).cumsum()
+    first_seen = pd.Series(period).groupby(pd.factorize(problem.frame[problem.unit])[0]).min()
+    seen = np.bincount(first_seen, minlength=len(rows)).cumsum()
+    enough = int(np.argmax(rows >= FEWEST_PAST_ROWS * seen)) + 1
+    return max(FEWEST_PAST_PERIODS, min(enough, len(rows) - 1))
+
+
 def folds_within_periods(
     problem: Problem, period: np.ndarray, count: int, random: np.random.RandomState
 ) -> list[Split]:
@@ -152,6 +175,24 @@ def folds_within_periods(
         whole = past_and_next(units(problem), period < k, period == k, random)
         splits += [Split(whole.train, whole.test[part::share]) for part in range(min(share, len(whole.test)))]
     return splits
+
+
+def later_units(problem: Problem, period: np.ndarray, random: np.random.RandomState) -> np.ndarray:
+    """In a panel of two periods, each later row's unit as a random fraction from 0 to 1. The earlier rows get NaN.
+
+    One period is too little to train on, so a split tests the later rows of some units, and trains on all the rest.
+    """
+    unit_of = pd.factorize(problem.frame[problem.unit][period == 1], use_na_sentinel=False)[0]
+    count = unit_of.max() + 1
+    fractions = np.full(len(period), np.nan)
+    fractions[period == 1] = random.permutation(count)[unit_of] / count
+    return fractions
+
+
+def testing(is_tested: np.ndarray) -> Split:
+    if not is_tested.any():
+        raise InputError("too_few_to_split")
+    return Split(np.flatnonzero(~is_tested), np.flatnonzero(is_tested))
 
 
 def given_folds(problem: Problem, folds: Any) -> list[Split]:
@@ -191,7 +232,7 @@ def check_rows(problem: Problem, rows: Any) -> np.ndarray:
 
 
 def leave_out_each(fold_of: np.ndarray) -> list[Split]:
-    return [Split(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in np.unique(fold_of)]
+    return [testing(fold_of == fold) for fold in np.unique(fold_of)]
 
 
 def generator(seed: int) -> np.random.RandomState:

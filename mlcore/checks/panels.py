@@ -15,6 +15,7 @@ from mlcore.columns import Column, along, is_labelled
 FEWEST_PERIODS = 3
 FEWEST_IN_A_SERIES = 12
 FEWEST_VISITS = 2.5  # rows a unit, on average
+FEWEST_OF_TWO_VISITS = 1.6
 MOSTLY = 0.9
 EARLIEST_UNNAMED_YEAR = 1900
 FEWEST_CLASHES = 6  # that chance must lead us to expect, before their absence means anything
@@ -86,14 +87,33 @@ def find_panel(candidates: Sequence[Column], keys: Sequence[Column], target: Col
             series = combined(parts)
             if is_seen_once_a_period(series, period) and varies_within(series, target):
                 return max(parts, key=lambda part: part.distinct).name, time.name
+    return find_before_and_after(candidates, keys, target)
+
+
+def find_before_and_after(
+    candidates: Sequence[Column], keys: Sequence[Column], target: Column
+) -> tuple[str, str] | None:
+    """The same for two periods. They are weak evidence, so the unit must be a label or be named as a unit.
+
+    The target must be an amount: two yes-or-no answers say next to nothing of a unit's own level.
+    """
+    if target.kind != "number" or target.distinct < FEWEST_IN_A_SERIES:
+        return None
+    possible = [key for key in keys if key not in candidates and could_be_unit(key, FEWEST_OF_TWO_VISITS)]
+    for time, period in timelines(candidates):
+        for key in sorted(possible, key=plainness) if period.max() == 1 else ():
+            is_label = key.kind == "text" or is_named_as_unit(key)
+            is_paired = is_label and is_seen_once_a_period(key.codes, period, FEWEST_OF_TWO_VISITS)
+            if is_paired and varies_within(key.codes, target):
+                return key.name, time.name
     return None
 
 
-def could_be_unit(column: Column) -> bool:
+def could_be_unit(column: Column, visits: float = FEWEST_VISITS) -> bool:
     """Labels that recur, or whole numbers that are no amount."""
     if not (column.kind == "text" or column.is_whole) or column.count < MOSTLY * len(column.values):
         return False
-    if not 2 <= column.distinct <= column.count / FEWEST_VISITS:
+    if not 2 <= column.distinct <= column.count / visits:
         return False
     if is_named_as_unit(column):
         return True
@@ -128,7 +148,7 @@ def combined(columns: Sequence[Column]) -> np.ndarray:
     return key
 
 
-def is_seen_once_a_period(unit: np.ndarray, period: np.ndarray) -> bool:
+def is_seen_once_a_period(unit: np.ndarray, period: np.ndarray, visits: float = FEWEST_VISITS) -> bool:
     """Whether units recur, and yet share a period with themselves far less often than chance would have it."""
 
     def pairs(key: np.ndarray) -> float:
@@ -137,7 +157,7 @@ def is_seen_once_a_period(unit: np.ndarray, period: np.ndarray) -> bool:
 
     rows = len(unit)
     by_chance = pairs(unit) * pairs(period) / (rows * (rows - 1) / 2)
-    if rows < FEWEST_VISITS * (unit.max() + 1) or by_chance < FEWEST_CLASHES:
+    if rows < visits * (unit.max() + 1) or by_chance < FEWEST_CLASHES:
         return False
     return pairs(pd.factorize(unit * (period.max() + 1) + period)[0]) <= SHARE_OF_CHANCE * by_chance
 

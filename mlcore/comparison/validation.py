@@ -18,6 +18,7 @@ FAIR_METRICS = {
     "classification": ("log_loss", "auc", "accuracy", "kappa"),
 }
 FOLDS = 5
+UNITS_PER_FOLD = 10
 TEST_SHARE = 0.25
 MOST_TEST_ROWS = 25_000
 MOST_SCORED_ROWS = 10_000  # in each fold
@@ -86,8 +87,8 @@ def deal(problem: Problem, rows: np.ndarray, folds: Folds | None, seed: int) -> 
     if folds is None:
         most = units(training, "time").max() if problem.time else units(training).max() + 1
         folds = min(FOLDS, int(most))
-        if problem.unit and folds == 1:  # a short panel's folds can share a period
-            folds = 2
+        if problem.unit and folds:  # a short panel's folds can share a period
+            folds = min(FOLDS, max(folds, len(problem.schema.levels[problem.unit]) // UNITS_PER_FOLD, 2))
         if folds < 2:
             raise InputError("too_few_to_split")
     return [Split(rows[fold.train], rows[fold.test]) for fold in make_folds(training, folds, seed=seed)]

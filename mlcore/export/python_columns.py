@@ -4,7 +4,7 @@ import numpy as np
 
 from mlcore.encoding import POOLED
 from mlcore.export.plan import Plan
-from mlcore.levels import DRAWS, PARTS
+from mlcore.levels import CLOSE_AGREEMENT, DRAWS, PARTS
 from mlcore.notes import Note
 from mlcore.schema import MOST_LEVELS
 from mlcore.source import listing, quoted, remark
@@ -69,7 +69,11 @@ class Effects(TransformerMixin, BaseEstimator):
             whole = residuals.groupby(level)
             part = residuals.groupby([level, whole.cumcount() % {parts}])
             others = (whole.transform("count") - part.transform("count")).clip(lower=1)
-            columns.append((whole.transform("sum") - part.transform("sum")) / others)
+            found = ((whole.transform("sum") - part.transform("sum")) / others).to_numpy(copy=True)
+            own, alone = residuals.to_numpy(), ~level.duplicated(keep=False).to_numpy()
+            if alone.mean() < 0.5 and ((own - found)[~alone] ** 2).sum() < {close} * (own[~alone] ** 2).sum():
+                found[alone] = own[alone]
+            columns.append(found)
             self.effects_[name] = whole.mean()
         return np.hstack(columns)
 
@@ -128,7 +132,8 @@ def preparing(plan: Plan) -> list[str | Note]:
         lines += dummies(plan)
         parts.append('("categories", dummies, categories)')
     if any(category.is_crowded for category in schema.categories):
-        lines += [remark("effects"), EFFECTS.format(target=targets(plan), parts=PARTS, outputs=schema.outputs)]
+        effects = EFFECTS.format(target=targets(plan), parts=PARTS, close=CLOSE_AGREEMENT, outputs=schema.outputs)
+        lines += [remark("effects"), effects]
         parts.append(f'("crowded", Effects(), {"numbers + crowded" if has_numbers else "crowded"})')
     names = [term.name for term in plan.problem.terms]
     options = [f"[{', '.join(parts)}]"]

@@ -1,7 +1,7 @@
 """The R script's own preparation of each split, for tables that recipes would treat differently from `mlcore`."""
 
 from mlcore.export.plan import Plan
-from mlcore.levels import PARTS
+from mlcore.levels import CLOSE_AGREEMENT, PARTS
 from mlcore.notes import Note
 from mlcore.schema import MOST_LEVELS
 from mlcore.source import quoted, r_listing, remark
@@ -39,7 +39,11 @@ effects <- function(name, part, train) {{
   residuals <- target - x %*% solve(crossprod(within) + diag(ncol(x)), crossprod(within, target))
   piece <- own * {parts}L + ave(own, own, FUN = seq_along) %% {parts}L
   found <- (rowsum(residuals, own) / tabulate(own))[level, , drop = FALSE]
-  found[train, ] <- (totals(residuals, own) - totals(residuals, piece)) / pmax(rows(own) - rows(piece), 1)
+  others <- (totals(residuals, own) - totals(residuals, piece)) / pmax(rows(own) - rows(piece), 1)
+  alone <- rows(own) == 1
+  agree <- sum((residuals - others)[!alone, ]^2) < {close} * sum(residuals[!alone, ]^2)
+  if (mean(alone) < 0.5 && agree) others[alone, ] <- residuals[alone, ]
+  found[train, ] <- others
   setNames(as.data.frame(unname(replace(found, is.na(found), 0))), paste0(name, "_effect", 1:ncol(found)))
 }}"""
 NEW_GAPS = """\
@@ -87,7 +91,8 @@ def preparation(plan: Plan, names: dict[str, str], is_rescaled: bool) -> list[st
         if problem.classes:
             reference = quoted(plan.labels[problem.target][0])
             targets = f'outer(as.character(y), setdiff(classes, {reference}), "==")'
-        lines += [remark("effects"), EFFECTS.format(target=names[problem.target], targets=targets, parts=PARTS)]
+        effects = EFFECTS.format(target=names[problem.target], targets=targets, parts=PARTS, close=CLOSE_AGREEMENT)
+        lines += [remark("effects"), effects]
         made.append("map(crowded, \\(name) effects(name, part, train))")
     lines.append(OPENING)
     if plan.has_new_gaps:

@@ -105,3 +105,29 @@ def test_a_single_series_has_a_time(time, periods):
 
 def test_three_periods_are_enough_to_compare():
     assert mlcore.compare(mlcore.define(panel(range(25), WEEKS[:3]), "sales"), models=["linear"]).best.name == "linear"
+
+
+@pytest.mark.parametrize(
+    ("units", "periods", "share"),
+    [(3000, WEEKS[:5], 1), (400, WEEKS[:3], 1), (400, ["before", "after"], 1), (40, WEEKS[:2], 1), (400, WEEKS, 0.4)],
+)
+def test_a_short_panel_is_scored_near_its_noise(units, periods, share):
+    frame = panel(range(units), periods, "customer").groupby("when").sample(frac=share, random_state=0)
+    known = frame[frame.when.isin(periods[:2])].customer
+    problem = mlcore.define(frame[frame.customer.isin(known)], "sales")
+    comparison = mlcore.compare(problem, models=["linear"])
+    # The noise is 3, and a level read from one row adds as much again: 3 x the root of 2.
+    assert 2.5 < comparison.ranking["mean"][0] < 5.5
+    assert 2.5 < comparison.test.score < 5.5
+
+
+@pytest.mark.parametrize("periods", [["antes", "depois"], WEEKS[:2], [2023, 2024]])
+def test_two_periods_are_a_panel_only_with_a_plain_unit_and_an_amount(periods):
+    frame = panel(range(200), periods, "customer")
+    problem = mlcore.define(frame, "sales")
+    assert (problem.unit, problem.time) == ("customer", "when")
+    assert mlcore.what_if(problem, {"price": mlcore.Shift(1)}).difference == pytest.approx(-10, abs=0.6)
+    tested = np.concatenate([fold.test for fold in mlcore.make_folds(problem, 5)])
+    assert sorted(tested) == list(range(200, 400))
+    assert mlcore.define(frame.rename(columns={"customer": "k"}), "sales").unit is None
+    assert mlcore.define(frame.assign(sales=frame.sales > 300), "sales").unit is None

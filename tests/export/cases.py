@@ -81,6 +81,11 @@ def problem(name):
         frame["when"] += pd.to_timedelta(random.integers(0, 10**6, len(frame)), "min")
         frame["shop"] = [f"shop {number}" for number in random.permutation(len(frame)) % 150]
         return mlcore.define(frame, target, unit="shop", time="")
+    elif kind == "paired":  # shops that differ greatly, some of them with one row
+        shop = np.arange(3 * ROWS) % 200
+        frame = pd.DataFrame({"shop": shop.astype(str), "size": random.normal(size=len(shop))})
+        frame["y"] = 30 * np.sin(shop) + frame["size"] + random.normal(size=len(shop))
+        return mlcore.define(frame, target, unit="shop", time="")
     elif kind == "units":  # extreme units, and a column with one blank
         frame["size"] = frame["size"].fillna(50).mask(frame.index == 7) * 1e-9
         frame["rooms"] += 1_700_000_000

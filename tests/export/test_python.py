@@ -49,7 +49,7 @@ def execute(tmp_path, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize("model", MODELS)
-@pytest.mark.parametrize("table", ["number_crowded", "three_crowded", "number_units", "two_rare"])
+@pytest.mark.parametrize("table", ["number_crowded", "number_paired", "three_crowded", "number_units", "two_rare"])
 def test_many_levels_unseen_levels_and_extreme_units(execute, table, model):
     settings = {"penalty": 0.05, "mixture": 0} if model == "linear" else QUICK.get(model)
     execute(setup_of(table, model, settings, metrics=["rmse" if "number" in table else "log_loss"]))

@@ -28,6 +28,7 @@ ELASTIC = {"penalty": 0.05, "mixture": 0.5}
         ("number_pooled", {"penalty": 2, "mixture": 0}, "time"),
         ("number_rare", {"penalty": 0.5, "standardize": False}, "inner"),
         ("number_crowded", {}, "folds"),
+        ("number_paired", {}, "one"),
         ("three_crowded", ELASTIC, "none"),
         ("two_plain", {"penalty": 0.1, "mixture": 0}, "several"),
     ],
