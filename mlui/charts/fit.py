@@ -108,12 +108,13 @@ def points_data(canvas: Canvas, split: Split | None = None, held_out: str = "val
 
 
 def points_layer(axes: Axes, name: str = "points") -> alt.Chart:
-    """Classes differ in colour and shape, with held-out rows faint. Otherwise colour and shape mark the split."""
+    """Classes differ in colour and shape, with held-out rows faint in a thick outline. Otherwise both mark the split."""
     tips = [style.tip("x", axes.x_title), *([style.tip("y", axes.y_title)] if axes.is_plane else [])]
     tips.append(alt.Tooltip("label:N", title=axes.target) if axes.labels else style.tip("label", axes.target))
     look: dict[str, Any] = {"opacity": 0.8}
     if axes.is_plane or (axes.labels and axes.held_out):  # the outline shows a faint point on any shade, in any theme
-        look = {"opacity": 1 if axes.held_out else 0.8, "stroke": style.INK, "strokeWidth": 0.7}
+        is_held = f"datum.part == {style.role_name(axes.held_out or 'validation')!r}"
+        look |= {"stroke": style.INK, "strokeWidth": alt.expr(f"{is_held} ? 1.5 : 0.5")}
     marks = source(name).mark_point(filled=True, size=axes.point_size, color=style.BLUE, **look)
     points = axes.encode(marks).encode(tooltip=tips)
     parts = [style.role_name(role) for role in ("train", axes.held_out or "validation")]
@@ -126,8 +127,8 @@ def points_layer(axes: Axes, name: str = "points") -> alt.Chart:
     elif axes.held_out:
         return points.encode(**style.by_class(parts, None, (style.BLUE, style.ROLES[axes.held_out][0]), "part"))
     if axes.held_out:
-        legend = alt.Legend(title=None, orient="bottom", symbolFillColor=style.GREY, symbolStrokeWidth=0.7)
-        points = points.encode(fillOpacity=alt.FillOpacity("part:O", legend=legend).scale(domain=parts, range=[1, 0.3]))
+        legend = alt.Legend(title=None, orient="bottom", symbolFillColor=style.GREY, symbolStrokeWidth=0.5)
+        points = points.encode(opacity=alt.Opacity("part:O", legend=legend).scale(domain=parts, range=[1, 0.45]))
     return points
 
 

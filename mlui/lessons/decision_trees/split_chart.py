@@ -82,7 +82,7 @@ def split_chart(axes: Axes, gains: Domain, start: float) -> alt.LayerChart:
         here.mark_point(filled=True, size=90, color=style.VERMILION, opacity=1).encode(x=x, y=gain),
     )
 
-    blade = here.transform_calculate(x="cut").encode(x=x)
+    blade = source("best").transform_calculate(x="cut").encode(x=x)  # any one row, which outlasts the drag
     knob = alt.value(alt.expr(f"({middle} + {lower}) / 2"))
     knife = layer(
         blade.mark_rule(color=style.INK, strokeWidth=2).encode(

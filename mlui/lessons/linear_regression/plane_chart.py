@@ -69,7 +69,7 @@ def plane_chart(titles: tuple[str, str, str]) -> alt.LayerChart:
     outwards = alt.expr(f"{to_left} ? -9 : 9")
     heights = haloed(plane.encode(text="label:N"), color=style.VERMILION, clip=True, align=align, dx=outwards, dy=-10)
     angles = sentence("plane.angles", turn="round((turn % 360 + 360) % 360)", tilt="round(tilt)")
-    knob = at(source("floor").transform_filter("datum.order == 0"), x="width - 30", y="height - 30")
+    knob = at(source("floor").transform_filter("datum.order == 0"), x="width - 30", y="20")
     return layer(
         projected("floor").mark_line(stroke=style.GREY, fill=style.GREY, **sheet).encode(order="order:Q"),
         plane.mark_rule(color=style.GREY, strokeDash=style.DOTTED).encode(y2="y2:Q"),

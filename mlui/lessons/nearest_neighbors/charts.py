@@ -54,7 +54,7 @@ def neighbors_chart(axes: Axes) -> alt.LayerChart:
         points_layer(axes, "rows"),
         axes.encode(nearest.mark_point(color=style.INK, size=150, strokeWidth=1.5, opacity=1)),
         axes.encode(place.mark_point(shape="cross", filled=True, color=style.INK, size=220, opacity=1)),
-        handle(axes.encode(place)),
+        handle(axes.encode(place.transform_aggregate(x="max(x)", y="max(y)"))),  # one row, which outlasts the drag
         under_axis(*(vote(nearest) if axes.labels else (place, sentence("mean", mean=MEAN))), 0, fontWeight=700),
         under_axis(*first_distances(nearest), 1),
         height=420,
