@@ -108,7 +108,7 @@ def points_data(canvas: Canvas, split: Split | None = None, held_out: str = "val
 
 
 def points_layer(axes: Axes, name: str = "points") -> alt.Chart:
-    """Classes differ in colour and shape, with held-out rows faint in a thick outline. Otherwise both mark the split."""
+    """Classes differ in colour and shape, and held-out rows are faint. Otherwise colour and shape mark the split."""
     tips = [style.tip("x", axes.x_title), *([style.tip("y", axes.y_title)] if axes.is_plane else [])]
     tips.append(alt.Tooltip("label:N", title=axes.target) if axes.labels else style.tip("label", axes.target))
     look: dict[str, Any] = {"opacity": 0.8}

@@ -95,7 +95,10 @@ def packed_frames(animation: Animation, most_bytes: int) -> tuple[bytes, list[in
     sample = record(animation, spread(last, SAMPLE))
     first_bytes = len(pack(animation.key, dict(list(sample.items())[:1])))  # holds all that the frames share
     further_bytes = (len(pack(animation.key, sample)) - first_bytes) / max(len(sample) - 1, 1)
-    count = min(last + 1, MOST_FRAMES, int((most_bytes - first_bytes) / max(further_bytes, 1)))
+    affordable = int((most_bytes - first_bytes) / max(further_bytes, 1))
+    count = min(last + 1, MOST_FRAMES)
+    if 2 * affordable < count:  # neighbours pack smaller than the sample did, so a near miss is worth trying
+        count = affordable
     while True:
         frames = record(animation, spread(last, max(count, 2)))
         packed = pack(animation.key, frames)

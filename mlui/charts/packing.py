@@ -1,7 +1,8 @@
 """Frames as bytes for the browser. Each distinct column is written once, and numbers keep all their digits.
 
 The format, gzipped: four bytes for the length of a JSON header, the header, and then the numbers. The header's
-`frames` give each field as a place in `columns`. A column is a list, or says where its numbers lie.
+`frames` give each field as a place in `columns`. A column is a list, or says where its numbers lie: the first
+byte of each, then the second, and so on, since the like bytes of a smooth curve compress far better side by side.
 """
 
 import gzip
@@ -30,7 +31,7 @@ class Columns:
                 self.entries.append([None if item != item else item for item in items])  # JSON has no NaN
         else:
             width = 4 if array.dtype == np.float32 else 8
-            written = array.astype(f"<f{width}").tobytes()
+            written = array.astype(f"<f{width}").view(np.uint8).reshape(-1, width).T.tobytes()
             content = width, written
             if content not in self.places:
                 self.entries.append({"width": width, "start": len(self.numbers), "count": len(array)})

@@ -27,14 +27,14 @@ STILL = {
 def unpack(parcel):
     """The key, and by place the charts' columns and the figures. Written from the format, as unpack.js is."""
     content = gzip.decompress(parcel)
-    start = 4 + int.from_bytes(content[:4], "little")
-    header = json.loads(content[4:start])
-    columns = [
-        each
-        if isinstance(each, list)
-        else np.frombuffer(content, f"<f{each['width']}", each["count"], start + each["start"])
-        for each in header["columns"]
-    ]
+    numbers_start = 4 + int.from_bytes(content[:4], "little")
+    header = json.loads(content[4:numbers_start])
+
+    def read(start, width, count):
+        by_byte = np.frombuffer(content, np.uint8, width * count, numbers_start + start).reshape(width, count)
+        return np.frombuffer(by_byte.T.tobytes(), f"<f{width}")
+
+    columns = [each if isinstance(each, list) else read(**each) for each in header["columns"]]
     for frame in header["frames"].values():
         for datasets in frame["charts"].values():
             for fields in datasets.values():

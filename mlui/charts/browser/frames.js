@@ -87,8 +87,9 @@ function writeFigures(values) {
   });
 }
 
-// Vega leaves a new image empty until it has loaded a copy, which would flicker.
-function showImages(chart) {
+// Vega leaves a new image empty, loads a copy, and then draws again. Ours are data URLs, which need no wait.
+function showImages(chart, view) {
+  view._renderer.loadImage = (url) => ({ then: (keep) => keep({ src: url }) });
   for (const image of chart.querySelectorAll("image")) {
     if (!image.href.baseVal) image.href.baseVal = image.__data__.url;
   }
@@ -102,7 +103,6 @@ function followSliders() {
     const found = wanted(stamps);
     if (!found) continue;
     paint(view, stamps[0], found.frame, found.drawn);
-    showImages(chart);
     writeFigures(found.frame.figures);
     stamps.forEach((stamp) => addPlayButton(stamp.slider));
     isAhead ||= found.isMoved;

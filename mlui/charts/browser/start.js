@@ -19,6 +19,7 @@ function refresh() {
   for (const chart of document.querySelectorAll(CHART)) {
     const view = viewOf(chart);
     if (!view) continue;
+    showImages(chart, view);
     keepSignals(view);
     captionSavedImages(chart, view);
   }

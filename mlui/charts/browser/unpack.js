@@ -13,9 +13,10 @@ async function unpack(bytes) {
   const header = JSON.parse(new TextDecoder().decode(buffer.slice(4, numbersStart)));
   const columns = header.columns.map((column) => {
     if (Array.isArray(column)) return column;
-    const start = numbersStart + column.start;
-    const Numbers = column.width === 4 ? Float32Array : Float64Array;
-    return new Numbers(buffer.slice(start, start + column.width * column.count));
+    const { start, width, count } = column;
+    const stored = new Uint8Array(buffer, numbersStart + start, width * count);
+    const bytes = stored.map((_, place) => stored[(place % width) * count + Math.floor(place / width)]);
+    return width === 4 ? new Float32Array(bytes.buffer) : new Float64Array(bytes.buffer);
   });
 
   const store = (window.lessonFrames ??= new Map());

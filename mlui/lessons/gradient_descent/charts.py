@@ -32,13 +32,13 @@ def draw_descent(
         Panel(titles[:2], span(x), heights, (0.3, 0.66, 0, 1), (0, 0.39, 0.66, 1)),
         Panel((plain("step"), titles[2]), (0, steps), costs, (0.66, 1, 0, 1), (0.39, 1, 0.66, 1)),
     )
-    a, b = run.walk.points.T
-    pull_a, pull_b = run.walk.mean_products.T
+    a, b = seven_digits(run.walk.points).T
+    pull_a, pull_b = seven_digits(run.walk.mean_products).T
     grid = np.linspace(*span(x), 80)
-    walk = {"step": np.arange(len(a), dtype=float), "cost": run.costs, "a": a, "b": b}
+    walk = {"step": np.arange(len(a), dtype=float), "cost": seven_digits(run.costs), "a": a, "b": b}
     drawn = drawn_steps(len(a) - 1)
     beyond = run.costs > costs[1]
-    path = walk | {"cost": np.where(beyond & np.roll(beyond, 1), np.nan, run.costs)}  # not drawn along the top edge
+    path = walk | {"cost": np.where(beyond & np.roll(beyond, 1), np.nan, walk["cost"])}  # not drawn along the top edge
     draw(
         "descent",
         descent_chart,
@@ -54,6 +54,12 @@ def draw_descent(
         rows={"x": x, "y": surface.y},
         exact={"x": grid, "y": surface.cost.predict(surface.best[0] + surface.best[1] * grid)},
     )
+
+
+def seven_digits(values: np.ndarray) -> np.ndarray:
+    """The chart writes five, and fewer digits pack smaller. A plain float32 would overflow in a walk that diverges."""
+    fraction, exponent = np.frexp(values)
+    return np.ldexp(fraction.astype(np.float32).astype(float), exponent)
 
 
 def drawn_steps(last: int) -> np.ndarray:
