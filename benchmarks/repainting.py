@@ -84,7 +84,8 @@ def run() -> Iterator[Row]:
         with serving() as server:
             for name, view in screens([*LESSONS, "compare", "what_if"]):
                 tab = timed_tab(browser, f"{server.url}/{name}?view={view}")
-                if name in LESSONS and (slider := tab.locator(MAIN_SLIDER).first).count():
+                slider = tab.locator(MAIN_SLIDER).first
+                if name in LESSONS and slider.count() and not tab.locator(".play").count():  # else see dragging.py
                     yield Row(f"Repaint: {name}, {view}", "plain page", step_time(tab, slider), plain, 3)
                 if (bound := tab.locator(".vega-bind input[type=range]").first).count():
                     yield Row(f"Slider in chart: {name}, {view}", "50 ms", step_time(tab, bound), FRAME_BUDGET_S, 1)
