@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import re
 import string
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
@@ -12,12 +13,44 @@ LANGUAGES = ("en", "pt")
 LONGEST_LIST = 8
 LONGEST_TEXT = 80
 SWAP_MARKS = str.maketrans(",.", ".,")
+SENTENCE_START = re.compile(r"(^|[.?] |\n)\**$")
 
 Catalogue = dict[str, dict[str, str]]
 
 
 class Phrase(str):
     """Words of our own. Any other string in a sentence is taken for the user's, and is quoted."""
+
+
+class Name(Phrase):
+    """The readable name of a column or a level, as it stands in mid-sentence.
+
+    >>> name = Name.of("braking distance", "Braking distance", "foot|feet")
+    >>> name.heading, fill("{y} rises. So does {y:unit}.", "en", {"y": name})
+    ('Braking distance (feet)', 'Braking distance rises. So does braking distance (feet).')
+    """
+
+    label: str  # as it stands alone
+    unit: str  # or its singular and plural, around a bar
+
+    @classmethod
+    def of(cls, words: str, label: str = "", unit: str = "") -> "Name":
+        name = cls(words)
+        name.label = label or words
+        name.unit = unit
+        return name
+
+    @property
+    def heading(self) -> str:
+        return self.with_unit(self.label)
+
+    def with_unit(self, words: str) -> str:
+        return f"{words} ({self.unit.split('|')[-1]})" if self.unit else words
+
+
+def capitalised(words: str) -> str:
+    """With a capital, unless the first word has its own, as pH does."""
+    return words[0].upper() + words[1:] if words.split()[0].islower() else words
 
 
 @runtime_checkable
@@ -83,6 +116,9 @@ def fill(template: str, language: str, values: Mapping[str, Any], quote: Callabl
     def word(value: Any, spec: str) -> str:
         if "|" in spec:
             return spec.split("|")[int(value != 1)]
+        if spec == "unit":
+            name = word(value, "")
+            return Name.of(name.with_unit(name)) if isinstance(name, Name) else name
         if spec == "lower" and isinstance(value, str):
             value = in_mid_sentence(value)
         if isinstance(value, Phrase):
@@ -99,5 +135,11 @@ def fill(template: str, language: str, values: Mapping[str, Any], quote: Callabl
         text = str(value)
         return quote(text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…")
 
-    pieces = string.Formatter().parse(template)
-    return Phrase("".join(text + (word(values[name], spec or "") if name else "") for text, name, spec, _ in pieces))
+    written = ""
+    for text, name, spec, _ in string.Formatter().parse(template):
+        written += text
+        filling = word(values[name], spec or "") if name else ""
+        if isinstance(filling, Name) and template.endswith((".", "?")) and SENTENCE_START.search(written):
+            filling = capitalised(filling)
+        written += filling
+    return Phrase(written)

@@ -36,6 +36,8 @@ class Run:
     widgets: dict[str, Any] = field(default_factory=dict)  # by key: the value that a control shows, and its callback
     slots: dict[str, Any] = field(default_factory=dict)  # places on the page that are filled out of order
     about_tables: list[str] = field(default_factory=list)  # the description of each chosen table
+    names: dict[str, Any] = field(default_factory=dict)  # of `frame.naming`: readable names, by the files' own
+    named_tables: tuple[Any, ...] = ()  # the tables that those come from, for cache keys
     code: tuple[Any, ...] = ()  # what the code panel shows: a Setup, functions, or both
     newly_met: bool = False  # a goal of the challenge was reached
 

@@ -17,6 +17,7 @@ from mlui.charts.curves import draw_curves
 from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
+from mlui.frame.samples import SAMPLES, UPLOAD
 from mlui.lessons.decision_trees import extrapolation, nodes, numbers, words
 from mlui.lessons.decision_trees.charts import draw_regions, draw_tree
 from mlui.lessons.decision_trees.extrapolation_chart import draw_extrapolation
@@ -26,7 +27,6 @@ from mlui.lessons.shared.scores import plain_metric
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
-WITH_CATEGORIES = ("auto", "hitters", "king_county", "default", "credit", "late_payments", "churn", "upload")
 MOST_RULES = 30
 
 
@@ -95,7 +95,7 @@ def follow() -> None:
     way = nodes.decision_path(tree.fitted, tree.root, row)
     leaf, _ = way[-1]
     draw_tree(problem, tree.root, [node.number for node, _ in way], plain("tree.row", row=row + 1))
-    reasons = words.reasons(way)
+    reasons = words.reasons(problem, way)
     observed = str(problem.classes[problem.y[row]]) if problem.classes else problem.y[row]
     page.reading(
         t("reading.way", row=row + 1, reasons=reasons) if reasons else t("reading.stump"),
@@ -175,8 +175,12 @@ def beyond() -> None:
     page.code(Setup(problem, "tree", extrapolation.TREE, [parts], ["rmse"]))
 
 
+def has_categories(name: str) -> bool:
+    return name in ("king_county", UPLOAD) or SAMPLES[name].has_categories
+
+
 def levels() -> None:
-    data = choose_data("king_county", two_classes=True, only=WITH_CATEGORIES.__contains__, most_rows=5000)
+    data = choose_data("king_county", two_classes=True, only=has_categories, most_rows=5000)
     problem, known = data.problem, data.problem.schema.levels
     options = ["zipcode"] if data.name == "king_county" else sorted(known, key=lambda name: -len(known[name]))
     if not options:

@@ -21,7 +21,7 @@ from mlui.lessons.metrics.charts import HEIGHT, draw_rates, draw_residuals, draw
 from mlui.lessons.metrics.numbers import HeldOut
 from mlui.server import upload
 from mlui.server.cache import cached, heavy
-from mlui.text import number, plain, t
+from mlui.text import Event, number, plain, t
 
 MODELS = ("linear", "knn", "tree")
 STEPS, FINE_STEPS = evenly(0, 1, 0.025), evenly(0, 1, 0.01)
@@ -101,7 +101,7 @@ def threshold() -> None:
     counts = table.at(value)
     ranking = cached(numbers.ranking_scores, held)
     scores = numbers.count_scores(counts)
-    title = plain("axis.probability_of", target=problem.target, label=labels[1])
+    title = plain("axis.probability_of", event=Event(problem.target, labels[1]))
     shares = numbers.score_shares(table, STEPS)
     left, middle, right = st.columns([4, 3, 3])
 

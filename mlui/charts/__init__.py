@@ -15,6 +15,7 @@ import streamlit as st
 from altair.utils.schemapi import disable_debug_mode
 
 from mlui import state
+from mlui.charts.naming import named_data, named_spec
 from mlui.server.cache import cached
 from mlui.text import has, plain
 
@@ -68,10 +69,11 @@ def draw(name: str, builder: Callable[..., Any], /, *arguments: Any, drag: bool 
     With `drag`, the chart has a `gestures.handle`, and pressing on it selects no text.
     """
     run = state.run()
+    datasets = {key: named_data(data) for key, data in datasets.items()}
     if run.frame:
         run.frame.charts[name] = datasets
         return
-    spec = cached(build, run.page, run.language, name, builder, arguments)
+    spec = cached(build, run.page, run.language, run.named_tables, name, builder, arguments)
     if run.is_live and run.animations:
         spec = reading_also(spec, "stamp")
         datasets["stamp"] = {
@@ -91,9 +93,9 @@ def reading_also(spec: Any, name: str) -> Any:
     return spec | {"layer": [*spec["layer"], unseen], "usermeta": {"embedOptions": {"renderer": "svg"}}}
 
 
-def build(page: str, language: str, name: str, builder: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    """The spec. Builders read the page's text, which is why the page and the language are part of the cache key."""
-    spec = builder(*arguments).to_dict(validate=False)
+def build(page: str, language: str, tables: Any, name: str, builder: Callable[..., Any], arguments: Any) -> Any:
+    """The spec. It holds the page's text and the tables' names, so they and the language are in the cache key."""
+    spec = named_spec(builder(*arguments).to_dict(validate=False))
     if "vconcat" not in spec:
         spec.setdefault("height", HEIGHT)
     spec["config"] = CONFIG | {"locale": LOCALES[language]}

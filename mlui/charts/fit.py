@@ -10,7 +10,7 @@ from mlcore.splits import Split
 from mlui.charts import Dataset, draw, layer, source, style
 from mlui.charts.canvas import Canvas, Domain, span
 from mlui.charts.shading import SHADES, image_address, shade_classes, shade_numbers
-from mlui.text import plain
+from mlui.text import Event, plain
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Axes:
         if canvas.is_plane:
             y_title = problem.predictors[1]
         elif len(problem.classes) == 2:
-            y_title = plain("axis.probability_of", target=problem.target, label=str(problem.positive))
+            y_title = plain("axis.probability_of", event=Event(problem.target, problem.positive))
         else:
             y_title = plain("axis.probability") if problem.classes else problem.target
         return cls(

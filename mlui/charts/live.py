@@ -68,7 +68,7 @@ def key_without(slider: str) -> str:
     run = state.run()
     others = {name: value for name, value in run.values.items() if name != slider}
     own = upload.problem()
-    settings = run.page, run.language, slider, others, own.digest if own else None
+    settings = run.page, run.language, slider, others, run.named_tables, own.digest if own else None
     return hashlib.sha256(repr(settings).encode()).hexdigest()[:24]
 
 

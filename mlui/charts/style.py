@@ -6,6 +6,7 @@ from typing import Any
 
 import altair as alt
 
+from mlui import text
 from mlui.charts.canvas import Domain
 from mlui.text import plain
 
@@ -70,8 +71,8 @@ def tip(field: str, title: str, spec: str = NUMBER) -> alt.Tooltip:
 
 def fitting(labels: Sequence[str], symbol_width: int, title: str | None = None) -> Any:
     """As many legend columns as the chart's width has room for, at about 7 pixels a letter."""
-    widths = sorted((symbol_width + 7 * min(len(label), 30) for label in labels), reverse=True)
-    needed = [7 * len(title or "") + total for total in accumulate(widths)]
+    widths = sorted((symbol_width + 7 * min(len(text.label(each)), 30) for each in labels), reverse=True)
+    needed = [7 * len(text.heading(title or "")) + total for total in accumulate(widths)]
     return alt.expr(" + ".join(["1", *(f"(width + 30 > {room})" for room in needed[1:12])]))
 
 

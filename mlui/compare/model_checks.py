@@ -15,7 +15,7 @@ from mlui.compare.charts import draw_agreement, draw_costs, draw_dependence
 from mlui.frame import controls, page
 from mlui.frame.typed import number_box
 from mlui.server.cache import cached, heavy
-from mlui.text import number, plain, t
+from mlui.text import Event, number, plain, t
 
 FEWEST_ROWS = 4
 MOST_POINTS = 1500
@@ -110,7 +110,7 @@ def calibration(test: Assessment) -> list[str]:
     problem = test.plan.problem
     if problem.classes:
         position, label = choose_class(problem)
-        titles = plain("axis.probability_of", target=problem.target, label=label), plain("axis.share")
+        titles = plain("axis.probability_of", event=Event(problem.target, label)), plain("axis.share")
     else:
         position, titles = 0, (plain("predicted", target=problem.target), plain("observed", target=problem.target))
     bins = cached(diagnostics.calibration, test, position)
@@ -136,7 +136,7 @@ def drivers(test: Assessment) -> list[str]:
     position, title = None, plain("predicted", target=problem.target)
     if problem.classes:
         position, label = choose_class(problem)
-        title = plain("axis.probability_of", target=problem.target, label=label)
+        title = plain("axis.probability_of", event=Event(problem.target, label))
     left, right = st.columns(2)
     with left:
         shown, unit = names[:MOST_BARS], plain("axis.worsening", metric=plain(f"metric.{metric}"))

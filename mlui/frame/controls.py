@@ -133,8 +133,10 @@ def choice(
     help: str | None = None,
     where: Any = None,
 ) -> Value:
-    """One of `options`; the first by default. `names` gives each one's plain words, and `str` suits column names."""
+    """One of `options`; the first by default. `names` gives each one's plain words, and `str` suits a table's own."""
     value, binding = pick(name, options, default)
+    if names is str:
+        names = text.label  # type: ignore[assignment]
     labels = {option: names(option) if names else plain(f"control.{name}.{encode(option)}") for option in options}
     keywords = {"options": options, "index": options.index(value), "format_func": labels.get}
     keywords |= words(name, label, help) | binding
@@ -157,6 +159,7 @@ def several(
 
     value, binding = bind(name, list(options), list(default), parse)
     keywords = words(name, label, None) | binding
+    keywords["format_func"] = {option: text.label(option) for option in options}.get
     slot().multiselect(options=options, default=value, max_selections=most, placeholder=t("choose"), **keywords)
     return value
 

@@ -8,15 +8,15 @@ import streamlit as st
 
 from mlcore.parameters import evenly
 from mlcore.problem import TASKS, Problem, Task
-from mlcore.teaching.simulate import SIMULATIONS, Simulation
+from mlcore.teaching.simulate import Simulation
+from mlcore.wording import Phrase
 from mlui import state
-from mlui.frame import columns, controls, course, link, page, samples, visit
-from mlui.frame.samples import SAMPLES
+from mlui.frame import columns, controls, course, link, naming, page, samples, visit
+from mlui.frame.samples import SAMPLES, UPLOAD, Sample
 from mlui.server import upload
 from mlui.server.cache import cached
-from mlui.text import plain, t
+from mlui.text import language, plain, t
 
-UPLOAD = "upload"
 SIZES = (20, 30, 40, 50, 60, 80, 100, 150, 200, 300, 400, 600, 1000, 1500, 2000, 5000, 10_000, 20_000, 50_000)
 MOST_ROWS = 2000
 MOST_TERMS = 150
@@ -52,7 +52,8 @@ def choose_data(
         return task in tasks and not (two_classes and classes > 2) and only(name)
 
     run, loaded, own = state.run(), upload.current(), upload.problem()
-    options = [name for name, sample in SAMPLES.items() if fits(name, sample.task, sample.classes)]
+    shelf = samples.shelf()
+    options = [name for name, sample in shelf.samples.items() if fits(name, sample.task, sample.classes)]
     suits = own is not None and fits(UPLOAD, own.task, len(own.classes))
     # Where the visitor expects their own table, it stays the choice even while there is none to answer from.
     is_expected = prefer_upload and (loaded is not None or visit.current().lost == "table")
@@ -61,6 +62,11 @@ def choose_data(
         options.insert(0, UPLOAD)
     start = UPLOAD if is_expected and UPLOAD in options else default
     name = controls.choice(key, options, start, names=table_name, where=run.slots["data"])
+    for broken, mistake in shelf.mistakes.items():
+        if link.texts().get(key) == broken:
+            st.warning(f"{t('sample.mistake', cause=mistake)} {t('unsuited.instead', sample=title(name))}")
+        elif not run.about_tables:  # once, on a page with two choices
+            run.slots["last"].warning(t("sample.mistake", cause=mistake))
     if name == UPLOAD:
         run.link[key] = UPLOAD  # even as the default, or the link would open on a sample
         if own is None:
@@ -71,38 +77,54 @@ def choose_data(
         reason = "task" if own.task not in tasks else "classes" if two_classes and len(own.classes) > 2 else "columns"
         cause = t(f"unsuited.{own.task if reason == 'task' else reason}", file=loaded.name, target=own.target)
         if is_asked_for:
-            st.warning(f"{cause} {t('unsuited.instead', sample=t(f'sample.{name}'))}", icon=":material/swap_horiz:")
+            st.warning(f"{cause} {t('unsuited.instead', sample=title(name))}", icon=":material/swap_horiz:")
         else:
             run.slots["data"].caption(cause)
-    simulation, noise = SIMULATIONS.get(name), 1.0
+    sample, noise = shelf.samples.get(name), 1.0
     if name == UPLOAD and own is not None:
         run.private = True
-        problem, about = own, t("sample.upload.about", target=own.target)
-    elif simulation:
+        problem = own
+    elif shelf.samples[name].simulation:
         prefix = key.removesuffix("data")
         sizes = [size for size in SIZES if size <= (most_rows or SIZES[-1])]
         rows = controls.slider(f"{prefix}rows", sizes, rows, where=run.slots["last"])
         noise = controls.slider(f"{prefix}noise", evenly(0, 3, 0.1), 1.0, where=run.slots["last"])
-        problem, about = cached(samples.load, name, rows, noise, controls.seed(seed)), t(f"sample.{name}.about")
+        problem = cached(Sample.draw, shelf.samples[name], rows, noise, controls.seed(seed))
     else:
-        problem, about = cached(samples.load, name), t(f"sample.{name}.about")
+        problem = shelf.samples[name].problem
+    naming.use(sample, problem)
 
-    sentences, whole = [about], problem
+    sentences, whole = [about(sample, problem)], problem
     if most_rows and (len(whole) > most_rows or name == UPLOAD):
         problem = cached(columns.cut_down, whole, most_rows, MOST_TERMS)
     if len(problem) < len(whole):
         sentences.append(t("sample.sampled", rows=len(problem), total=len(whole)))
     if len(problem.predictors) < len(whole.predictors):
         sentences.append(t("sample.narrowed", columns=len(problem.predictors), total=len(whole.predictors)))
+    if sample and sample.words("credit", language()):
+        sentences.append(t("sample.credit", credit=Phrase(sample.words("credit", language()))))
     page.describe_table(" ".join(sentences))
-    return Data(name, problem, simulation, noise)
+    return Data(name, problem, sample.simulation if sample else None, noise)
+
+
+def about(sample: Sample | None, problem: Problem) -> str:
+    if sample is None:
+        return t("sample.upload.about", target=problem.target)
+    return sample.words("about", language()) or t("sample.predicting", target=problem.target)
 
 
 def table_name(name: str) -> str:
+    """A table's title, in plain text."""
+    if name != UPLOAD:
+        return SAMPLES[name].words("title", language())
     loaded = upload.current()
-    if name == UPLOAD and loaded is None:
-        return plain("sample.upload.absent")
-    return plain(f"sample.{name}", file=loaded.name if loaded else "")
+    return plain("sample.upload", file=loaded.name) if loaded else plain("sample.upload.absent")
+
+
+def title(name: str) -> Phrase:
+    """The same for a sentence in Markdown."""
+    loaded = upload.current()
+    return t("sample.upload", file=loaded.name) if name == UPLOAD and loaded else Phrase(table_name(name))
 
 
 def ask_for_table() -> NoReturn:

@@ -91,6 +91,7 @@ def notes(items: Iterable[Note]) -> None:
 
 def table(frame: pd.DataFrame, height: Any = "auto") -> None:
     """A table of modest size, with numbers in the visitor's format. Its cells and names show as plain text."""
+    frame = text.named_table(frame)
     floats = list(frame.select_dtypes("float").columns)
     shown = frame.assign(**{name: frame[name].map(text.number).astype("str") for name in floats})
     aligned = {name: st.column_config.Column(alignment="right") for name in floats}

@@ -1,15 +1,21 @@
 """The app's words. A key is looked up in the page's own `text.toml`, then in the files that all pages share."""
 
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from mlcore.notes import Note
 from mlcore.wording import Catalogue, Phrase, fill, format_number, read_catalogue
 from mlui import PACKAGE, state
 
 SHARED = ("common", "models", "samples", "regression", "classification")
+HARMLESS = re.compile(r"(?!\d+[.)] |-)(?:[^\W_]|[ ,;()/%°'’≠?!+-]|[.:](?!\S))+")  # nothing in it is Markdown
 
 
 @cache
@@ -29,6 +35,11 @@ def with_shared(page: str) -> Catalogue:
     return {key: entry for name in (*SHARED, page) if name for key, entry in catalogue(name).items()}
 
 
+@cache
+def own_words(page: str, language: str) -> frozenset[str]:
+    return frozenset(entry[language] for key, entry in with_shared(page).items() if not key.startswith("view."))
+
+
 def language() -> str:
     return state.run().language
 
@@ -44,17 +55,109 @@ def literal(text: Any) -> Phrase:
     return Phrase(f"{fence} {line} {fence}" if line else "` `")
 
 
+@contextmanager
+def as_in_files() -> Iterator[None]:
+    """Within it nothing is renamed: for a visitor's second file, whose columns must be spelt as the table's are."""
+    run = state.run()
+    names = run.names
+    run.names = {}
+    try:
+        yield
+    finally:
+        run.names = names
+
+
+def in_markdown(word: str) -> Phrase:
+    """A table's word in a sentence: its readable name if it has one, and else a code span."""
+    name = state.run().names.get(word)
+    if name is None:
+        return literal(word)
+    return name if HARMLESS.fullmatch(name.with_unit(name)) else literal(name)
+
+
+def in_plain(word: str) -> str:
+    """A table's word in the middle of plain text: its readable name if it has one."""
+    return state.run().names.get(word) or word
+
+
+def label(word: str) -> str:
+    """A column, level or model term on its own, as in a list or a legend: "Braking distance" for `dist`."""
+    name = state.run().names.get(word)
+    return name.label if name else word
+
+
+def heading(word: str) -> str:
+    """The same with its unit, as over an axis or a table's column: "Braking distance (feet)"."""
+    name = state.run().names.get(word)
+    return name.heading if name else word
+
+
+def title_of(word: str) -> Phrase:
+    """The `heading` in Markdown, as over a control."""
+    written = heading(word)
+    return Phrase(written) if state.run().names.get(word) and HARMLESS.fullmatch(written) else literal(written)
+
+
+def named_table(frame: pd.DataFrame) -> pd.DataFrame:
+    """A table with readable names in its header and its cells. A cell of digits may be a result, and stays."""
+
+    def cell(value: Any) -> Any:
+        return label(value) if isinstance(value, str) and not value.lstrip("-").isdigit() else value
+
+    words = frame.select_dtypes(["object", "str"]).columns
+    named = frame.assign(**{name: frame[name].map(cell) for name in words})
+    header = [heading(name) for name in frame.columns]
+    return named.set_axis(header, axis=1) if len(set(header)) == len(header) else named
+
+
+@dataclass(frozen=True)
+class Quantity:
+    number: str
+    unit: str
+
+    def text(self, language: str, quote: Callable[[str], str]) -> Phrase:
+        is_safe = quote is in_plain or HARMLESS.fullmatch(self.unit)
+        return Phrase(f"{self.number} {self.unit if is_safe else literal(self.unit)}")
+
+
+def quantity(column: str, value: float, spec: str = "") -> Phrase | Quantity:
+    """A column's value with its unit, for `t` or `plain`: "26 mph". Without a known unit, the number alone."""
+    name, written = state.run().names.get(column), number(value, spec)
+    if not (name and name.unit):
+        return written
+    forms = name.unit.split("|")
+    unit = forms[0] if written.lstrip("+-") == "1" else forms[-1]
+    return Quantity(written, unit)
+
+
+def event_key(target: str, level: str) -> str:
+    return f"{target} = {level}"
+
+
+@dataclass(frozen=True)
+class Event:
+    """A class as something that happens, for `t` or `plain`: "a late payment". Without such words, `late` = `yes`."""
+
+    target: str
+    level: Any
+
+    def text(self, language: str, quote: Callable[[str], str]) -> Phrase:
+        key = event_key(self.target, str(self.level))
+        words = quote(key) if state.run().names.get(key) else event_key(quote(self.target), quote(str(self.level)))
+        return words if isinstance(words, Phrase) else Phrase(words)
+
+
 def t(key: str, /, **values: Any) -> Phrase:
-    """A sentence in Markdown. Numbers follow the language, and strings that are not our own become code spans."""
+    """A sentence in Markdown. Numbers follow the language, and a table's words become readable names or code spans."""
     run = state.run()
     template = with_shared(run.page)[key][run.language]
-    return fill(template, run.language, values, literal) if values else Phrase(template)
+    return fill(template, run.language, values, in_markdown) if values else Phrase(template)
 
 
 def plain(key: str, /, **values: Any) -> str:
     """A sentence for where Markdown is not read: charts, drop-down lists and table cells."""
     run = state.run()
-    return str(fill(with_shared(run.page)[key][run.language], run.language, values, str))
+    return str(fill(with_shared(run.page)[key][run.language], run.language, values, in_plain))
 
 
 def of_page(page: str, key: str) -> Phrase:
@@ -64,7 +167,7 @@ def of_page(page: str, key: str) -> Phrase:
 
 def say(note: Note) -> Phrase:
     """A note or an error from mlcore, in Markdown."""
-    return note.text(language(), literal)
+    return note.text(language(), in_markdown)
 
 
 def number(value: float, spec: str = "") -> Phrase:

@@ -20,7 +20,7 @@ from mlui.frame import controls, page
 from mlui.frame.data_choice import Data
 from mlui.frame.typed import number_box
 from mlui.server.cache import cached
-from mlui.text import literal, plain, say, t
+from mlui.text import plain, say, t, title_of
 from mlui.what_if import answers, fields, inputs, words
 from mlui.what_if.charts import draw_curve, draw_steps
 from mlui.what_if.model import ModelInUse, choose_model, warn_if_weak
@@ -41,7 +41,7 @@ def choose_case(data: Data) -> tuple[Edit, list[str]]:
         usual = list(dict.fromkeys([*inputs.number_columns(data)[:4], *names]))[:USUAL_INPUTS]
         names = controls.several("inputs", names, usual, most=MOST_INPUTS)
     edits = {
-        name: fields.value(f"{row or 'case'}.{name}", cached(profile, problem, name), start[name], literal(name))
+        name: fields.value(f"{row or 'case'}.{name}", cached(profile, problem, name), start[name], title_of(name))
         for name in names
     }
     return Edit(problem, start, {**start, **edits}, inputs.choose_measure(problem), row), names

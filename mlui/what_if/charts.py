@@ -14,8 +14,9 @@ from mlui import charts, state
 from mlui.charts import layer, source, style
 from mlui.charts.bars import estimates_chart, name_axis
 from mlui.charts.canvas import Domain, span
+from mlui.charts.naming import named_data
 from mlui.server.cache import cached
-from mlui.text import plain
+from mlui.text import label, plain
 
 FRAME, PAIR, ROW, SMALL = 100, 62, 36, 190
 BAR_LABEL_ROOM = 0.4  # of the bars' span
@@ -34,8 +35,8 @@ class Figure:
     def spec(self) -> dict[str, Any]:
         """With its data inside, for drawing without a browser."""
         run = state.run()
-        spec = cached(charts.build, run.page, run.language, self.name, self.builder, self.arguments)
-        datasets = {name: pd.DataFrame(data).to_dict("records") for name, data in self.datasets.items()}
+        spec = cached(charts.build, run.page, run.language, run.named_tables, self.name, self.builder, self.arguments)
+        datasets = {name: pd.DataFrame(named_data(data)).to_dict("records") for name, data in self.datasets.items()}
         return spec | {"datasets": datasets, "description": plain(f"chart.{self.name}.alt")}
 
 
@@ -56,7 +57,7 @@ def from_zero(values: ArrayLike, room: float) -> Domain:
 def pairs_figure(name: str, groups: Sequence[str], values: ArrayLike, labels: Sequence[str], title: str) -> Figure:
     """For each group, a bar for how things are and one for how they would be, each with its label."""
     flat = np.ravel(values).astype(float)
-    data = {"name": np.repeat(groups, 2), "x": flat, "after": np.tile([0.0, 1.0], len(groups)), "label": list(labels)}
+    data = {"name": np.repeat(groups, 2), "x": flat, "after": np.tile([0.0, 1.0], len(groups)), "text": list(labels)}
     domain = from_zero([*flat, BAR_LABEL_ROOM * np.abs(flat).max()], BAR_LABEL_ROOM)
     return Figure(name, pairs_chart, (title, domain, FRAME + PAIR * len(groups) + 10), {"pairs": data})
 
@@ -67,7 +68,7 @@ def pairs_chart(title: str, domain: Domain, height: int) -> alt.LayerChart:
     labels = base.transform_calculate(end="max(datum.x, 0)").mark_text(align="left", dx=6, fontWeight=600)
     return layer(
         bars.encode(x=style.x_axis(title, domain).stack(None)),
-        labels.encode(x=style.x_axis(title, domain, "end"), text="label:N"),
+        labels.encode(x=style.x_axis(title, domain, "end"), text="text:N"),
         height=height,
     )
 
@@ -113,6 +114,8 @@ def steps_chart(title: str, domain: Domain, height: int) -> alt.LayerChart:
 
 
 def draw_curve(curve: pd.DataFrame, column: str, kind: Kind, title: str, domain: Domain) -> None:
+    if kind == "text":
+        curve = curve.assign(x=curve["x"].map(label))
     charts.draw("curve", curve_chart, column, kind, title, domain, curve=curve)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from mlcore.scenarios.changes import LARGEST_VALUE
 from mlcore.scenarios.segments import Profile
-from mlui import state
+from mlui import state, text
 from mlui.frame import controls
 from mlui.frame.typed import number_box
 from mlui.text import plain
@@ -30,7 +30,10 @@ def value(key: str, about: Profile, default: Any, label: str) -> Any:
     """A value of the column. A default of None shows as a blank, until something is typed."""
     if about.kind == "text":
         options = list(dict.fromkeys([default or "", *about.levels] if default not in about.levels else about.levels))
-        return controls.choice(key, options, default, names=lambda level: level or plain("blank"), label=label) or None
+        return (
+            controls.choice(key, options, default, names=lambda level: text.label(level) or plain("blank"), label=label)
+            or None
+        )
     if about.kind == "date":
         return day(key, default, label)
     if default is not None:

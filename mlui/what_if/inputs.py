@@ -11,13 +11,14 @@ from mlcore.scenarios.estimator import roles_of
 from mlcore.scenarios.measures import Measure
 from mlcore.scenarios.saved_format import MOST_CHANGES, MOST_FILTERS
 from mlcore.scenarios.segments import Between, Filters, OneOf, Scenario, matching, profile
+from mlui import text
 from mlui.frame import controls
 from mlui.frame.columns import drawable
 from mlui.frame.data_choice import Data
 from mlui.frame.samples import SAMPLES
 from mlui.frame.typed import number_box
 from mlui.server.cache import cached
-from mlui.text import literal, plain, t
+from mlui.text import plain, t, title_of
 from mlui.what_if.fields import extent, number, value
 
 EXAMPLE = "churn"  # the monthly plan's price falls 10%, and revenue comes from those who stay
@@ -40,7 +41,7 @@ def choose_changes(data: Data) -> dict[str, Change]:
     start = [*number_columns(data), *problem.predictors][:1]
     for name in controls.several("change", problem.predictors, start, most=MOST_CHANGES):
         about = cached(profile, problem, name)
-        way = choose_way(f"how.{name}", WAYS[about.kind], literal(name))
+        way = choose_way(f"how.{name}", WAYS[about.kind], title_of(name))
         key, label = (
             f"{way}.{name}",
             t("control.days" if about.kind == "date" and way == "shift" else f"control.{way}", column=name),
@@ -122,7 +123,7 @@ def choose_money(data: Data, measure: Measure) -> Measure | None:
         label = controls.choice("earns", labels, default, names=str, label=t("control.earns", target=problem.target))
     amount = number("worth", 1, words, 10)
     options, default = ["", *problem.schema.numbers], "price" if is_example else ""
-    column = controls.choice("times", options, default, names=lambda name: name or plain("nothing"))
+    column = controls.choice("times", options, default, names=lambda name: text.label(name) or plain("nothing"))
     return Measure(label, amount, column or None)
 
 

@@ -83,7 +83,7 @@ def money_words(target: str, money: Measure | None, earned: Means | None) -> str
     if money is None or earned is None:
         return ""
     factors = [text.number(money.amount) if money.amount != 1 or not money.column else ""]
-    worth = words.joined([*factors, text.literal(money.column) if money.column else ""], " × ")
+    worth = words.joined([*factors, text.in_markdown(money.column) if money.column else ""], " × ")
     totals = {"before": words.amount(earned.total_before), "after": words.amount(earned.total_after)}
     basis = t("money.number" if money.label is None else "money.class", worth=worth, target=target, label=money.label)
     return t("money", basis=basis, change=words.move(earned.total_difference), **totals)

@@ -101,9 +101,11 @@ def show(data: Data, workspace: Workspace) -> None:
         try:
             read, scored = result(data, in_use, workspace)
         except InputError as error:
-            st.error(t("score.failed", file=workspace.files["score"][0], cause=say(error.note)))
+            with text.as_in_files():
+                st.error(t("score.failed", file=workspace.files["score"][0], cause=say(error.note)))
         else:
-            show_scored(workspace.files["score"][0], read, scored)
+            with text.as_in_files():
+                show_scored(workspace.files["score"][0], read, scored)
             outputs = scored.outputs[:, measure.position(problem)] if problem.classes else scored.outputs
             samples[plain("score.new")] = outputs
         if st.sidebar.button(t("score.remove"), icon=":material/delete:", key="forget"):
@@ -112,7 +114,8 @@ def show(data: Data, workspace: Workspace) -> None:
             del workspace.files["score"]
             st.rerun()
     if len(samples) == 1:
-        page.reading(t("score.invitation", columns=problem.predictors))
+        with text.as_in_files():
+            page.reading(t("score.invitation", columns=problem.predictors))
         example = partial(example_file, problem, text.language())
         st.download_button(t("score.example"), example, plain("score.example.name"), "text/csv", **DOWNLOAD)
     quality = warn_if_weak(in_use)

@@ -10,7 +10,7 @@ from mlcore.models import MODELS
 from mlcore.problem import Problem
 from mlcore.scenarios.saved import Saved, reading_of, with_options
 from mlcore.scenarios.saved_format import MOST_BYTES, MOST_SCENARIOS
-from mlui import state
+from mlui import state, text
 from mlui.compare import chosen_model
 from mlui.data import intake
 from mlui.frame.data_choice import UPLOAD, Data
@@ -50,7 +50,8 @@ def apply_waiting(data: Data, workspace: Workspace) -> None:
             raise InputError("what_if.saved.too_many", most=MOST_SCENARIOS)
     except InputError as error:
         del workspace.files["setup"]
-        st.error(t("setup.failed", file=name, cause=say(error.note)))
+        with text.as_in_files():
+            st.error(t("setup.failed", file=name, cause=say(error.note)))
         return
     del workspace.files["setup"]
     is_read_otherwise = bool(loaded and after and cells_differ(loaded.reading, after.reading))

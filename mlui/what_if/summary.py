@@ -8,8 +8,7 @@ import streamlit as st
 
 from mlcore.scenarios.effects import Effect
 from mlui import text
-from mlui.frame.data_choice import Data
-from mlui.server import upload
+from mlui.frame.data_choice import Data, title
 from mlui.text import plain, t
 from mlui.what_if import answers, report, words
 from mlui.what_if.setups import DOWNLOAD
@@ -32,8 +31,6 @@ def offer(
         t("report.roles"): [words.roles_words(effect)],
         t("report.caveats"): [words.outside_words(effect), t("range.limits"), t("association")],
     }
-    loaded = upload.current()
-    origin = t(f"sample.{data.name}", file=loaded.name if loaded else "")
-    source = t("report.source", table=origin, rows=len(data.problem), predictors=data.problem.predictors)
+    source = t("report.source", table=title(data.name), rows=len(data.problem), predictors=data.problem.predictors)
     make = partial(report.html, report.Report(text.language(), t("title"), source, sections))
     st.download_button(t("report"), make, plain("report.name"), "text/html", **DOWNLOAD, key="report")

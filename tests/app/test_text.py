@@ -13,7 +13,6 @@ from mlcore.notes import messages
 from mlcore.wording import LANGUAGES, fill, format_number
 from mlui import SITE
 from mlui.frame import course
-from mlui.frame.samples import SAMPLES
 from mlui.text import catalogue, files, literal, with_shared
 
 CATALOGUES = {name: catalogue(name) for name in files()} | {"mlcore": messages()}
@@ -55,7 +54,6 @@ def test_each_declaration_has_its_words():
     parameters = {parameter.name for model in MODELS.values() for parameter in model.parameters}
     wanted = [f"parameter.{name}{part}" for name in parameters for part in ("", ".help")]
     wanted += [f"model.{name}" for name in MODELS] + [f"metric.{name}" for name in METRICS]
-    wanted += [f"sample.{name}{part}" for name in SAMPLES for part in ("", ".about")]
     assert not set(wanted) - set(with_shared(""))
     assert all(metric.undefined in messages() for metric in METRICS.values())
     assert all({"title", "question"} <= set(catalogue(page)) for page in course.PAGES)

@@ -74,6 +74,12 @@ def dataset(app, name):
     return next(datasets[name] for _, datasets in charts(app) if name in datasets)
 
 
+def labelled(app, words):
+    """A table's own words as the page shows them."""
+    names = app.session_state["run"].names
+    return {names[word].label if names.get(word) else word for word in words}
+
+
 def goals_met(app):
     return app.session_state["goals"][app.session_state["run"].page]
 

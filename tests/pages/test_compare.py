@@ -108,7 +108,7 @@ def test_a_costlier_miss_flags_more_rows():
     flagged = []
     for miss in (1, 10):
         cells = dataset(open_page("compare", view="errors", data="churn", miss=miss), "cells")
-        flagged.append(cells["count"][cells.predicted == "yes"].sum())
+        flagged.append(cells["count"][cells.predicted == "cancelled"].sum())
     assert flagged[1] > 2 * flagged[0]
 
 

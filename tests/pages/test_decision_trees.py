@@ -27,7 +27,7 @@ def test_a_row_is_followed_to_its_rule():
     app = open_page("decision_trees", view="follow", data="cars", row=50, tree_depth=1)
     assert "speed > 18 (25)" in text_of(app)
     assert "the observed value is 85" in text_of(app)
-    assert app.code[0].value.startswith("IF speed > 18 → dist = ")
+    assert app.code[0].value.startswith("IF speed > 18 → braking distance = ")
 
 
 def test_each_share_trains_on_more_rows_although_speeds_tie():

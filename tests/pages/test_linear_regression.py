@@ -17,7 +17,7 @@ lesson = partial(open_page, "linear_regression")
         ({"data": "grades"}, ["72,400", "26,501,600,000", "6,958,885,882", "1,516", "-5,732"]),
         ({"view": "predict"}, ["= 15 ", "41.41", "37.02", "45.79", "10.17", "72.64"]),
         ({"view": "plane"}, ["34.96", "-3.351", "-0.01772"]),
-        ({"view": "many"}, ["6,484", "0.66087", "216,282", "` sqft_basement ` is exactly collinear"]),
+        ({"view": "many"}, ["6,484", "0.66087", "216,282", "Basement area is exactly collinear"]),
     ],
 )
 def test_the_courses_figures_are_on_screen(query, figures):

@@ -16,7 +16,7 @@ def test_late_payments_have_a_curve_for_each_contract():
 def test_glms_figures_are_on_screen():
     assert "**0.5858**" in text_of(lesson(view="odds", data="default", at=2000))
     table = lesson(view="categories", data="default", others=["income"]).dataframe[0].value.set_index("Term")
-    assert table.loc["student_Yes"].tolist()[:4] == ["-0.6468", "0.2363", "-2.738", "0.006189"]
+    assert table.loc["Student: yes"].tolist()[:4] == ["-0.6468", "0.2363", "-2.738", "0.006189"]
 
 
 @pytest.mark.parametrize("query", [{"view": "categories"}, {"view": "boundary", "rows": 20, "seed": 1}])

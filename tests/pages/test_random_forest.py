@@ -15,8 +15,8 @@ def test_one_column_leaves_nothing_for_mtry():
 def test_added_columns_are_outlined_and_copies_follow_their_original():
     bars = dataset(open_page("random_forest", view="importance", data="auto", copied="origin", copies=1), "bars")
     names = bars["name"].tolist()
-    assert set(bars["name"][bars["marked"]]) == {"noise_1", "origin #2"}
-    assert names[names.index("origin") + 1] == "origin #2"
+    assert set(bars["name"][bars["marked"]]) == {"Noise 1", "Origin #2"}
+    assert names[names.index("Origin") + 1] == "Origin #2"
 
 
 def test_goals_can_be_met():

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.pages.driver import charts, control, dataset, goals_met, open_page, text_of
+from tests.pages.driver import charts, control, dataset, goals_met, labelled, open_page, text_of
 from tests.reference import cases
 
 LASSO = next(case for case in cases("glmnet") if case["kind"] == "fit" and case["mixture"] == 1)
@@ -12,7 +12,7 @@ def test_coefficients_reach_zero_where_glmnet_says(index):
     control(app, "penalty").set_value(float(LASSO["lambda"][index])).run()
     bars = dataset(app, "bars")
     kept = {term for term, value in zip(LASSO["terms"], LASSO["coef"][index][1:], strict=True) if value}
-    assert set(bars.name[bars.x != 0]) == kept
+    assert set(bars.name[bars.x != 0]) == labelled(app, kept)
     assert f"**{LASSO['nonzero'][index]} of 19**" in text_of(app)
 
 

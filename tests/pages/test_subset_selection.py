@@ -1,7 +1,7 @@
 import pytest
 
 import mlcore
-from tests.pages.driver import assert_sound, charts, dataset, goals_met, open_page, text_of, views_of
+from tests.pages.driver import assert_sound, charts, dataset, goals_met, labelled, open_page, text_of, views_of
 from tests.reference import cases
 
 
@@ -9,7 +9,7 @@ from tests.reference import cases
 def test_the_page_shows_what_leaps_chooses(case):
     method = case["method"].replace("exhaustive", "best")
     app = open_page("subset_selection", method=method, size=7)
-    assert set(dataset(app, "now").name) == set(case["selected"][6])
+    assert set(dataset(app, "now").name) == labelled(app, case["selected"][6])
     assert f"**{case['rss'][6]:,.0f}**" in text_of(app)
     picks = "BIC picks size **{bic}**, Cp **{cp}** and adjusted R² **{adj_r2}**".format(**case["best_size"])
     assert picks in text_of(open_page("subset_selection", view="size", method=method))
@@ -21,7 +21,7 @@ def test_the_page_shows_what_leaps_chooses(case):
         ({"noise_columns": 2, "method": "best"}, "stops at 20 columns"),
         ({"noise_columns": 2}, "At size **7**"),
         ({"noise_columns": 2, "view": "methods"}, "Best subset sits out"),
-        ({"data": "king_county"}, "all that is in ` sqft_basement `"),
+        ({"data": "king_county"}, "all that is in basement area"),
         ({"data": "mtcars", "noise_columns": 40, "method": "forward"}, "50 columns and only 32 rows"),
         ({"data": "mtcars", "noise_columns": 40, "method": "backward"}, "32 training rows are too few"),
         ({"data": "grades", "view": "size", "folds": 20}, "more folds (20) than"),

@@ -56,7 +56,7 @@ def test_a_link_restores_the_scenario():
     control(app, "filter").set_value([]).run()
     control(app, "change").set_value(["price", "plan"]).run()
     control(app, "set.plan").set_value("annual").run()
-    assert "` plan ` is set to ` annual ` in all 5,000 rows" in app.info[0].value
+    assert "plan is set to annual in all 5,000 rows" in app.info[0].value
     assert open_page("what_if", **app.query_params).info[0].value == app.info[0].value
 
 

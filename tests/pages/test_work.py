@@ -119,7 +119,7 @@ def test_a_lesson_that_the_upload_does_not_suit_says_what_it_shows_instead():
     app = open_page("linear_regression", awkward_problem(2), data="upload")
     assert refusal_of(app) is None
     assert "needs a target that is a number" in app.warning[0].value
-    assert "sample table: cars" in app.warning[0].value
+    assert "sample table: Cars" in app.warning[0].value
 
 
 def workbook(frame, sheet="Data", days=range(1, 13)):

@@ -53,7 +53,7 @@ def lay_out(problem: Problem, root: Node, room: int, way: Sequence[int]) -> list
             for child in (yes, no):
                 child.update(from_x=record["x"], from_y=record["y"])
             kind = "question"
-            lines = condition(node.term, -math.inf, node.threshold)
+            lines = condition(problem, node.term, -math.inf, node.threshold)
         else:
             record["x"] = (next(places) + 0.5) / tips
             kind = "folded" if node.children else "leaf"

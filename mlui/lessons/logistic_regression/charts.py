@@ -14,7 +14,7 @@ from mlui.charts.bars import draw_estimates
 from mlui.charts.canvas import Canvas, Domain, span
 from mlui.charts.curves import present_layer
 from mlui.charts.fit import Axes, fit_data, model_layer, points_layer
-from mlui.text import plain
+from mlui.text import Event, plain
 
 PROBABILITIES = (-0.06, 1.06)
 WIDEST_RATIOS = (1e-6, 1e6)
@@ -81,7 +81,7 @@ def draw_levels(rows: Problem, column: str, category: str | None, curves: pd.Dat
     lines = curves.stack().rename_axis(["x", "label"]).reset_index(name="y")
     points = pd.DataFrame({"x": rows.frame[column].to_numpy(dtype=float), "y": outcomes(rows)})
     points["label"] = as_text(rows.frame[category]).to_numpy() if category else ""
-    title = plain("axis.probability_of", target=rows.target, label=str(rows.positive))
+    title = plain("axis.probability_of", event=Event(rows.target, rows.positive))
     draw(
         "levels",
         levels_chart,

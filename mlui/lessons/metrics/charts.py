@@ -11,7 +11,7 @@ from mlui.charts.bars import name_axis
 from mlui.charts.canvas import Domain
 from mlui.charts.curves import present_layer
 from mlui.charts.pixels import at
-from mlui.text import number, plain
+from mlui.text import heading, number, plain
 
 HEIGHT = 320  # leaves room for a row of figures on the first screen
 
@@ -22,7 +22,7 @@ def draw_residuals(y: np.ndarray, predicted: np.ndarray, target: str, x_domain: 
 
 
 def residuals_chart(target: str, x_domain: Domain, y_domain: Domain) -> alt.LayerChart:
-    observed, predicted = (f"{plain(f'axis.{name}')}: {target}" for name in ("observed", "predicted"))
+    observed, predicted = (f"{plain(f'axis.{name}')}: {heading(target)}" for name in ("observed", "predicted"))
     axes: dict[str, Any] = {"x": style.x_axis(observed, x_domain), "y": style.y_axis(predicted, y_domain)}
     axes["y"]["scale"].clamp = True  # a wild prediction waits at the edge
     rows = source("rows").encode(**axes)

@@ -10,7 +10,7 @@ from mlui.charts.bars import draw_estimates
 from mlui.charts.canvas import Domain, span
 from mlui.charts.curves import draw_curves, present_layer
 from mlui.charts.labels import short_labels
-from mlui.text import plain
+from mlui.text import label, plain
 
 NAMED_PATHS = 7
 MOST_PATHS = 40
@@ -27,7 +27,7 @@ def draw_paths(paths: pd.DataFrame, penalty: float, title: str) -> None:
     names = paths.columns.to_numpy()[order]
     colors = np.array([*style.PALETTE[:NAMED_PATHS], *[style.GREY] * MOST_PATHS])[: len(order)]
     named = slice(NAMED_PATHS)
-    labels = short_labels(names[named].tolist(), LABEL_LETTERS)
+    labels = short_labels(list(map(label, names[named].tolist())), LABEL_LETTERS)
     draw(
         "paths",
         paths_chart,

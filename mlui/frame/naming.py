@@ -1,0 +1,64 @@
+"""The readable names of the tables that a page has chosen. `mlui.text` and `charts.draw` put them on screen."""
+
+from mlcore.encoding import POOLED
+from mlcore.problem import Problem
+from mlcore.wording import Name, capitalised
+from mlui import state
+from mlui.frame.sample_file import in_language
+from mlui.frame.samples import Sample
+from mlui.server.cache import cached
+from mlui.text import event_key, plain
+
+Names = dict[str, Name | None]  # by the file's own word; None where that word is shown
+MOST_NOISE = 200  # columns of `columns.with_noise`
+MOST_COPIES = 9  # of a column, which the forest's lesson adds as `Income #2` and so on
+
+
+def names_of(sample: Sample | None, problem: Problem, language: str) -> Names:
+    """Every column, level, model term and event of a table. An upload has no `sample`, and keeps its words."""
+    keys = sample.keys if sample else {}
+    columns: Names = dict.fromkeys(problem.frame.columns)
+    for column, entry in keys.get("columns", {}).items():
+        words = in_language(entry.get("name", column), language)
+        columns[column] = Name.of(words, capitalised(words), in_language(entry.get("unit", ""), language))
+
+    levels: Names = dict.fromkeys(map(str, problem.classes))
+    for known in problem.schema.levels.values():
+        levels |= dict.fromkeys(known)
+    levels |= {level: Name.of(in_language(words, language)) for level, words in keys.get("levels", {}).items()}
+
+    derived: Names = {}
+    for column, known in problem.schema.levels.items() if sample else ():
+        for level in (*known, POOLED):
+            if columns[column] or levels.get(level):
+                words = f"{columns[column] or column}: {levels.get(level) or level}"
+                derived[f"{column}_{level}"] = Name.of(words, capitalised(words) if columns[column] else words)
+    for column, name in columns.items():
+        for copy in range(2, MOST_COPIES + 2) if name else ():
+            derived[f"{column} #{copy}"] = Name.of(f"{name} #{copy}", capitalised(f"{name} #{copy}"))
+    for count in range(1, MOST_NOISE + 1) if sample else ():
+        words = plain("sample.noise", number=count)
+        derived[f"noise_{count}"] = Name.of(words, capitalised(words))
+    for label in map(str, problem.classes):
+        event = keys.get("events", {}).get(label)
+        derived[event_key(problem.target, label)] = Name.of(in_language(event, language)) if event else None
+        if level_name := levels[label]:
+            derived[f"≠ {label}"] = Name.of(f"≠ {level_name}")  # the other classes, in `columns.one_against_rest`
+    return derived | agreed(columns, levels)
+
+
+def agreed(first: Names, second: Names) -> Names:
+    """Both sets of names. A word to which they give different meanings stays as its files have it."""
+    disputed = [word for word in first.keys() & second.keys() if meaning(first[word]) != meaning(second[word])]
+    return first | second | dict.fromkeys(disputed)
+
+
+def meaning(name: Name | None) -> str | None:
+    return name.heading if name else None
+
+
+def use(sample: Sample | None, problem: Problem) -> None:
+    """From here on, this run shows the table under its readable names."""
+    run = state.run()
+    run.names = agreed(run.names, cached(names_of, sample, problem, run.language))
+    run.named_tables += ((sample.name, sample.version) if sample else problem.digest,)
