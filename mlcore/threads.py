@@ -17,6 +17,15 @@ def pools(api: str) -> ThreadpoolController:
     return ThreadpoolController().select(user_api=api)
 
 
+def release_blas() -> None:
+    """threadpoolctl obeys only the thread that last set a limit, until that thread leaves a `with` block of its own.
+
+    Without this, the thread that lifts our limit would be ignored, and so would a caller who later sets one.
+    """
+    with pools("blas").limit(limits=None):
+        pass
+
+
 class OneBlasThread:
     """The limit holds for the whole process, so the first thread to enter sets it and the last to leave lifts it."""
 
@@ -27,6 +36,7 @@ class OneBlasThread:
         with self.lock:
             if not self.inside:
                 self.limit = pools("blas").limit(limits=1)
+                release_blas()
             self.inside += 1
 
     def __exit__(self, *error: object) -> None:
@@ -34,11 +44,13 @@ class OneBlasThread:
             self.inside -= 1
             if not self.inside:
                 self.limit.restore_original_limits()
+                release_blas()
 
 
 one_blas_thread = OneBlasThread()
 
 
 def openmp_threads(count: int) -> AbstractContextManager[Any]:
-    """This limit holds for the calling thread alone."""
-    return pools("openmp").limit(limits=count)
+    """At most `count` threads, or the caller's own limit if that is lower. It holds for the calling thread alone."""
+    allowed = [pool["num_threads"] for pool in pools("openmp").info()]
+    return pools("openmp").limit(limits=min([count, *allowed]))

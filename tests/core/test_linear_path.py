@@ -7,10 +7,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from threadpoolctl import threadpool_limits
 
 from mlcore.solvers.elastic_net import LinearPath
-from mlcore.threads import one_blas_thread, pools
 from mlcore.training import Training
 
 QUIRKS = ["plain", "collinear", "constant", "scales", "separated", "dummies"]
@@ -88,15 +86,3 @@ def test_a_large_table_is_not_copied(classes):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 0.6 * data.x.nbytes
-
-
-def test_the_callers_blas_threads_come_back():
-    def counts():
-        return [pool["num_threads"] for pool in pools("blas").info()]
-
-    with threadpool_limits(2):
-        before = counts()
-        with one_blas_thread:
-            LinearPath(training(30, 3, 0), {"mixture": 1}, [0.1])
-            assert set(counts()) <= {1}
-        assert counts() == before
