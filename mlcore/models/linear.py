@@ -94,7 +94,8 @@ def python(script: Script) -> PythonCode:
         by_rows = BY_ROWS.get(type(built), {})
         return {keyword: text for keyword, text in by_rows.items() if 0 < getattr(built, keyword) < np.inf}
 
-    return PythonCode(formulas=formulas, coefficients=python_coefficients(script), names_terms=True)
+    coefficients = [*python_coefficients(script), *python_printing(script.problem)]
+    return PythonCode(imports={"sys": ["stdout"]}, formulas=formulas, coefficients=coefficients, names_terms=True)
 
 
 def python_coefficients(script: Script) -> list[str | Note]:
@@ -113,7 +114,19 @@ def python_coefficients(script: Script) -> list[str | Note]:
             lines.append(remark("log_odds"))
         sign = "-" if problem.classes and problem.positive_index == 0 else ""
         lines.append(f"coefficients = {sign}pd.Series(np.append(intercept, slopes), terms)")
-    return [*lines, "print(coefficients.to_string())"]
+    return lines
+
+
+def python_printing(problem: Problem) -> list[str | Note]:
+    """The table's own words may have letters that a console lacks, as one in cp1252 does on Windows."""
+    levels = [level for category in problem.schema.categories for level in category.levels.tolist()]
+    if all(str(word).isascii() for word in [*problem.predictors, *problem.classes, *levels]):
+        return ["print(coefficients.to_string())"]
+    return [
+        remark("console"),
+        'encoding = stdout.encoding or "utf-8"',
+        'print(coefficients.to_string().encode(encoding, "backslashreplace").decode(encoding))',
+    ]
 
 
 def r(script: Script) -> RCode:

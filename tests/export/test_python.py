@@ -218,3 +218,16 @@ def test_the_bundle_holds_a_notebook_that_runs(execute):
 def test_only_checked_values_reach_a_script(fields):
     with pytest.raises(mlcore.InputError):
         export.r_script(Setup(**{"problem": problem("number"), "model": "knn", "settings": {}} | fields))
+
+
+def test_a_cp1252_console_gets_the_coefficients_of_any_alphabet(tmp_path, monkeypatch):
+    frame = pd.DataFrame({"preço": np.arange(30.0), "city": ["Lisboa", "Łódź", "東京"] * 10, "y": np.arange(30) % 7})
+    setup = Setup(mlcore.define(frame, "y", ["preço", "city"], task="regression"), "linear", {})
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / export.DATA_NAME).write_bytes(export.data_file(setup))
+    console = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
+    monkeypatch.setattr("sys.stdout", console)
+    exec(export.python_script(setup), {})
+    printed = console.buffer.getvalue().decode("cp1252")
+    assert "preço" in printed
+    assert r"city_\u6771\u4eac" in printed
