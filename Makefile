@@ -1,10 +1,13 @@
 PYTHON ?= python3
+NEWEST_PYTHON ?= python3.15
 BIN := .venv/bin
 INSTALLED := .venv/installed
 INSTALLED_DEV := .venv/installed-dev
-PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+IN_PARALLEL := -n auto --maxprocesses 4 --dist worksteal
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest $(IN_PARALLEL)
+MLCORE_TESTS := mlcore $(addprefix tests/,comparison core effects export scenarios tables teaching)
 
-.PHONY: run test quick lint check-r bench stress generated
+.PHONY: run test quick test-newest lint check-r bench stress generated
 
 run: $(INSTALLED)
 	$(BIN)/streamlit run app.py --server.address localhost $(FLAGS)
@@ -15,6 +18,12 @@ test: $(INSTALLED_DEV)
 # For daily use: leaves out the browser, and the tests that try every screen in many ways.
 quick: $(INSTALLED_DEV)
 	$(PYTEST) -m "not (r or browser or exhaustive)" $(FLAGS)
+
+# The tests of mlcore on the newest Python that is allowed, which has its own NumPy and SciPy.
+test-newest:
+	$(NEWEST_PYTHON) -m venv .venv-newest
+	.venv-newest/bin/pip install --quiet --only-binary :all: -r requirements.txt hypothesis openpyxl pytest pytest-xdist
+	OMP_NUM_THREADS=1 .venv-newest/bin/pytest $(IN_PARALLEL) $(MLCORE_TESTS) $(FLAGS)
 
 lint: $(INSTALLED_DEV)
 	$(BIN)/ruff check .
@@ -38,7 +47,7 @@ generated: $(INSTALLED_DEV)
 	$(BIN)/python -m tests.pages.pictures
 
 $(INSTALLED): requirements.txt
-	$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or later is needed: make PYTHON=python3.11')"
+	$(PYTHON) -c "import sys; (3, 11) <= sys.version_info < (3, 16) or sys.exit('Python 3.11 to 3.15 is needed: make PYTHON=python3.11')"
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r requirements.txt
 	touch $@
