@@ -4,7 +4,8 @@ import streamlit as st
 
 from mlcore import InputError
 from mlcore.checks.profiles import most_related
-from mlcore.comparison.first_score import MODELS, first_score
+from mlcore.comparison.first_score import first_score
+from mlcore.models import boosting
 from mlcore.problem import Problem
 from mlcore.tables import limits
 from mlui import state, text
@@ -55,7 +56,7 @@ def show_score(problem: Problem, sample: Problem) -> None:
     except InputError as error:
         st.warning(f"{t('score.impossible')} {say(error.note)}")
         return
-    values = {"model": t(f"score.{MODELS[score.best]}"), "target": problem.target, "saving": score.saving}
+    values = {"model": t(f"score.{score.models[score.best]}"), "target": problem.target, "saving": score.saving}
     sentences = [t(f"verdict.{score.verdict}", **values)]
     if score.accuracies is not None:
         sentences.append(t("verdict.accuracy", model=score.accuracies[score.best], baseline=score.accuracies[0]))
@@ -64,7 +65,7 @@ def show_score(problem: Problem, sample: Problem) -> None:
     if flattered := any(note.id in checks.FLATTERING for note in problem.notes):
         sentences.append(t("verdict.flattered"))
     (st.info if score.verdict == "clear" and not flattered else st.warning)(" ".join(sentences))
-    names = [plain(f"model.{name}") for name in MODELS]
+    names = [plain(f"model.{name}") for name in score.models]
     low = score.means - score.errors
     high = score.means + score.errors
     draw_estimates("score", names, score.means, low, high, plain(f"axis.{score.metric}"), height=200)
@@ -72,6 +73,8 @@ def show_score(problem: Problem, sample: Problem) -> None:
     if len(part) < len(problem):
         remarks.append(t("score.sampled", rows=len(part), total=len(problem)))
     st.caption(" ".join(remarks))
+    if missing := boosting.why_unavailable():
+        st.warning(say(missing))
 
 
 def show_columns(reading: Reading, problem: Problem | None) -> None:

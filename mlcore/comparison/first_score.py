@@ -8,12 +8,12 @@ import numpy as np
 
 from mlcore.fitting import fit
 from mlcore.metrics import METRICS, mean_and_error
+from mlcore.models import boosting
 from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.splits import Split, make_folds, units
 
-MODELS = ("baseline", "linear", "boosting")
 FOLDS = 5
 CLEAR = 2.8  # standard errors: Student's t at 97.5% for five folds
 TOO_GOOD = 0.02  # of the baseline's error
@@ -23,10 +23,11 @@ TOO_GOOD = 0.02  # of the baseline's error
 class FirstScore:
     metric: str
     folds: int
-    means: np.ndarray  # one for each of MODELS
+    models: tuple[str, ...]  # the baseline first
+    means: np.ndarray  # one for each of `models`
     errors: np.ndarray
     accuracies: np.ndarray | None
-    best: int  # the position in MODELS of the better model, never the baseline
+    best: int  # the position in `models` of the better model, never the baseline
     saving: float  # the share of the baseline's error that it removes
     verdict: Literal["too_good", "clear", "unclear", "none"]
 
@@ -38,7 +39,10 @@ def untuned(problem: Problem) -> dict[str, Settings]:
     if 5 * terms > rows:  # the LASSO, at a quarter of the penalty that would silence pure noise
         spread = 0.5 if problem.classes else problem.y.std()
         linear = {"penalty": spread * math.sqrt(2 * math.log(terms + 1) / rows) / 4, "mixture": 1}
-    return {"baseline": {}, "linear": linear, "boosting": {"trees": 40, "tree_depth": 3, "learn_rate": 0.15}}
+    settings: dict[str, Settings] = {"baseline": {}, "linear": linear}
+    if not boosting.why_unavailable():
+        settings["boosting"] = {"trees": 40, "tree_depth": 3, "learn_rate": 0.15}
+    return settings
 
 
 def first_score(problem: Problem) -> FirstScore:
@@ -48,7 +52,7 @@ def first_score(problem: Problem) -> FirstScore:
     settings = untuned(problem)
 
     def score(split: Split) -> list[list[float]]:
-        fits = [fit(problem, model, rows=split.train, **settings[model]) for model in MODELS]
+        fits = [fit(problem, model, rows=split.train, **settings[model]) for model in settings]
         outputs = [fitted.sweep.predict_rows(split.test)[0] for fitted in fits]
         return [[float(METRICS[name](problem.y[split.test], output)) for output in outputs] for name in metrics]
 
@@ -62,4 +66,4 @@ def first_score(problem: Problem) -> FirstScore:
         verdict = "too_good" if means[best] < TOO_GOOD * means[0] else "clear" if is_clear else "unclear"
     accuracies = scores[1].mean(axis=-1) if problem.classes else None
     saving = float(gain / means[0]) if means[0] else 0.0
-    return FirstScore(metrics[0], len(splits), means, errors, accuracies, best, saving, verdict)
+    return FirstScore(metrics[0], len(splits), tuple(settings), means, errors, accuracies, best, saving, verdict)

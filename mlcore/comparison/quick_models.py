@@ -5,7 +5,7 @@ import numpy as np
 from mlcore.comparison.grids import search_for
 from mlcore.comparison.validation import make_plan
 from mlcore.metrics import mean_and_error
-from mlcore.models import choose_model
+from mlcore.models import boosting, choose_model
 from mlcore.notes import InputError
 from mlcore.parameters import Settings
 from mlcore.problem import Problem
@@ -39,10 +39,11 @@ def quick_settings(problem: Problem, model: str) -> Settings:
 
 def quick_models(problem: Problem) -> dict[str, Settings]:
     """The `CANDIDATES`, tuned, with the default first. A less smooth model leads only if it is clearly better."""
+    names = [name for name in CANDIDATES if name != "boosting" or not boosting.why_unavailable()]
     try:
-        tunings = [quick_tuning(problem, name) for name in CANDIDATES]
+        tunings = [quick_tuning(problem, name) for name in names]
     except InputError:  # too few rows to tune on
-        return {name: choose_model(name).settings(problem, {}) for name in CANDIDATES}
+        return {name: choose_model(name).settings(problem, {}) for name in names}
     leader = tunings[0]
     for rival in tunings[1:]:
         gain, error = mean_and_error(leader.scores[leader.best.row] - rival.scores[rival.best.row])

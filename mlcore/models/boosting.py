@@ -19,6 +19,7 @@ from mlcore.models.record import (
     output_count,
     unscaled,
 )
+from mlcore.notes import InputError, Note
 from mlcore.parameters import Parameter, Settings, evenly, geometric
 from mlcore.problem import Problem
 from mlcore.progress import WATCHER
@@ -46,19 +47,34 @@ PARAMETERS = (
 )
 
 
-def estimator(data: Training, settings: Settings) -> Any:
-    import xgboost  # here, so that pages without boosting start sooner
+def engine(classes: int) -> type:
+    """XGBoost's estimator, imported here so that pages without boosting start sooner, and work without it."""
+    try:
+        from xgboost import XGBClassifier, XGBRegressor
+    except (ImportError, ValueError) as error:  # its own error, where OpenMP is missing, is a ValueError
+        raise InputError("xgboost_not_loaded") from error
+    return XGBClassifier if classes else XGBRegressor
 
+
+def why_unavailable() -> Note | None:
+    """What to install where XGBoost does not load, as on a Mac without libomp; None where it does."""
+    try:
+        engine(0)
+    except InputError as error:
+        return error.note
+    return None
+
+
+def estimator(data: Training, settings: Settings) -> Any:
     # XGBoost takes a share of the columns and rounds down; the half keeps rounding noise from losing one.
     share = min(1.0, (settings["mtry"] + 0.5) / data.x.shape[1]) if settings["mtry"] else 1.0
-    kind = xgboost.XGBClassifier if data.classes else xgboost.XGBRegressor
     settings = settings | {
         "loss_reduction": min(settings["loss_reduction"] / data.rescaling.step / data.rescaling.step, 1e38)
     }
     # It works in 32 bits, and refuses a number too close to zero for them.
     zeros = {name: 0.0 for name, value in settings.items() if isinstance(value, float) and value < 1e-37}
     arguments = keywords(PARAMETERS, settings | zeros, mtry=share)
-    return kind(**arguments, random_state=data.seed, n_jobs=data.threads)
+    return engine(data.classes)(**arguments, random_state=data.seed, n_jobs=data.threads)
 
 
 def reporter(rounds: int) -> Any:

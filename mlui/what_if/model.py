@@ -11,7 +11,7 @@ from mlcore import fit
 from mlcore.comparison.quality import Quality, affordable, quality
 from mlcore.comparison.quick_models import quick_models, quick_settings
 from mlcore.fitting import Fitted
-from mlcore.models import MODELS
+from mlcore.models import MODELS, boosting
 from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.scenarios.prediction_intervals import HeldOut, held_out
@@ -20,7 +20,7 @@ from mlui import state
 from mlui.compare.chosen_model import chosen
 from mlui.frame import controls, link
 from mlui.server.cache import cached, heavy
-from mlui.text import plain, t
+from mlui.text import plain, say, t
 from mlui.what_if.words import joined
 
 Result = TypeVar("Result")
@@ -79,6 +79,8 @@ def choose_model(problem: Problem) -> ModelInUse:
     in_use = ModelInUse(problem, name, known[name]) if name in known else with_settings(problem, name)
     if picked == (name, in_use.settings):
         where.caption(t("model.chosen"))
+    if missing := boosting.why_unavailable():
+        where.warning(say(missing))
     return in_use
 
 
