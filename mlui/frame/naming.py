@@ -7,7 +7,7 @@ from mlui import state
 from mlui.frame.sample_file import in_language
 from mlui.frame.samples import Sample
 from mlui.server.cache import cached
-from mlui.text import event_key, plain
+from mlui.text import catalogue, event_key
 
 Names = dict[str, Name | None]  # by the file's own word; None where that word is shown
 MOST_NOISE = 200  # columns of `columns.with_noise`
@@ -37,7 +37,7 @@ def names_of(sample: Sample | None, problem: Problem, language: str) -> Names:
         for copy in range(2, MOST_COPIES + 2) if name else ():
             derived[f"{column} #{copy}"] = Name.of(f"{name} #{copy}", capitalised(f"{name} #{copy}"))
     for count in range(1, MOST_NOISE + 1) if sample else ():
-        words = plain("sample.noise", number=count)
+        words = catalogue("samples")["sample.noise"][language].format(number=count)
         derived[f"noise_{count}"] = Name.of(words, capitalised(words))
     for label in map(str, problem.classes):
         event = keys.get("events", {}).get(label)
