@@ -1,5 +1,6 @@
 """What is known about the present visit, and about the present run of its page."""
 
+from collections.abc import Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
@@ -38,8 +39,17 @@ class Run:
     about_tables: list[str] = field(default_factory=list)  # the description of each chosen table
     names: dict[str, Any] = field(default_factory=dict)  # of `frame.naming`: readable names, by the files' own
     named_tables: tuple[Any, ...] = ()  # the tables that those come from, for cache keys
-    code: tuple[Any, ...] = ()  # what the code panel shows: a Setup, functions, or both
-    newly_met: bool = False  # a goal of the challenge was reached
+    code: tuple[Any, ...] = ()  # what the code panel shows: setups, scripts and functions
+    views: Sequence[str] = ()
+    claims: dict[str, Any] = field(default_factory=dict)  # the goals that the result meets, each with its controls
+    facts: dict[str, Any] = field(default_factory=dict)  # results that a guided step may quote
+    hidden: set[str] = field(default_factory=set)  # the names of what `hiding` keeps from the student
+    parts: set[str] = field(default_factory=set)  # the names that could have been hidden, for tests
+    only_charts: Sequence[str] | None = None  # in a guided step, no other chart is drawn
+    only_controls: Sequence[str] | None = None  # and no other control is offered
+
+    def offers(self, control: str) -> bool:
+        return self.only_controls is None or control in self.only_controls
 
 
 CURRENT: ContextVar[Run] = ContextVar("run")  # far quicker to read than the session, and read for every sentence

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from mlcore.wording import LANGUAGES
-from mlui.frame import page
-from mlui.glossary.search import search
+from mlui.frame import link, page
+from mlui.glossary.search import search, terms
 from mlui.text import catalogue, language, t
 
 
@@ -16,6 +16,9 @@ def row(term: str) -> str:
 
 
 page.start("glossary")
+asked = f"term.{link.texts().get('term')}"  # by a link in a lesson
+if asked in terms():
+    st.info(f"**{catalogue('glossary')[asked][language()]}.** {t(f'{asked}.means')}")
 wanted = st.text_input(
     t("search"), key="search", type="search", live=True, label_visibility="collapsed", placeholder=t("search")
 )

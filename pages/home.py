@@ -3,22 +3,25 @@
 import streamlit as st
 
 from mlui import PACKAGE
-from mlui.frame import challenge, course, page
+from mlui.frame import challenge, course, page, progress
 from mlui.home import picture
 from mlui.text import of_page, t
 
 
 def lesson_card(lesson: str) -> None:
-    """A link to a lesson: its picture, its question and the goals met so far."""
+    """A link to a lesson: its picture, its question, and the steps and goals done so far."""
     met = challenge.met(lesson)
     ticks = [
         ":green[:material/check_circle:]" if goal in met else ":gray[:material/circle:]"
         for goal in challenge.goals(lesson)
     ]
     label = f"**{course.LESSONS.index(lesson) + 1}\\. {of_page(lesson, 'title')}** _{' '.join(ticks)}_"
+    done = progress.steps_done(lesson)
     with st.container(key=f"card_{lesson}", border=True, gap=None):
         st.image(picture(lesson), width="stretch", alt="")  # the link below names it
-        st.page_link(course.script(lesson), label=label)
+        st.page_link(course.script(lesson), label=label, query_params=progress.resume_query(lesson))
+        if any(done):
+            st.progress(sum(done) / len(done), t("steps_done", done=sum(done), total=len(done)))
         st.caption(of_page(lesson, "question"))
 
 
@@ -27,7 +30,8 @@ st.html(PACKAGE / "home" / "style.css")
 st.markdown(t("about"))
 with st.container(horizontal=True):
     if st.button(t("begin"), type="primary", icon=":material/play_arrow:"):
-        st.switch_page(course.script(course.LESSONS[0]))
+        first = course.LESSONS[0]
+        st.switch_page(course.script(first), query_params=progress.resume_query(first))
     if st.button(t("bring"), icon=":material/upload_file:"):
         st.switch_page(course.script("data"))
 

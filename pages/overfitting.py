@@ -1,25 +1,25 @@
 """Training error falls with complexity; validation error does not."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import streamlit as st
 
 import mlcore
 from mlcore.parameters import evenly
 from mlcore.problem import Problem
-from mlcore.setup import Setup
 from mlcore.splits import Split
-from mlcore.teaching import polynomial
 from mlcore.teaching.simulate import true_curve
 from mlui.charts.curves import draw_curves
 from mlui.charts.fit import draw_fit
 from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import Data, choose_columns, choose_data
+from mlui.frame.scripts import Script
+from mlui.hiding import shows
 from mlui.lessons.overfitting import numbers
 from mlui.lessons.overfitting.charts import draw_errors, error_name, show_errors
+from mlui.lessons.overfitting.exact import script_of
 from mlui.lessons.overfitting.numbers import PARAMETERS, Fits
+from mlui.lessons.shared.new_rows import NEW_ROWS, with_new_rows
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
@@ -39,16 +39,20 @@ def choose_level(
 
 def show_fit(name: str, data: Data, fits: Fits, index: int, split: Split) -> None:
     truth = true_curve(fits.canvas.grid) if data.name == "curve" else None
-    draw_fit(name, fits.canvas, fits.pictures[index], split, truth=truth)
+    if shows("validation"):
+        draw_fit(name, fits.canvas, fits.pictures[index], split, truth=truth)
+    else:  # without the legend, which would name them
+        draw_fit(name, fits.canvas, fits.pictures[index], truth=truth, rows=split.train)
 
 
-def code_of(problem: Problem, model: str, level: int, split: Split, notches: Sequence[int] = ()) -> object:
-    """The source of a polynomial, or the setup of one of mlcore's models."""
-    if model == "polynomial":
-        return polynomial.polynomial_probabilities if problem.classes else polynomial.polynomial_fits
-    metric = "accuracy" if problem.classes else "rmse"
-    grid = {PARAMETERS[model]: notches} if notches else {}
-    return Setup(problem, model, numbers.settings(model, level), [split], [metric], grid)
+def floor_of(data: Data) -> float | None:
+    """The RMSE that noise alone causes. Only the curve's is known for a model of one column."""
+    return data.noise if data.name == "curve" else None
+
+
+def about_scores(data: Data) -> str:
+    new_rows = t("reading.new_rows", rows=NEW_ROWS) if data.simulation else ""
+    return f"{new_rows} {t('reading.floor', noise=data.noise)}" if floor_of(data) else new_rows
 
 
 def rising_complexity(is_boundary: bool) -> None:
@@ -62,7 +66,8 @@ def rising_complexity(is_boundary: bool) -> None:
     seed = controls.seed()
     split = cached(mlcore.holdout, problem, 1 - share, seed=seed)
     notches, level = choose_level(problem, model, len(split.train), (13, 8, 1))
-    fits = heavy(numbers.over_complexity, problem, model, notches, split)
+    scored, scored_split = cached(with_new_rows, problem, split, data.name, data.noise, seed)
+    fits = heavy(numbers.over_complexity, scored, model, notches, scored_split, problem)
     left, right = st.columns(2)
 
     @live()
@@ -71,7 +76,7 @@ def rising_complexity(is_boundary: bool) -> None:
         with left:
             show_fit("fit", data, fits, index, split)
         with right:
-            draw_errors("errors", problem, fits, notches, plain(f"dial.{model}"), level)
+            draw_errors("errors", problem, fits, notches, plain(f"dial.{model}"), level, floor_of(data))
         show_errors(problem, train=fits.train[index], validation=fits.validation[index])
 
     index = notches.index(level)
@@ -84,11 +89,17 @@ def rising_complexity(is_boundary: bool) -> None:
         t("reading.wrong", train=train, validation=validation, accuracy=1 - validation)
         if is_boundary
         else t("reading.rmse", train=train, validation=validation),
-        t(f"reading.{verdict}", best=best),
+        t(f"reading.{verdict}", setting=t(f"setting.{model}", level=best)),
+        about_scores(data),
     )
-    challenge.check("sweet_spot", not is_boundary and model == "polynomial" and validation <= 1.02 * least)
-    challenge.check("memorise", is_boundary and model == "tree" and train == 0 and validation > least)
-    page.code(code_of(problem, model, level, split, notches))
+    page.facts(train=train, validation=validation, best=best)
+    challenge.check("closest", train == fits.train.min(), by=["degree"])
+    challenge.check(
+        "sweet_spot", not is_boundary and model == "polynomial" and validation <= 1.02 * least, by=["degree"]
+    )
+    has_memorised = is_boundary and model == "tree" and train == 0 and verdict == "over"
+    challenge.check("memorise", has_memorised, by=["tree_depth"], free=["model"])
+    page.code(script_of(scored, model, level, scored_split, notches))
 
 
 def in_time() -> None:
@@ -116,7 +127,7 @@ def in_time() -> None:
         t("reading.time", random=random, ordered=ordered, column=problem.predictors[0]),
         t("reading.time.harder" if ordered > numbers.CLOSE_TO_BEST * random else "reading.time.alike"),
     )
-    page.code(code_of(problem, model, level, pairs[index][1]))
+    page.code(script_of(problem, model, level, pairs[index][1]))
 
 
 def more_rows() -> None:
@@ -128,7 +139,8 @@ def more_rows() -> None:
     _, level = choose_level(problem, model, len(split.train), (9, 5, 3), main=False)
     sizes = numbers.training_sizes(len(split.train), 5 if model == "tree" else level + 3)
     size = controls.slider("train_rows", sizes, sizes[min(2, len(sizes) - 1)], main=True)
-    fits = heavy(numbers.over_rows, problem, model, level, split, sizes, seed)
+    scored, scored_split = cached(with_new_rows, problem, split, data.name, data.noise, seed)
+    fits = heavy(numbers.over_rows, scored, model, level, scored_split, sizes, seed, problem)
     left, right = st.columns(2)
 
     @live()
@@ -137,22 +149,30 @@ def more_rows() -> None:
         with left:
             draw_fit("few_rows", fits.canvas, fits.pictures[index], rows=split.train[:size])
         with right:
-            draw_errors("learning", problem, fits, sizes, plain("control.train_rows"), size)
+            draw_errors("learning", problem, fits, sizes, plain("control.train_rows"), size, floor_of(data))
         show_errors(problem, train=fits.train[index], validation=fits.validation[index])
 
     index = sizes.index(size)
     errors = {"train": fits.train[index], "validation": fits.validation[index], "last": fits.validation[-1]}
-    page.reading(t("reading.rows", rows=size, most=sizes[-1], **errors))
-    page.code(numbers.over_rows, code_of(problem, model, level, Split(np.sort(split.train), split.test)))
+    drawn_split = Split(np.sort(split.train[:size]), scored_split.test)
+    drawn = cached(numbers.over_complexity, scored, model, [level], drawn_split, problem)
+    page.reading(
+        t("reading.rows", rows=size, most=sizes[-1], **errors),
+        t("reading.drawn", train=drawn.train[0], validation=drawn.validation[0]),
+        about_scores(data),
+    )
+    page.facts(**errors)
+    page.code(script_of(scored, model, level, drawn_split))
 
 
 def choosing() -> None:
     data = choose_data("curve", ["regression"], rows=40)
     model = controls.model(list(PARAMETERS), "knn")
     problem = choose_columns(data, 1)
-    luck = heavy(numbers.winners_luck, problem, model, controls.seed())
+    contests = heavy(numbers.contests, problem, model, controls.seed())
+    luck = cached(numbers.winners_luck, contests)
     tried = controls.slider("tried", range(1, len(luck) + 1), 10, main=True)
-    series = {role: luck[role].to_numpy() for role in ("validation", "test")}
+    series = {role: luck[role].to_numpy() for role in numbers.ROLES}
 
     @live()
     def show(tried: int) -> None:
@@ -160,7 +180,7 @@ def choosing() -> None:
         show_errors(problem, **luck.loc[tried])
 
     page.reading(t("reading.luck" if tried > 1 else "reading.no_choice", tried=tried, **luck.loc[tried]))
-    page.code(numbers.winners_luck)
+    page.code(Script("choosing", contests.copy, {"tried": tried}))
 
 
 page.start("overfitting")

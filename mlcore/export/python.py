@@ -26,9 +26,9 @@ IMPORTS = {
 FOLD_LOOP = """\
 def resample({settings}):
     scores = []
-    for train, test in {folds}:
-        model = fit(X.iloc[train], y.iloc[train]{passed})
-        scores.append(score(model, X.iloc[test], y.iloc[test]))
+    for fitted, held_out in {folds}:
+        model = fit(X.iloc[fitted], y.iloc[fitted]{passed})
+        scores.append(score(model, X.iloc[held_out], y.iloc[held_out]))
     return pd.DataFrame(scores)
 
 """

@@ -32,8 +32,8 @@ def polynomial_fits(x: np.ndarray, y: np.ndarray, new_x: np.ndarray, highest: in
     return np.cumsum(terms, axis=0)
 
 
-def polynomial_probabilities(x: np.ndarray, y: np.ndarray, new_x: np.ndarray, degree: int, classes: int) -> np.ndarray:
-    """Logistic regression on all products of one or two columns up to `degree`, in Legendre's stable basis."""
+def polynomial_terms(x: np.ndarray, new_x: np.ndarray, degree: int) -> np.ndarray:
+    """All products of one or two columns up to `degree`, in Legendre's stable basis: for `x`, then for `new_x`."""
     low = x.min(axis=0)
     width = np.ptp(x, axis=0)
     width = np.where(width > 0, width, 1)
@@ -46,7 +46,12 @@ def polynomial_probabilities(x: np.ndarray, y: np.ndarray, new_x: np.ndarray, de
         first, second = np.nonzero(total_degree <= degree)
         products = powers[:, 0, first] * powers[:, 1, second]  # P_i(x1) P_j(x2)
         terms = products[:, 1:]  # the first is the constant
-    terms = terms - terms[: len(x)].mean(axis=0)
+    return terms - terms[: len(x)].mean(axis=0)
+
+
+def polynomial_probabilities(x: np.ndarray, y: np.ndarray, new_x: np.ndarray, degree: int, classes: int) -> np.ndarray:
+    """Logistic regression on the `polynomial_terms`."""
+    terms = polynomial_terms(x, new_x, degree)
     present, y = np.unique(y, return_inverse=True)
     probability = np.zeros((len(new_x), classes))
     probability[:, present] = 1

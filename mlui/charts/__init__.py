@@ -14,7 +14,7 @@ import pyarrow as pa
 import streamlit as st
 from altair.utils.schemapi import disable_debug_mode
 
-from mlui import state
+from mlui import hiding, state
 from mlui.charts.naming import named_data, named_spec
 from mlui.server.cache import cached
 from mlui.text import has, plain
@@ -69,6 +69,9 @@ def draw(name: str, builder: Callable[..., Any], /, *arguments: Any, drag: bool 
     With `drag`, the chart has a `gestures.handle`, and pressing on it selects no text.
     """
     run = state.run()
+    if not hiding.shows_chart(name):
+        return
+    datasets = hiding.visible_data(name, datasets)
     datasets = {key: named_data(data) for key, data in datasets.items()}
     if run.frame:
         run.frame.charts[name] = datasets

@@ -53,7 +53,7 @@ def live(*sliders: str) -> Callable[[Callable[..., None]], None]:
 
         for name, value in values.items():
             notches = run.controls[name]
-            if name in run.main_sliders and len(notches) > 1:
+            if name in run.main_sliders and run.offers(name) and len(notches) > 1:
                 run.animations.append(
                     Animation(name, key_without(name), notches, notches.index(value), partial(show_with, name))
                 )
@@ -68,7 +68,8 @@ def key_without(slider: str) -> str:
     run = state.run()
     others = {name: value for name, value in run.values.items() if name != slider}
     own = upload.problem()
-    settings = run.page, run.language, slider, others, run.named_tables, own.digest if own else None
+    shown = sorted(run.hidden), run.only_charts
+    settings = run.page, run.language, slider, others, shown, run.named_tables, own.digest if own else None
     return hashlib.sha256(repr(settings).encode()).hexdigest()[:24]
 
 

@@ -33,6 +33,7 @@ ROLES = {
     "test": (GREEN, DASH_DOT),
     "oob": (PINK, DASH_DOT),
     "baseline": (GREY, DOTTED),
+    "floor": (GREY, DOTTED),
     "model": (VERMILION, SOLID),
     "truth": (GREY, DASHED),
 }

@@ -22,7 +22,7 @@ def read(name: str) -> str:
 
 @cache
 def style() -> str:
-    return f"<style>{read('style.css')}{read('phone.css')}</style>"
+    return f"<style>{read('style.css')}{read('phone.css')}{read('steps.css')}</style>"
 
 
 @cache

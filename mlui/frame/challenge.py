@@ -1,17 +1,18 @@
 """A lesson's challenge: predict before looking, then reach goals that the page checks from its live result.
 
 The lesson's text has `predict.question`, `.right`, `.wrong_1`, `.wrong_2` and `.why`, and for each goal
-`goal.<name>.task`, `.hint` and `.why`.
+`goal.<name>.task`, `.hint` and `.why`. A wrong answer's own feedback is `predict.wrong_1.why`.
 """
 
-import random
+from collections.abc import Sequence
 
 import streamlit as st
 
 from mlui import state
-from mlui.text import catalogue, t
+from mlui.frame import link, progress, question
+from mlui.text import catalogue, has, t
 
-ANSWERS = ("right", "wrong_1", "wrong_2")
+ANSWERS = (question.RIGHT, "wrong_1", "wrong_2")
 
 
 def goals(lesson: str) -> list[str]:
@@ -19,51 +20,66 @@ def goals(lesson: str) -> list[str]:
 
 
 def met(lesson: str) -> set[str]:
-    """The goals reached in this visit."""
-    return st.session_state.setdefault("goals", {}).setdefault(lesson, set())
+    return {goal for goal in goals(lesson) if progress.is_done(lesson, "goal", goal)}
 
 
-def check(goal: str, is_met: bool) -> None:
-    reached = met(state.run().page)
-    if is_met and goal not in reached:
-        reached.add(goal)
-        state.run().newly_met = True
+def check(goal: str, is_met: bool, by: Sequence[str] = (), free: Sequence[str] = ()) -> None:
+    """Report whether the live result meets a goal. It counts only as the student's own doing, and never from a link.
+
+    Args:
+        goal: Its name in the lesson's text, or in a step.
+        is_met: Whether the numbers on screen are as the goal asks.
+        by: The controls that the goal is about, by URL key. The student must have moved one of them, and all
+            others must be at their defaults. With none given, any move counts.
+        free: Controls that may also differ from their defaults, such as a model that the task names.
+
+    For example, `check("memorise", model == "tree" and train == 0, by=["tree_depth"], free=["model"])`.
+    """
+    if is_met:
+        state.run().claims[goal] = (by, free)
+
+
+def judge(goal: str) -> str:
+    """Once all controls are known: "met", "open", or "spoilt" where an unrelated control has been changed."""
+    run = state.run()
+    if goal not in run.claims:
+        return "open"
+    by, free = run.claims[goal]
+    moved = link.settings().moved - {"view"}
+    if not (moved.intersection(by) if by else moved):
+        return "open"
+    unrelated = run.link.keys() - {"view", *by, *free}
+    is_exploring = run.only_controls is None  # in a step, the other controls are the step's own
+    return "spoilt" if by and is_exploring and (unrelated or run.private) else "met"
 
 
 def draw() -> None:
-    run = state.run()
+    lesson = state.run().page
     st.subheader(t("challenge"), anchor=False)
-    left, right = st.columns(2, border=True)
-    with left:
-        ask_prediction(run.page, run.language)
-    with right:
-        for goal in goals(run.page):
-            task = t(f"goal.{goal}.task")
-            if goal in met(run.page):
-                st.success(
-                    f"**{t('challenge.met')}** {task}\n\n{t(f'goal.{goal}.why')}", icon=":material/check_circle:"
-                )
-            else:
-                st.markdown(f"**{t('challenge.goal')}** {task}")
-                st.expander(t("challenge.hint"), type="compact", key=f"hint.{goal}").markdown(t(f"goal.{goal}.hint"))
-    if run.newly_met:
-        st.toast(t("challenge.met"), icon=":material/check_circle:")
+    for column, goal in zip(st.columns(len(goals(lesson)), border=True), goals(lesson), strict=True):
+        verdict = judge(goal)
+        if verdict == "met" and goal not in met(lesson):
+            progress.mark(lesson, "goal", goal)
+            st.toast(t("challenge.met"), icon=":material/check_circle:")
+        with column:
+            task, hint, why = (t(f"goal.{goal}.{part}") for part in ("task", "hint", "why"))
+            show_goal(goal, task, hint, why if goal in met(lesson) else None)
+            if verdict == "spoilt" and goal not in met(lesson):
+                st.caption(t("challenge.spoilt"))
 
 
-def ask_prediction(lesson: str, language: str) -> None:
-    given = st.session_state.setdefault("predictions", {})
-    answers = random.Random(lesson).sample(ANSWERS, len(ANSWERS))
-    labels = {answer: t(f"predict.{answer}") for answer in answers}
-    st.markdown(f"**{t('challenge.predict')}** {t('predict.question')}")
-    given[lesson] = st.radio(
-        t("predict.question"),
-        answers,
-        index=answers.index(given[lesson]) if given.get(lesson) else None,
-        format_func=labels.__getitem__,
-        key=f"predict.{lesson}.{language}",
-        label_visibility="collapsed",
-    )
-    if given[lesson] == "right":
-        st.success(f"**{t('challenge.right')}** {t('predict.why')}")
-    elif given[lesson]:
-        st.warning(f"**{t('challenge.wrong')}** {t('predict.why')}")
+def show_goal(name: str, task: str, hint: str, why: str | None) -> None:
+    """The task with its hint or, once it is met, with the reason `why`."""
+    if why:
+        st.success(f"**{t('challenge.met')}** {task}\n\n{why}", icon=":material/check_circle:")
+    else:
+        st.markdown(f"**{t('challenge.goal')}** {task}")
+        st.expander(t("challenge.hint"), type="compact", key=f"hint.{name}").markdown(hint)
+
+
+def ask_prediction() -> None:
+    answers = {answer: t(f"predict.{answer}") for answer in ANSWERS}
+    own = {answer: f"predict.{answer}.why" for answer in ANSWERS}
+    feedback = {answer: t(key if has(key) else "predict.why") for answer, key in own.items()}
+    with st.popover(t("challenge.predict"), icon=":material/help:", type="tertiary"):
+        question.ask("predict", t("predict.question"), answers, feedback)

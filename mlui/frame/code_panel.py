@@ -10,7 +10,8 @@ import streamlit as st
 from mlcore import export
 from mlcore.setup import Setup
 from mlui import state
-from mlui.text import plain, t
+from mlui.frame.scripts import SUFFIXES, Script, classroom, classroom_data, read
+from mlui.text import literal, plain, t
 
 
 def draw(shown: Sequence[Any]) -> None:
@@ -18,9 +19,11 @@ def draw(shown: Sequence[Any]) -> None:
     if not panel.open:
         return
     with panel:
-        if functions := [item for item in shown if not isinstance(item, Setup)]:
+        if functions := [item for item in shown if callable(item)]:
             st.caption(t("code.source"))
             st.code("\n\n".join(inspect.getsource(function) for function in functions), "python")
+        for script in (item for item in shown if isinstance(item, Script)):
+            written_scripts(script)
         setups = [item for item in shown if isinstance(item, Setup)]
         if len(setups) > 1:
             names = [
@@ -30,6 +33,36 @@ def draw(shown: Sequence[Any]) -> None:
             scripts(setups[names.index(st.selectbox(t("control.model"), names))])
         elif setups:
             scripts(setups[0])
+
+
+def draw_classroom() -> None:
+    run = state.run()
+    if not classroom(run.page):
+        return
+    panel = st.expander(t("code.classroom"), icon=":material/school:", key="classroom", on_change="rerun")
+    if panel.open:
+        with panel:
+            st.caption(t("code.classroom.about"))
+            python, r = (read(path, run.language) for path in classroom(run.page))
+            offer(f"{run.page}_class", python, r, {path.name: path.read_bytes for path in classroom_data(run.page)})
+
+
+def written_scripts(script: Script) -> None:
+    run = state.run()
+    st.caption(t("code.written", file=export.DATA_NAME))
+    python, r = (script.text(run.page, suffix, run.language) for suffix in SUFFIXES)
+    offer(script.name, python, r, {export.DATA_NAME: script.data_file})
+
+
+def offer(stem: str, python: str, r: str, data: dict[str, Any]) -> None:
+    """Both scripts to read and, with their data files, to download."""
+    with st.container(horizontal=True, gap="xsmall"):
+        for name, content in ({f"{stem}.py": python, f"{stem}.R": r} | data).items():
+            label = literal(name)
+            st.download_button(label, content, name, icon=":material/download:", on_click="ignore", key=stem + name)
+    python_tab, r_tab = st.tabs(["Python", "R"])
+    python_tab.code(python, "python")
+    r_tab.code(r, "r")
 
 
 def scripts(setup: Setup) -> None:

@@ -56,6 +56,7 @@ def bind(name: str, valid: Any, default: Value, parse: Callable[[str], Value | N
     def remember() -> None:
         if (chosen := st.session_state.get(key)) is not None:
             texts[name] = encode(chosen)
+            kept.moved.add(name)
         kept.touched = True
 
     run.widgets[key] = (value, remember)
@@ -65,6 +66,7 @@ def bind(name: str, valid: Any, default: Value, parse: Callable[[str], Value | N
 def assign(name: str, value: Any) -> None:
     """For a button's `on_click`: move a control to `value`."""
     link.texts()[name] = encode(value)
+    link.settings().moved.add(name)
     link.settings().touched = True
     link.settings().generation += 1
 
@@ -75,8 +77,12 @@ def words(name: str, label: str | None, help: str | None) -> dict[str, Any]:
     return {"label": label or t(f"control.{name}"), "help": help}
 
 
-def slot(main: bool = False, where: Any = None) -> Any:
-    return where or state.run().slots["main" if main else "controls"]
+def slot(main: bool = False, where: Any = None, name: str = "") -> Any:
+    """Where the control `name` goes. A guided step shows its own control, and no other."""
+    run = state.run()
+    if run.only_controls is not None:
+        return run.slots["step_control" if run.offers(name) else "unseen"]
+    return where or run.slots["main" if main else "controls"]
 
 
 def slider(
@@ -108,12 +114,12 @@ def slider(
     if len(notches) < 2:  # there is nothing to choose
         return value
     if isinstance(notches, range):
-        slot(main, where).slider(
+        slot(main, where, name).slider(
             min_value=notches[0], max_value=notches[-1], step=notches.step, value=value, **keywords
         )
     else:
         labels = {notch: text.number(notch, spec) for notch in numbers} | {AUTOMATIC: t("automatic")}
-        slot(main, where).select_slider(options=notches, value=value, format_func=labels.get, **keywords)
+        slot(main, where, name).select_slider(options=notches, value=value, format_func=labels.get, **keywords)
     return value
 
 
@@ -142,9 +148,9 @@ def choice(
     keywords |= words(name, label, help) | binding
     # Radio buttons read Markdown, so they show only our own words.
     if names is None and sum(len(words) + 4 for words in labels.values()) <= LONGEST_ROW_OF_OPTIONS + 4:
-        slot(main, where).radio(horizontal=True, **keywords)
+        slot(main, where, name).radio(horizontal=True, **keywords)
     else:
-        slot(main, where).selectbox(**keywords)
+        slot(main, where, name).selectbox(**keywords)
     return value
 
 
@@ -160,13 +166,15 @@ def several(
     value, binding = bind(name, list(options), list(default), parse)
     keywords = words(name, label, None) | binding
     keywords["format_func"] = {option: text.label(option) for option in options}.get
-    slot().multiselect(options=options, default=value, max_selections=most, placeholder=t("choose"), **keywords)
+    slot(name=name).multiselect(
+        options=options, default=value, max_selections=most, placeholder=t("choose"), **keywords
+    )
     return value
 
 
 def toggle(name: str, default: bool = False, *, label: str | None = None, help: str | None = None) -> bool:
     value, binding = bind(name, [False, True], default, {"0": False, "1": True}.get)
-    slot().toggle(value=value, **words(name, label, help), **binding)
+    slot(name=name).toggle(value=value, **words(name, label, help), **binding)
     return value
 
 
@@ -220,5 +228,7 @@ def seed(default: int = 0) -> int:
 
         run.seed, binding = bind("seed", (0, int(SEED.high)), default, parse)
         keywords = words("seed", None, None) | binding
-        run.slots["last"].number_input(min_value=0, max_value=int(SEED.high), value=run.seed, **keywords)
+        slot(where=run.slots["last"], name="seed").number_input(
+            min_value=0, max_value=int(SEED.high), value=run.seed, **keywords
+        )
     return run.seed

@@ -164,5 +164,5 @@ def choose_columns(data: Data, count: int, *, default: Sequence[str] = (), keys:
         chosen.append(controls.choice(key, left, start, names=str, label=label) if len(options) > count else start)
     problem = cached(columns.complete_on, data.problem, chosen)
     if gaps := len(data.problem) - len(problem):
-        st.sidebar.caption(t("sample.gaps", rows=gaps, columns=chosen))
+        state.run().slots["controls"].caption(t("sample.gaps", rows=gaps, columns=chosen))
     return problem

@@ -8,6 +8,7 @@ import streamlit as st
 from mlui import state
 
 LANGUAGE_KEY = "lang"
+STEP_KEY = "step"
 
 
 @dataclass
@@ -18,6 +19,7 @@ class Settings:
     address: dict[str, str] = field(default_factory=dict)  # the query as we last read or wrote it
     public: dict[str, str] = field(default_factory=dict)
     private: dict[str, dict[str, str]] = field(default_factory=dict)  # by page: those that apply to an upload
+    moved: set[str] = field(default_factory=set)  # the controls that were set by hand, and not by a link
     touched: bool = False  # a control started this run
     generation: int = 0  # part of each widget's key, so that raising it redraws them all from the text
 
@@ -42,6 +44,7 @@ def read_address(page: str) -> None:
     kept, address = settings(), st.query_params.to_dict()
     if page != kept.page or (address != kept.address and not kept.touched):
         kept.page, kept.address, kept.public = page, address, dict(address)
+        kept.moved = set()
         kept.generation += 1
     kept.touched = False
 
@@ -64,9 +67,16 @@ def write_address() -> None:
 
 
 def reset() -> None:
-    """Put the controls back to their defaults, and stay in the view."""
+    """Put the controls back to their defaults, and stay in the view or the step."""
     kept = settings()
-    kept.public = {key: value for key, value in kept.public.items() if key == "view"}
     kept.private.pop(kept.page, None)
+    open_settings({key: value for key, value in kept.public.items() if key in ("view", STEP_KEY)})
+
+
+def open_settings(public: dict[str, str]) -> None:
+    """For a button's `on_click`: as if a link with this query had been followed."""
+    kept = settings()
+    kept.public = dict(public)
+    kept.moved = set()
     kept.touched = True
     kept.generation += 1

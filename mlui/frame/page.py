@@ -8,15 +8,16 @@ import streamlit as st
 
 from mlcore import Note
 from mlcore.setup import Setup, separation_notes
-from mlui import state, text
+from mlui import hiding, state, text
 from mlui.charts import browser
-from mlui.frame import assets, challenge, code_panel, controls, course, link, signals, toolbar
+from mlui.frame import assets, challenge, code_panel, controls, course, guide, link, signals, toolbar
+from mlui.hiding import shows
 from mlui.server.cache import cached
-from mlui.text import of_page, say, t
+from mlui.text import say, t
 
 
 class Done(Exception):
-    """The page has said why it cannot go on."""
+    """The page's own part ends here: it has said why it cannot go on, or the step has no view."""
 
 
 def start(name: str) -> None:
@@ -33,13 +34,23 @@ def start(name: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="heading"):
         st.title(t("title"), anchor=False, width="stretch")
         run.slots["toolbar"] = toolbar.draw()
-    st.container(key="question").markdown(t("question"))
-    has_controls = name not in course.SECTIONS["start"]
+    step = guide.present()
+    if not step:
+        st.container(key="question").markdown(t("question"))
+    if not step and name in course.LESSONS:
+        with st.container(key="way_in", horizontal=True, vertical_alignment="center"):
+            guide.draw_way_in()
+            challenge.ask_prediction()
+    has_controls = name not in course.SECTIONS["start"] and not step
     with st.container(key="status"):  # it floats, so the script leaves no gap in the page
         run.slots["status"] = st.empty()
         assets.send(has_controls)
     if has_controls:
         place_controls()
+    if step:
+        guide.begin(step)
+        if not guide.step_at(step).charts:  # a recap, or another step of words alone
+            raise Done
 
 
 def place_controls() -> None:
@@ -62,19 +73,30 @@ def views(*names: str) -> str:
     """Let the visitor choose one of the page's screens, named `view.<name>`. Only that one need be computed."""
     view, binding = controls.pick("view", names, None)
     binding["format_func"] = {name: t(f"view.{name}") for name in names}.get
-    st.segmented_control(t("views"), names, default=view, required=True, label_visibility="collapsed", **binding)
+    if state.run().offers("view"):
+        st.segmented_control(t("views"), names, default=view, required=True, label_visibility="collapsed", **binding)
+    state.run().views = names
     state.run().view = view
     return view
 
 
 def reading(*sentences: str) -> None:
     """What the present numbers mean, in a sentence or two."""
-    st.info(" ".join(sentence for sentence in sentences if sentence))
+    if shows("reading"):
+        st.info(" ".join(sentence for sentence in sentences if sentence))
+
+
+def facts(**values: Any) -> None:
+    """Results that a guided step may quote, as `{best}` after `facts(best=4)`."""
+    state.run().facts.update(values)
 
 
 def figures(values: Mapping[str, float | str]) -> None:
     """A row of headline numbers, by their labels."""
     run = state.run()
+    values = {label: value for label, value in values.items() if hiding.shows_figure(label)}
+    if not values or not shows("figures"):
+        return
     written = [value if isinstance(value, str) else text.number(value) for value in values.values()]
     if run.frame:
         run.frame.figures = written
@@ -85,12 +107,15 @@ def figures(values: Mapping[str, float | str]) -> None:
 
 
 def notes(items: Iterable[Note]) -> None:
-    if sentences := [say(note) for note in items]:
+    sentences = [say(note) for note in items]
+    if sentences and shows("notes"):
         st.caption(" ".join(sentences))
 
 
 def table(frame: pd.DataFrame, height: Any = "auto") -> None:
     """A table of modest size, with numbers in the visitor's format. Its cells and names show as plain text."""
+    if not shows("table"):
+        return
     frame = text.named_table(frame)
     floats = list(frame.select_dtypes("float").columns)
     shown = frame.assign(**{name: frame[name].map(text.number).astype("str") for name in floats})
@@ -99,7 +124,7 @@ def table(frame: pd.DataFrame, height: Any = "auto") -> None:
 
 
 def code(*shown: Any) -> None:
-    """What the code panel offers: the `Setup` behind the numbers on screen, hand-written functions, or both.
+    """What the code panel offers: the `Setup` or `Script` behind the numbers on screen, and hand-written functions.
 
     Where such a setup's classes are separated, the page says so here.
     """
@@ -115,24 +140,47 @@ def stop(reason: str) -> NoReturn:
 
 
 def finish() -> None:
-    """All that follows a page's results: the explanation, the challenge, the code and the way on."""
+    """All that follows a page's results: a step's words, or the explanation, the challenge, the code and the way on."""
+    run = state.run()
+    if step := guide.present():
+        guide.finish(step)
+        if guide.step_at(step).mistakes:
+            code_panel.draw_classroom()
+    else:
+        finish_exploring()
+    toolbar.share(run.slots["toolbar"])
+    link.write_address()
+    if run.page in course.LESSONS:
+        browser.send(signals.remember)
+
+
+def finish_exploring() -> None:
     run = state.run()
     if run.about_tables:
         st.container(key="about_table").caption(f"**{t('control.data')}.** {' '.join(run.about_tables)}")
-    if text.has(explanation := f"explain.{run.view}" if run.view else "explain"):
+    explanation = f"explain.{run.view}" if run.view else "explain"
+    if text.has(explanation) and shows("explanation"):
         with st.container(key="explanation"):
             st.subheader(t("explanation"), anchor=False)
             st.markdown(t(explanation))
     if run.page in course.LESSONS:
         challenge.draw()
-    if run.code:
-        code_panel.draw(run.code)
+    if shows("code"):
+        code_panel.draw_classroom()
+        if run.code:
+            code_panel.draw(run.code)
     if run.page in course.LESSONS:
-        following = course.after(run.page)
-        label = t("next", title=of_page(following, "title"))
-        st.page_link(course.script(following), label=f"**{label}**", icon=":material/arrow_forward:")
+        draw_way_on()
+
+
+def draw_way_on() -> None:
+    """To the lesson's next view and, from its last, to the next lesson."""
+    run = state.run()
+    if run.view in run.views[:-1]:
+        view = run.views[run.views.index(run.view) + 1]
+        label = t("next", title=t(f"view.{view}"))
+        query = {"view": view}
+        st.button(label, key="next_view", icon=":material/arrow_forward:", on_click=link.open_settings, args=(query,))
+    else:
+        guide.link_to_next_lesson()
         st.caption(t("leads_on"))
-    toolbar.share(run.slots["toolbar"])
-    link.write_address()
-    if run.page in course.LESSONS:
-        browser.send(signals.remember)

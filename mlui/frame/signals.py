@@ -30,4 +30,5 @@ def remember(moved: Mapping[str, Any]) -> None:
     """Take the values that the browser reports at a release."""
     for name in moved.keys() & state.run().signals.keys():
         link.texts()[name] = controls.encode(moved[name])
+        link.settings().moved.add(name)
     link.settings().touched = True

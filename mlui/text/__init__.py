@@ -147,10 +147,20 @@ class Event:
         return words if isinstance(words, Phrase) else Phrase(words)
 
 
+def with_term_links(template: str) -> str:
+    """Turn `[words](term:name)` into a link to the glossary's `term.name`, with its meaning as the tooltip."""
+
+    def address(found: re.Match[str]) -> str:
+        meaning = re.sub(r'["{}$|]', "", catalogue("glossary")[f"term.{found[1]}.means"][language()])
+        return f'](glossary?term={found[1]}&lang={language()} "{meaning}")'
+
+    return re.sub(r"\]\(term:(\w+)\)", address, template)
+
+
 def t(key: str, /, **values: Any) -> Phrase:
     """A sentence in Markdown. Numbers follow the language, and a table's words become readable names or code spans."""
     run = state.run()
-    template = with_shared(run.page)[key][run.language]
+    template = with_term_links(with_shared(run.page)[key][run.language])
     return fill(template, run.language, values, in_markdown) if values else Phrase(template)
 
 

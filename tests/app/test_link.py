@@ -3,7 +3,7 @@ import pytest
 from mlui import SITE
 from mlui.frame import challenge, course
 from tests.pages import links
-from tests.pages.driver import control, open_page, text_of
+from tests.pages.driver import control, goals_met, open_page, text_of
 
 PAGE = "regularization"
 
@@ -39,16 +39,18 @@ def test_one_bad_value_leaves_the_others_in_force():
     assert open_page(PAGE, penalty=1e9, mixture="0,5", folds=1, unknown=1).query_params == {"mixture": "0.5"}
 
 
-def test_the_home_page_counts_the_goals_met_in_this_visit():
-    app = open_page(PAGE, penalty=25).switch_page(course.script("home")).run()
+def test_the_home_page_counts_the_goals_met():
+    app = open_page(PAGE, penalty=25)
+    assert goals_met(app)
+    app.switch_page(course.script("home")).run()
     total = sum(len(challenge.goals(lesson)) for lesson in course.LESSONS)
-    assert app.get("progress")[0].proto.text == f"Goals met in this visit: 1 of {total}"
+    assert app.get("progress")[0].proto.text == f"Goals met: 1 of {total}"
 
 
 def test_a_prediction_is_explained_only_after_it_is_made():
     app = open_page(PAGE)
     assert "almost free" not in text_of(app)
-    app.radio(key=f"predict.{PAGE}.en").set_value("wrong_1").run()
+    app.radio(key=f"answer.{PAGE}.predict.en").set_value("wrong_1").run()
     assert app.warning[0].value.startswith("**Not quite.** Squaring makes a tiny coefficient almost free")
 
 

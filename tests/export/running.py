@@ -40,10 +40,15 @@ def run_python(setup, tmp_path):
     """Each metric as the Python script prints it, in a process of its own that cannot import mlcore."""
     (tmp_path / "model.py").write_text(export.python_script(setup), encoding="utf-8")
     (tmp_path / export.DATA_NAME).write_bytes(export.data_file(setup))
+    return printed_scores(python_output(tmp_path))
+
+
+def python_output(tmp_path):
+    """All that the folder's `model.py` prints."""
     print(tmp_path, file=interpreter().stdin, flush=True)
     status = interpreter().stdout.readline().strip()
     assert status == "0", (tmp_path / "stderr.txt").read_text("utf-8")
-    return printed_scores((tmp_path / "stdout.txt").read_text("utf-8"))
+    return (tmp_path / "stdout.txt").read_text("utf-8")
 
 
 def r_output(setup, tmp_path, more=""):

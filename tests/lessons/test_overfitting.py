@@ -35,6 +35,6 @@ def test_the_learning_curves_meet_at_the_noise():
 
 
 def test_only_a_choice_flatters_the_validation_error():
-    luck = numbers.winners_luck(load("curve", 40), "knn", 0)
+    luck = numbers.winners_luck(numbers.contests(load("curve", 40), "knn", 0))
     assert luck.loc[1, "validation"] == luck.loc[1, "test"]
     assert luck.loc[20, "validation"] < 0.95 * luck.loc[20, "test"]

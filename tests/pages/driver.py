@@ -81,7 +81,16 @@ def labelled(app, words):
 
 
 def goals_met(app):
-    return app.session_state["goals"][app.session_state["run"].page]
+    """The goals that the page grants, had the student set its link's controls by hand."""
+    app.session_state["settings"].moved.update(app.session_state["run"].link)
+    return done(app.run(), "goal")
+
+
+def done(app, kind):
+    """The names of the page's goals or steps that are marked as done."""
+    prefix = f"{kind}.{app.session_state['run'].page}."
+    items = app.session_state["storage"].unsent
+    return {name.removeprefix(prefix) for name, value in items.items() if name.startswith(prefix) and value}
 
 
 def assert_sound(app, context="", refusal=None):

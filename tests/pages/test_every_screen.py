@@ -10,6 +10,7 @@ import mlcore
 from mlcore.setup import Setup
 from mlui.frame import challenge, course
 from mlui.frame.controls import AUTOMATIC
+from mlui.frame.scripts import Script
 from tests.export.running import run_python
 from tests.pages import expected
 from tests.pages.driver import (
@@ -134,7 +135,7 @@ def test_the_script_gives_the_number_on_screen(name, view, moved, tmp_path):
         query = {key: valid[len(valid) // 3] for key, valid in sliders.items() if not isinstance(valid[0], str)}
         app = open_page(name, view=view, seed=3, **query)
     shown = app.session_state["run"].code
-    assert all(isinstance(item, Setup) or callable(item) for item in shown)
+    assert all(isinstance(item, Setup | Script) or callable(item) for item in shown)
     setups = [item for item in shown if isinstance(item, Setup)]
     labels = LABELS.get((name, view), [])
     assert len(labels) == len(setups), "tests/pages/labels.py needs one phrase for each script"

@@ -17,6 +17,7 @@ from mlui.charts.canvas import Canvas
 from mlui.lessons.shared.scores import row_losses
 
 PARAMETERS = {"polynomial": "degree", "tree": "tree_depth", "knn": "neighbors"}
+ROLES = ("validation", "test")
 REPEATS = 20
 CLOSE_TO_BEST = 1.1
 
@@ -66,8 +67,11 @@ class Fits:
     validation: np.ndarray
 
 
-def over_complexity(problem: Problem, model: str, notches: Sequence[int], split: Split) -> Fits:
-    canvas = Canvas.of(problem, points=400, pixels=80)
+def over_complexity(
+    problem: Problem, model: str, notches: Sequence[int], split: Split, drawn: Problem | None = None
+) -> Fits:
+    """A fit at each notch. `drawn` is the part of the problem that the picture shows, where that is not all of it."""
+    canvas = Canvas.of(drawn or problem, points=400, pixels=80)
     everywhere = outputs(
         problem, model, notches, split.train, pd.concat([problem.frame[problem.predictors], canvas.grid])
     )
@@ -106,10 +110,18 @@ def training_sizes(rows: int, fewest: int) -> list[int]:
     return np.unique(np.geomspace(fewest, rows, 14).round().astype(int)).tolist()
 
 
-def over_rows(problem: Problem, model: str, level: int, split: Split, sizes: Sequence[int], seed: int) -> Fits:
+def over_rows(
+    problem: Problem,
+    model: str,
+    level: int,
+    split: Split,
+    sizes: Sequence[int],
+    seed: int,
+    drawn: Problem | None = None,
+) -> Fits:
     """The fit on the first so many training rows, and the median errors over several shuffles of them."""
     random = np.random.default_rng(seed)
-    canvas = Canvas.of(problem, points=400)
+    canvas = Canvas.of(drawn or problem, points=400)
     orders = [split.train, *(random.permutation(split.train) for _ in range(REPEATS // 2))]
 
     def fitted(rows: np.ndarray, frame: pd.DataFrame) -> np.ndarray:
@@ -136,11 +148,11 @@ def shuffled_holdout(problem: Problem, train_share: float, seed: int) -> Split:
     return Split(np.random.default_rng(seed).permutation(split.train), split.test)
 
 
-def winners_luck(problem: Problem, model: str, seed: int) -> pd.DataFrame:
-    """Try some settings, keep the best on the validation rows, then score it on test rows that had no say.
+def contests(problem: Problem, model: str, seed: int) -> pd.DataFrame:
+    """Each setting's validation and test error in many contests, in the random `order` in which it is tried.
 
     Half of the rows train, and the rest are halved at random, so validation and test rows differ only in that
-    the first guided the choice. A row per number of settings tried, with the median errors of many repeats.
+    the first guided the choice.
     """
     random = np.random.default_rng(seed)
     splits = [holdout(problem, 0.5, seed=int(draw)) for draw in random.integers(2**31 - 1, size=REPEATS)]
@@ -155,10 +167,21 @@ def winners_luck(problem: Problem, model: str, seed: int) -> pd.DataFrame:
             tried = random.permutation(losses)  # the settings, in the order in which they are tried
             halves = np.array_split(random.permutation(split.test), 2)
             first, second = (error(problem, tried[:, half]) for half in halves)
-            for validation, test in ((first, second), (second, first)):  # each half takes each role
-                winner = [validation[:count].argmin() for count in range(1, len(notches) + 1)]
-                scores.append(np.array([validation[winner], test[winner]]))
+            scores += [np.array([first, second]), np.array([second, first])]  # each half takes each role
         return scores
 
-    validation, test = np.median(np.concatenate(each(repeat, splits)), axis=0)
-    return pd.DataFrame({"validation": validation, "test": test}, index=range(1, len(notches) + 1))
+    scores = np.concatenate(each(repeat, splits))
+    contest, order = np.indices(scores[:, 0].shape) + 1
+    columns = {"contest": contest, "order": order, "validation": scores[:, 0], "test": scores[:, 1]}
+    return pd.DataFrame({name: np.ravel(values) for name, values in columns.items()})
+
+
+def winners_luck(scores: pd.DataFrame) -> pd.DataFrame:
+    """For each number of settings tried, the median errors of the `contests`' winners on the validation rows."""
+    validation, test = (scores.pivot(index="contest", columns="order", values=role).to_numpy() for role in ROLES)
+    every = np.arange(len(validation))
+    medians = {}
+    for tried in range(1, validation.shape[1] + 1):
+        winner = validation[:, :tried].argmin(axis=1)
+        medians[tried] = [np.median(validation[every, winner]), np.median(test[every, winner])]
+    return pd.DataFrame.from_dict(medians, orient="index", columns=list(ROLES))
