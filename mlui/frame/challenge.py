@@ -63,17 +63,21 @@ def draw() -> None:
             st.toast(t("challenge.met"), icon=":material/check_circle:")
         with column:
             task, hint, why = (t(f"goal.{goal}.{part}") for part in ("task", "hint", "why"))
-            show_goal(goal, task, hint, why if goal in met(lesson) else None)
+            show_task(task)
+            show_outcome(goal, hint, why if goal in met(lesson) else None)
             if verdict == "spoilt" and goal not in met(lesson):
                 st.caption(t("challenge.spoilt"))
 
 
-def show_goal(name: str, task: str, hint: str, why: str | None) -> None:
-    """The task with its hint or, once it is met, with the reason `why`."""
+def show_task(task: str) -> None:
+    st.markdown(f"**{t('challenge.goal')}** {task}")
+
+
+def show_outcome(name: str, hint: str, why: str | None) -> None:
+    """A goal's hint or, once it is met, the reason `why`."""
     if why:
-        st.success(f"**{t('challenge.met')}** {task}\n\n{why}", icon=":material/check_circle:")
+        st.success(f"**{t('challenge.met')}** {why}", icon=":material/check_circle:")
     else:
-        st.markdown(f"**{t('challenge.goal')}** {task}")
         st.expander(t("challenge.hint"), type="compact", key=f"hint.{name}").markdown(hint)
 
 

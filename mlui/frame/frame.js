@@ -6,6 +6,7 @@ function frame(words) {
   document.documentElement.lang = words.language === "pt" ? "pt-BR" : words.language;
   if (isFirst) {
     keepOneEntryForEachPage();
+    document.addEventListener("click", startAtTheTop);
     new MutationObserver((changes) => {
       if (changes.some((change) => !change.target.closest?.("svg"))) translate();
     }).observe(document.body, { childList: true, subtree: true });
@@ -23,6 +24,12 @@ function frame(words) {
         document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
       }
     };
+  }
+
+  // These buttons open another screen of the same page.
+  function startAtTheTop(event) {
+    const ways = ".st-key-step_next, .st-key-step_back, .st-key-step_again, .st-key-explore, .st-key-next_view";
+    if (event.target.closest?.(`:is(${ways}) button`)) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
   }
 
   // Only places that hold Streamlit's own words are touched: a visitor's column may be called "Search" too.

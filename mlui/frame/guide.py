@@ -63,6 +63,8 @@ def finish(number: int) -> None:
     count = len(steps.of_lesson(run.page))
     was_revealed = is_revealed(step)
     if is_solved(step):
+        if step.goal and not was_revealed:
+            st.toast(t("challenge.met"), icon=":material/check_circle:")
         progress.mark(run.page, "step", step.name)
     if step.hidden and is_revealed(step) and not was_revealed:
         link.settings().touched = True
@@ -71,6 +73,8 @@ def finish(number: int) -> None:
         st.progress(number / count)
         st.subheader(f":gray[{number}/{count}] {words(step.title)}", anchor=False)
         st.markdown(words(step.text))
+        if step.goal:
+            challenge.show_task(words(step.task))
     with run.slots["step_task"]:
         draw_task(step)
         draw_way_on(number, count)
@@ -80,15 +84,14 @@ def finish(number: int) -> None:
 
 
 def is_solved(step: Step) -> bool:
-    if step.goal:
-        return challenge.judge(step.goal) == "met"
-    return not step.answers or progress.answer(state.run().page, step.name) == question.RIGHT
+    """A wrong prediction teaches too, so any answer completes a step."""
+    return challenge.judge(step.goal) == "met" if step.goal else is_revealed(step)
 
 
 def draw_task(step: Step) -> None:
     if step.goal:
         why = words(step.why) if is_revealed(step) else None
-        challenge.show_goal(step.name, words(step.task), words(step.hint), why)
+        challenge.show_outcome(step.name, words(step.hint), why)
     elif step.answers:
         answers = {name: words(answer.text) for name, answer in step.answers.items()}
         feedback = {name: words(answer.why) for name, answer in step.answers.items()}

@@ -101,7 +101,7 @@ def figures(values: Mapping[str, float | str]) -> None:
     if run.frame:
         run.frame.figures = written
         return
-    with st.container(horizontal=True, gap="medium", key="figures" if run.is_live else None):
+    with st.container(horizontal=True, gap="medium", key="figures" if run.is_live and run.animations else None):
         for label, value in zip(values, written, strict=True):
             st.metric(label, value, width="content")
 

@@ -14,7 +14,9 @@ def test_only_what_differs_from_the_defaults_is_in_the_link():
     control(app, "penalty").set_value(30.0).run()
     control(app, "folds").set_value(4).run()
     assert app.query_params == {"penalty": "30", "folds": "4"}
-    assert text_of(open_page(PAGE, **app.query_params)) == text_of(app)
+    linked = open_page(PAGE, **app.query_params)
+    assert goals_met(linked) == goals_met(app)
+    assert text_of(linked) == text_of(app)
     control(app, "penalty").set_value(10.0).run()
     assert app.query_params == {"folds": "4"}
 

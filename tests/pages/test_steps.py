@@ -68,14 +68,13 @@ def test_a_step_asks_before_it_shows(lesson, number, step, language):
             found = run.signals[name]["value"] if name in run.signals else run.values[name]
             assert encode(found) == encode(value), f"{name} has no such notch"
     before = on_screen(app)
-    for answer in sorted(step.answers, key="right".__eq__):
-        assert step.name not in done(app, "step")
+    assert (step.name in done(app, "step")) != bool(step.answers or step.goal)
+    for answer in step.answers:
         app.radio(key=f"answer.{lesson}.{step.name}.{language}").set_value(answer).run()
         assert not app.exception
         assert app.success if answer == "right" else app.warning
     if step.goal:
         assert set(step.solution) <= set(step.control)
-        assert step.name not in done(app, "step")
         app.session_state["settings"].moved.update(step.control)
         assert step.name not in done(app.run(), "step"), "the step's own settings meet its goal"
         app = open_page(lesson, step=number, lang=language, **step.solution)
