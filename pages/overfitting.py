@@ -10,11 +10,11 @@ from mlcore.splits import Split
 from mlcore.teaching.simulate import true_curve
 from mlui.charts.curves import draw_curves
 from mlui.charts.fit import draw_fit
+from mlui.charts.hiding import shows
 from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import Data, choose_columns, choose_data
 from mlui.frame.scripts import Script
-from mlui.hiding import shows
 from mlui.lessons.overfitting import numbers
 from mlui.lessons.overfitting.charts import draw_errors, error_name, show_errors
 from mlui.lessons.overfitting.exact import script_of

@@ -14,7 +14,8 @@ import pyarrow as pa
 import streamlit as st
 from altair.utils.schemapi import disable_debug_mode
 
-from mlui import hiding, state
+from mlui import state
+from mlui.charts import hiding
 from mlui.charts.naming import named_data, named_spec
 from mlui.server.cache import cached
 from mlui.text import has, plain

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import streamlit as st
 
 from mlcore.wording import fill
-from mlui import hiding, state
+from mlui import state
+from mlui.charts import hiding
 from mlui.frame import challenge, controls, course, link, progress, question, steps
 from mlui.frame.steps import Step
 from mlui.text import in_markdown, of_page, t, with_term_links

@@ -8,10 +8,10 @@ import streamlit as st
 
 from mlcore import Note
 from mlcore.setup import Setup, separation_notes
-from mlui import hiding, state, text
-from mlui.charts import browser
+from mlui import state, text
+from mlui.charts import browser, hiding
+from mlui.charts.hiding import shows
 from mlui.frame import assets, challenge, code_panel, controls, course, guide, link, signals, toolbar
-from mlui.hiding import shows
 from mlui.server.cache import cached
 from mlui.text import say, t
 

@@ -12,7 +12,7 @@ from mlui.lessons.overfitting import numbers
     ("model", "plain"), [("tree", DecisionTreeRegressor(max_depth=4)), ("knn", KNeighborsRegressor(4))]
 )
 def test_errors_equal_scikit_learns(model, plain):
-    problem = load("curve")
+    problem = load("curve", 60)  # few enough for no two neighbours to tie
     split, x, y = mlcore.holdout(problem), problem.cells.numbers, problem.y
     fits = numbers.over_complexity(problem, model, range(1, 9), split)
     plain.fit(x[split.train], y[split.train])

@@ -58,7 +58,7 @@ def assert_scripts_print_the_screen(app, kinds, folder, suffix=".py"):
 
 
 @either_language
-@pytest.mark.parametrize("lesson", filter(scripts.classroom, course.LESSONS))
+@pytest.mark.parametrize("lesson", list(filter(scripts.classroom, course.LESSONS)))
 def test_the_teachers_code_prints_what_its_arrows_say(lesson, suffix, tmp_path):
     path = next(path for path in scripts.classroom(lesson) if path.suffix == suffix)
     english, portuguese = (scripts.read(path, language) for language in LANGUAGES)

@@ -4,7 +4,7 @@ import numpy as np
 
 from mlcore.problem import Problem
 from mlui.charts.curves import draw_curves
-from mlui.hiding import shows
+from mlui.charts.hiding import shows
 from mlui.lessons.overfitting.numbers import Fits
 from mlui.lessons.shared.figures import show_scores
 from mlui.text import plain
