@@ -123,8 +123,9 @@ def in_time() -> None:
                 show_fit(name, data, fits, 0, split)
 
     random, ordered = (fits.validation[0] for fits in by_share[index])
+    train = by_share[index][1].train[0]
     page.reading(
-        t("reading.time", random=random, ordered=ordered, column=problem.predictors[0]),
+        t("reading.time", train=train, random=random, ordered=ordered, column=problem.predictors[0]),
         t("reading.time.harder" if ordered > numbers.CLOSE_TO_BEST * random else "reading.time.alike"),
     )
     page.code(script_of(problem, model, level, pairs[index][1]))

@@ -172,8 +172,8 @@ def contests(problem: Problem, model: str, seed: int) -> pd.DataFrame:
 
     scores = np.concatenate(each(repeat, splits))
     contest, order = np.indices(scores[:, 0].shape) + 1
-    columns = {"contest": contest, "order": order, "validation": scores[:, 0], "test": scores[:, 1]}
-    return pd.DataFrame({name: np.ravel(values) for name, values in columns.items()})
+    columns: dict[str, Any] = {"contest": contest, "order": order, "validation": scores[:, 0], "test": scores[:, 1]}
+    return pd.DataFrame({name: values.ravel() for name, values in columns.items()})
 
 
 def winners_luck(scores: pd.DataFrame) -> pd.DataFrame:
