@@ -12,10 +12,11 @@ from mlcore.teaching.simulate import Simulation
 from mlcore.wording import Phrase
 from mlui import state
 from mlui.frame import columns, controls, course, link, naming, page, samples, visit
-from mlui.frame.samples import SAMPLES, UPLOAD, Sample
+from mlui.frame.sample import Sample
+from mlui.frame.samples import SAMPLES, UPLOAD
 from mlui.server import upload
 from mlui.server.cache import cached
-from mlui.text import language, plain, t
+from mlui.text import as_prose, escaped, language, plain, say, t
 
 SIZES = (20, 30, 40, 50, 60, 80, 100, 150, 200, 300, 400, 600, 1000, 1500, 2000, 5000, 10_000, 20_000, 50_000)
 MOST_ROWS = 2000
@@ -95,14 +96,14 @@ def choose_data(
     naming.use(sample, problem)
 
     sentences, whole = [about(sample, problem)], problem
-    if most_rows and (len(whole) > most_rows or name == UPLOAD):
+    if most_rows and (len(whole) > most_rows or name == UPLOAD or len(whole.terms) > MOST_TERMS):
         problem = cached(columns.cut_down, whole, most_rows, MOST_TERMS)
     if len(problem) < len(whole):
         sentences.append(t("sample.sampled", rows=len(problem), total=len(whole)))
     if len(problem.predictors) < len(whole.predictors):
         sentences.append(t("sample.narrowed", columns=len(problem.predictors), total=len(whole.predictors)))
     if sample and sample.words("credit", language()):
-        sentences.append(t("sample.credit", credit=Phrase(sample.words("credit", language()))))
+        run.slots["last"].caption(t("sample.credit", credit=escaped(sample.words("credit", language()))))
     page.describe_table(" ".join(sentences))
     return Data(name, problem, sample.simulation if sample else None, noise)
 
@@ -110,7 +111,12 @@ def choose_data(
 def about(sample: Sample | None, problem: Problem) -> str:
     if sample is None:
         return t("sample.upload.about", target=problem.target)
-    return sample.words("about", language()) or t("sample.predicting", target=problem.target)
+    sentences = [escaped(sample.words("about", language())) or t("sample.predicting", target=problem.target)]
+    if problem.left_out and "left_out" not in sample.keys:
+        sentences.append(t("sample.left_out", columns=list(problem.left_out)))
+    if not sample.simulation:
+        sentences += map(say, sample.table.doubts)
+    return " ".join(sentences)
 
 
 def table_name(name: str) -> str:
@@ -124,7 +130,7 @@ def table_name(name: str) -> str:
 def title(name: str) -> Phrase:
     """The same for a sentence in Markdown."""
     loaded = upload.current()
-    return t("sample.upload", file=loaded.name) if name == UPLOAD and loaded else Phrase(table_name(name))
+    return t("sample.upload", file=loaded.name) if name == UPLOAD and loaded else as_prose(table_name(name))
 
 
 def ask_for_table() -> NoReturn:

@@ -1,11 +1,11 @@
 """The readable names of the tables that a page has chosen. `mlui.text` and `charts.draw` put them on screen."""
 
-from mlcore.encoding import POOLED
+from mlcore.encoding import INTERCEPT, POOLED
 from mlcore.problem import Problem
 from mlcore.wording import Name, capitalised
 from mlui import state
+from mlui.frame.sample import Sample
 from mlui.frame.sample_file import in_language
-from mlui.frame.samples import Sample
 from mlui.server.cache import cached
 from mlui.text import catalogue, event_key
 
@@ -27,24 +27,31 @@ def names_of(sample: Sample | None, problem: Problem, language: str) -> Names:
         levels |= dict.fromkeys(known)
     levels |= {level: Name.of(in_language(words, language)) for level, words in keys.get("levels", {}).items()}
 
-    derived: Names = {}
-    for column, known in problem.schema.levels.items() if sample else ():
-        for level in (*known, POOLED):
-            if columns[column] or levels.get(level):
-                words = f"{columns[column] or column}: {levels.get(level) or level}"
-                derived[f"{column}_{level}"] = Name.of(words, capitalised(words) if columns[column] else words)
-    for column, name in columns.items():
-        for copy in range(2, MOST_COPIES + 2) if name else ():
-            derived[f"{column} #{copy}"] = Name.of(f"{name} #{copy}", capitalised(f"{name} #{copy}"))
-    for count in range(1, MOST_NOISE + 1) if sample else ():
-        words = catalogue("samples")["sample.noise"][language].format(number=count)
-        derived[f"noise_{count}"] = Name.of(words, capitalised(words))
+    events: Names = {}
     for label in map(str, problem.classes):
         event = keys.get("events", {}).get(label)
-        derived[event_key(problem.target, label)] = Name.of(in_language(event, language)) if event else None
-        if level_name := levels[label]:
-            derived[f"≠ {label}"] = Name.of(f"≠ {level_name}")  # the other classes, in `columns.one_against_rest`
-    return derived | agreed(columns, levels)
+        events[event_key(problem.target, label)] = Name.of(in_language(event, language)) if event else None
+    added = added_names(problem, columns, levels, language) if sample else {}
+    return added | events | agreed(columns, levels)
+
+
+def added_names(problem: Problem, columns: Names, levels: Names, language: str) -> Names:
+    """What models and lessons add to a table: terms such as `origin_2`, copies of a column, and columns of noise."""
+    own = {key: entry[language] for key, entry in catalogue("samples").items()}
+    words = {f"noise_{count}": own["sample.noise"].format(number=count) for count in range(1, MOST_NOISE + 1)}
+    words[INTERCEPT] = own["sample.intercept"]
+    for column, known in problem.schema.levels.items():
+        for level in (*known, POOLED):
+            shown = own["sample.pooled"] if level == POOLED else levels[level]
+            if columns[column] or shown:
+                words[f"{column}_{level}"] = f"{columns[column] or column}: {shown or level}"
+    for column, name in columns.items():
+        if name:
+            words |= {f"{column} #{copy}": f"{name} #{copy}" for copy in range(2, MOST_COPIES + 2)}
+    for label in map(str, problem.classes):
+        if levels[label]:
+            words[f"≠ {label}"] = f"≠ {levels[label]}"  # the other classes, in `columns.one_against_rest`
+    return {term: Name.of(name, capitalised(name)) for term, name in words.items()}
 
 
 def agreed(first: Names, second: Names) -> Names:

@@ -10,6 +10,7 @@ import jsonschema
 
 from mlcore.notes import InputError
 from mlcore.problem import TASKS
+from mlcore.tables import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS
 from mlcore.teaching.simulate import SIMULATIONS
 from mlcore.wording import LANGUAGES
 
@@ -26,6 +27,7 @@ def section(entry: Any) -> dict[str, Any]:
 TEXT = {"type": "string", "pattern": r"\S", "title": "text"}
 NAMES = {"type": "array", "items": TEXT, "title": "names"}
 WORDS = record(**dict.fromkeys(LANGUAGES, TEXT)) | TEXT | {"type": ["string", "object"], "minProperties": 1}
+READING = {"decimal": DECIMAL_MARKS, "date_order": DATE_ORDERS, "encoding": ENCODINGS}  # options of `read_table`
 FORMAT = record(
     target=TEXT,
     file=TEXT,
@@ -42,6 +44,7 @@ FORMAT = record(
     columns=section(record(name=WORDS, unit=WORDS)),
     levels=section(WORDS),
     events=section(WORDS),
+    **{key: {"enum": list(values)} for key, values in READING.items()},
 )
 
 

@@ -1,145 +1,19 @@
 """The tables in sample_data/, real and simulated. Each is one TOML file, whose name is the table's key in links."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-import pandas as pd
-
-import mlcore
-from mlcore.labels import as_text
 from mlcore.notes import InputError, Note
-from mlcore.problem import Problem, Task
-from mlcore.teaching.simulate import SIMULATIONS, Simulation
-from mlcore.wording import LANGUAGES
+from mlcore.problem import Problem
 from mlui import SITE
-from mlui.frame import columns, sample_file
-from mlui.frame.sample_file import in_language, nearest
+from mlui.frame import sample_file
+from mlui.frame.sample import Sample
 
 FOLDER = SITE / "sample_data"
 UPLOAD = "upload"  # the key of the visitor's own table
-
-
-@dataclass(frozen=True)
-class Sample:
-    name: str  # its key in links
-    version: int  # changes with the folder's files, so that no cache serves an old table
-    keys: dict[str, Any] = field(compare=False)
-
-    @property
-    def path(self) -> Path:
-        return FOLDER / f"{self.name}.toml"
-
-    @property
-    def file(self) -> str:
-        return self.keys.get("file", f"{self.name}.csv")
-
-    @property
-    def simulation(self) -> Simulation | None:
-        return SIMULATIONS.get(self.keys.get("simulation", ""))
-
-    @property
-    def task(self) -> Task:
-        return self.keys.get("task") or self.problem.task
-
-    @property
-    def classes(self) -> int:
-        """How many there are; 0 for a number."""
-        return 0 if self.task == "regression" else len(self.problem.classes)
-
-    @cached_property
-    def drawn(self) -> tuple[str, ...]:
-        """The number columns that make the best picture, best first: two, if the table has two."""
-        stated = self.keys.get("drawn", [])
-        found = columns.drawable(self.problem) if len(stated) < 2 else []
-        return tuple(dict.fromkeys([*stated, *found]))[:2]
-
-    @property
-    def has_categories(self) -> bool:
-        try:
-            return bool(self.problem.schema.levels)
-        except InputError:  # the mistake is told where the table is chosen
-            return False
-
-    def words(self, key: str, language: str) -> str:
-        """The `title`, `about` or `credit`. Only the title has a default."""
-        return in_language(self.keys.get(key, self.name if key == "title" else ""), language)
-
-    @cached_property
-    def problem(self) -> Problem:
-        """The whole table with its question, checked against the TOML file. A simulation has its usual size."""
-        frame = self.simulation.draw(200) if self.simulation else self.read()
-        self.require("target", [self.keys["target"]], frame.columns)
-        for key in ("left_out", "columns"):
-            self.require(key, self.keys.get(key, []), frame.columns)
-        if "positive" in self.keys:
-            self.require("positive", [str(self.keys["positive"])], values_of(frame[[self.keys["target"]]]))
-        with self.blaming("target"):
-            problem = self.define(frame)
-        self.require("drawn", self.keys.get("drawn", []), problem.schema.numbers)
-        self.check_words(problem)
-        return problem
-
-    def read(self) -> pd.DataFrame:
-        with self.blaming("file"):
-            types = dict.fromkeys(self.keys.get("categories", []), "text")
-            table = mlcore.read_table(self.path.with_name(self.file))
-            self.require("categories", types, table.frame.columns)
-            return mlcore.read_table(self.path.with_name(self.file), types=types).frame if types else table.frame
-
-    def define(self, frame: pd.DataFrame) -> Problem:
-        """With `left_out`, even an empty one, every other column is a predictor. Without it, the checks decide."""
-        target, predictors = self.keys["target"], None
-        if "left_out" in self.keys:
-            predictors = [name for name in frame.columns if name not in (target, *self.keys["left_out"])]
-        return mlcore.define(frame, target, predictors, self.keys.get("task"), self.keys.get("positive"))
-
-    def draw(self, rows: int, noise: float, seed: int) -> Problem:
-        """A simulation's problem at this size, noise and seed. A real table ignores them."""
-        return self.define(self.simulation.draw(rows, noise, seed)) if self.simulation else self.problem
-
-    def check_words(self, problem: Problem) -> None:
-        classes = [str(label) for label in problem.classes]
-        texts = problem.frame.select_dtypes(exclude=["number", "datetime"])
-        self.require("events", self.keys.get("events", []), classes)
-        self.require("levels", self.keys.get("levels", []), [*classes, *values_of(texts)])
-        names = {column: entry["name"] for column, entry in self.keys.get("columns", {}).items() if "name" in entry}
-        self.require_distinct("columns", names, problem.frame.columns)
-        for levels in (classes, *problem.schema.levels.values()):
-            self.require_distinct("levels", self.keys.get("levels", {}), levels)
-
-    def require(self, key: str, values: Iterable[str], known: Collection[str]) -> None:
-        for value in values:
-            if value not in known:
-                choices = nearest(value, known)
-                raise InputError("sample.not_found", file=self.path.name, key=key, value=value, choices=choices)
-
-    def require_distinct(self, key: str, words: Mapping[str, Any], originals: Iterable[str]) -> None:
-        """Two things under one name could not be told apart in a list or a legend."""
-        for language in LANGUAGES:
-            taken = {each.lower() for each in originals if each not in words}
-            for original in (each for each in originals if each in words):
-                name = in_language(words[original], language)
-                if name.lower() in taken:
-                    raise InputError("sample.same_name", file=self.path.name, key=f"{key}.{original}", value=name)
-                taken.add(name.lower())
-
-    @contextmanager
-    def blaming(self, key: str) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            if error.id.startswith("sample."):
-                raise
-            raise InputError("sample.unusable", file=self.path.name, key=key, cause=error.note) from None
-
-
-def values_of(frame: pd.DataFrame) -> list[str]:
-    return [value for name in frame.columns for value in as_text(frame[name].dropna().drop_duplicates())]
 
 
 @dataclass(frozen=True)
@@ -161,7 +35,7 @@ def read_folder(folder: Path, files: frozenset[tuple[str, int, int]]) -> Shelf:
     samples, mistakes = {}, {}
     for path in (folder / name for name in names if name.endswith(".toml")):
         try:
-            samples[path.stem] = checked(Sample(path.stem, hash(files), sample_file.read(path)), names)
+            samples[path.stem] = checked(Sample(path.stem, hash(files), path, sample_file.read(path)), names)
         except InputError as error:
             mistakes[path.stem] = error.note
     described = {sample.file for sample in samples.values()}

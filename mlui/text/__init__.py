@@ -55,6 +55,16 @@ def literal(text: Any) -> Phrase:
     return Phrase(f"{fence} {line} {fence}" if line else "` `")
 
 
+def escaped(prose: str) -> Phrase:
+    """A table's description in Markdown, as it was typed: two prices in R$ make no formula."""
+    return Phrase(re.sub(r"([\\`*_\[\]<>$#~|:&])", r"\\\1", " ".join(prose.split())))
+
+
+def as_prose(words: str) -> Phrase:
+    """A few words of a sample's file as they are, or as a code span if Markdown would make something of them."""
+    return Phrase(words) if HARMLESS.fullmatch(words) else literal(words)
+
+
 @contextmanager
 def as_in_files() -> Iterator[None]:
     """Within it nothing is renamed: for a visitor's second file, whose columns must be spelt as the table's are."""
@@ -94,8 +104,7 @@ def heading(word: str) -> str:
 
 def title_of(word: str) -> Phrase:
     """The `heading` in Markdown, as over a control."""
-    written = heading(word)
-    return Phrase(written) if state.run().names.get(word) and HARMLESS.fullmatch(written) else literal(written)
+    return as_prose(heading(word)) if state.run().names.get(word) else literal(word)
 
 
 def named_table(frame: pd.DataFrame) -> pd.DataFrame:
@@ -116,8 +125,7 @@ class Quantity:
     unit: str
 
     def text(self, language: str, quote: Callable[[str], str]) -> Phrase:
-        is_safe = quote is in_plain or HARMLESS.fullmatch(self.unit)
-        return Phrase(f"{self.number} {self.unit if is_safe else literal(self.unit)}")
+        return Phrase(f"{self.number} {self.unit if quote is in_plain else as_prose(self.unit)}")
 
 
 def quantity(column: str, value: float, spec: str = "") -> Phrase | Quantity:

@@ -13,7 +13,7 @@ from mlcore.scenarios.segments import Between, OneOf, Scenario
 from mlcore.schema import kind_of
 from mlcore.wording import Phrase
 from mlui import text
-from mlui.text import plain, say, t
+from mlui.text import Event, plain, say, t
 
 NEGLIGIBLE = 1e-9  # of the outcome's size: what rounding leaves of no difference at all
 
@@ -64,7 +64,7 @@ class Outcome:
         return 1 if self.label is None else 100
 
     def name(self, key: str = "mean") -> Phrase:
-        return t(f"{key}.{self.kind}", target=self.target, label=self.label)
+        return t(f"{key}.{self.kind}", target=self.target, label=self.label, event=Event(self.target, self.label))
 
     def title(self, key: str = "axis") -> str:
         return plain(f"{key}.{self.kind}", target=self.target, label=self.label)

@@ -17,6 +17,7 @@ def test_a_wheel_serves_a_deep_link_as_its_first_request_from_any_folder(browser
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "installed")
+        assert "mlui/site/sample_data/licences/GPL-2.txt" in wheel.namelist()
         assert (
             "ml-explorer = mlui.server.launcher:main"
             in wheel.read(next(n for n in wheel.namelist() if "entry_" in n)).decode()
