@@ -44,12 +44,7 @@ class Encoder:
         cls, schema: Schema, cells: Cells, scaling: Scaling = "none", impute: bool = True, y: np.ndarray | None = None
     ) -> tuple["Encoder", np.ndarray]:
         """The encoder for these training rows, and their matrix. Without their target `y`, no level has an effect."""
-        dummies = {
-            place: Dummies.learn(cells.codes[:, place], len(category.levels), category.most_levels)
-            for place, category in enumerate(schema.categories)
-            if not category.is_crowded
-        }
-        encoder = cls(schema, cells.numbers, impute, dummies, {})
+        encoder = cls(schema, cells.numbers, impute, learn_dummies(schema, cells), {})
         own_effects = []
         for place, category in enumerate(schema.categories):
             if category.is_crowded:
@@ -146,6 +141,20 @@ class Encoder:
             name = self.schema.categories[place].name
             terms += [Term(f"{name}_effect{output or ''}", name) for output in range(self.schema.outputs)]
         return tuple(terms)
+
+
+def learn_dummies(schema: Schema, cells: Cells) -> dict[int, Dummies]:
+    return {
+        place: Dummies.learn(cells.codes[:, place], len(category.levels), category.most_levels)
+        for place, category in enumerate(schema.categories)
+        if not category.is_crowded
+    }
+
+
+def terms_of(schema: Schema, cells: Cells) -> tuple[Term, ...]:
+    """The terms of the encoder that these rows would teach, without the memory that their matrix takes."""
+    effects = {place: np.empty(0) for place, category in enumerate(schema.categories) if category.is_crowded}
+    return Encoder(schema, cells.numbers, False, learn_dummies(schema, cells), effects).terms
 
 
 def as_targets(schema: Schema, y: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from mlcore.encoding import Encoder, Scaling, Term
+from mlcore.encoding import Encoder, Scaling, Term, terms_of
 from mlcore.notes import Note
 from mlcore.rescaling import FINEST_TARGET, Rescaling
 from mlcore.sampling import sample_rows
@@ -78,7 +78,7 @@ class Problem:
     @cached_property
     def terms(self) -> tuple[Term, ...]:
         """The columns that a model sees when it is fitted on all rows: numbers, dates, 0/1 columns, then effects."""
-        return self.encode(impute=False)[0].terms
+        return terms_of(self.schema, self.cells)
 
     @cached_property
     def rescaling(self) -> Rescaling:

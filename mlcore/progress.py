@@ -1,7 +1,7 @@
 """How long work reports its progress, is stopped, and is spread over cores."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -11,6 +11,8 @@ from joblib import Parallel, delayed
 Item = TypeVar("Item")
 Watcher = Callable[[float], None]
 WATCHER: ContextVar[Watcher] = ContextVar("watcher", default=lambda share: None)
+WORKERS: ContextVar[int] = ContextVar("workers", default=-1)  # as joblib's n_jobs
+SECONDS_BETWEEN_REPORTS = 0.1
 
 
 @contextmanager
@@ -23,6 +25,21 @@ def watching(watcher: Watcher) -> Iterator[None]:
         WATCHER.reset(token)
 
 
+@contextmanager
+def on_workers(count: int) -> Iterator[None]:
+    """Spread the parallel work inside over so many cores, each of which needs memory of its own."""
+    token = WORKERS.set(count)
+    try:
+        yield
+    finally:
+        WORKERS.reset(token)
+
+
+def checkpoint() -> None:
+    """A place where long work can be stopped, though it cannot tell how far it has come."""
+    WATCHER.get()(0)
+
+
 def each(function: Callable[[Item], Any], items: Sequence[Item], parallel: bool = False) -> list[Any]:
     """`function` of every item, reporting after each. Steps within a step report their part of its share.
 
@@ -33,7 +50,7 @@ def each(function: Callable[[Item], Any], items: Sequence[Item], parallel: bool 
     def report_part(share: float) -> None:
         report((len(results) + share) / len(items))
 
-    if not parallel or len(items) < 2:
+    if not parallel or len(items) < 2 or WORKERS.get() == 1:
         for item in items:
             with watching(report_part):
                 results.append(function(item))
@@ -42,11 +59,20 @@ def each(function: Callable[[Item], Any], items: Sequence[Item], parallel: bool 
 
     errors: list[BaseException] = []  # a plain list, which any backend can send to its workers
     steps = (delayed(until_stopped)(function, item, errors) for item in items)
-    for outcome in Parallel(n_jobs=-1, prefer="threads", return_as="generator", pre_dispatch="n_jobs")(steps):
-        results.append(outcome)
+    # Made on this thread, where the caller chose the backend, and read on another, so that this one goes on reporting.
+    pool = Parallel(n_jobs=WORKERS.get(), prefer="threads", return_as="generator", pre_dispatch="n_jobs")
+
+    def gather() -> None:
+        for outcome in pool(steps):
+            results.append(outcome)
+
+    with ThreadPoolExecutor(1) as reader:
+        gathering = reader.submit(gather)
         try:
-            if not errors:
+            while wait([gathering], SECONDS_BETWEEN_REPORTS).not_done:
                 report_part(0)
+            gathering.result()
+            report_part(0)
         except BaseException as error:  # raised below, once the workers have ended, so that none runs on unseen
             errors.append(error)
     if errors:

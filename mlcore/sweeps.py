@@ -12,10 +12,11 @@ from mlcore.models import Model
 from mlcore.notes import InputError
 from mlcore.parameters import Settings
 from mlcore.problem import Problem
+from mlcore.progress import checkpoint
 from mlcore.schema import Cells
 from mlcore.splits import check_rows
 
-ROWS_AT_A_TIME = 10_000
+ROWS_AT_A_TIME, CELLS_AT_A_TIME = 10_000, 400_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,8 +44,11 @@ class Sweep:
     def predict_cells(self, cells: Cells) -> np.ndarray:
         classes = len(self.problem.classes)
         answers = np.zeros((len(self.values), len(cells.numbers), *([classes] if classes else [])))
-        for start in range(0, len(cells.numbers), ROWS_AT_A_TIME):
-            rows = slice(start, start + ROWS_AT_A_TIME)
+        width = len(self.encoder.terms) + len(self.values) * classes
+        size = min(ROWS_AT_A_TIME, max(CELLS_AT_A_TIME // max(width, 1), 100))
+        for start in range(0, len(cells.numbers), size):
+            checkpoint()
+            rows = slice(start, start + size)
             part = self.predict_neutrally(cells[rows])
             if classes:
                 answers[:, rows, self.present] = part

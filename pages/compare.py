@@ -84,6 +84,7 @@ def show_tuning(plan: ValidationPlan, model: str, settings: Settings) -> None:
     names = grids.adjustable(plan, model)
     name = controls.choice("tuned", names, names=lambda name: parameter_name(model, name), main=True)
     declared, values = MODELS[model].parameter(name), cached(grids.values_to_tune, plan, model, name)
+    plan = runner.within_memory(plan, model, settings | {name: values})
     tuning = heavy(try_grid, plan, model, settings | {name: values})
     (means, errors), best = tuning.summary, tuning.best
     is_tried = settings[name] in values
@@ -118,6 +119,7 @@ model, settings = choose_model(plan, ranking)
 if view == "tuning":
     show_tuning(plan, model, settings)
 else:
+    plan = runner.within_memory(plan, model, settings)
     test = heavy(assess, plan, model, settings)
     if view == "ranking":
         show_ranking(test, ranking, notes, data)

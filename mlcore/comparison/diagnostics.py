@@ -14,6 +14,7 @@ from mlcore.comparison.validation import ValidationPlan
 from mlcore.fitting import grow
 from mlcore.models import MODELS
 from mlcore.parameters import Settings
+from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.sampling import sample_rows
 from mlcore.splits import Split, generator
@@ -28,10 +29,14 @@ def some_test_rows(test: Assessment, most: int) -> np.ndarray:
     return generator(plan.seed).permutation(sample_rows(plan.holdout.test, most, plan.seed, plan.problem.labels))
 
 
+def shuffled_count(problem: Problem) -> int:
+    """Every column's shuffle passes over all columns, so the work grows with the square of their number."""
+    return int(np.clip(2e8 / len(problem.terms) ** 2, 50, 2000))
+
+
 def importance(test: Assessment) -> pd.DataFrame:
-    # Every column's shuffle passes over all columns, so the work grows with the square of their number.
-    most = int(np.clip(2e8 / len(test.plan.problem.terms) ** 2, 50, 2000))
-    return permutation_importance(test.fitted, some_test_rows(test, most), test.plan.metric, 5, test.plan.seed)
+    rows = some_test_rows(test, shuffled_count(test.plan.problem))
+    return permutation_importance(test.fitted, rows, test.plan.metric, 5, test.plan.seed)
 
 
 def dependence(test: Assessment, predictor: str) -> Dependence:

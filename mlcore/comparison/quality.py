@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlcore.comparison.assessment import assess
+from mlcore.comparison.needs import affordable_rows
 from mlcore.comparison.validation import make_plan
 from mlcore.metrics import auc
 from mlcore.models import MODELS
@@ -15,9 +16,10 @@ from mlcore.sampling import sample_rows
 from mlcore.splits import Split
 
 
-def affordable(problem: Problem, model: str, rows: np.ndarray) -> np.ndarray:
-    """The rows to train on: all of `rows`, or a sample of them for a slow model."""
-    return sample_rows(rows, MODELS[model].limits.fit or len(rows), labels=problem.labels)
+def affordable(problem: Problem, model: str, rows: np.ndarray, settings: Settings) -> np.ndarray:
+    """The rows to train on: all of `rows`, or a sample of them for a model that is slow or too large for the memory."""
+    most = min(MODELS[model].limits.fit or len(rows), affordable_rows(problem, model, settings))
+    return sample_rows(rows, most, labels=problem.labels)
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Quality:
 def quality(problem: Problem, model: str, settings: Settings) -> Quality:
     try:
         plan = make_plan(problem)
-        split = Split(affordable(problem, model, plan.holdout.train), plan.holdout.test)
+        split = Split(affordable(problem, model, plan.holdout.train, settings), plan.holdout.test)
         test = assess(replace(plan, holdout=split), model, settings)
     except InputError:  # the model fits all of the rows, but too few are left once some are set aside
         return Quality("too_few")

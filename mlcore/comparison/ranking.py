@@ -141,7 +141,7 @@ def rank(plan: ValidationPlan, entries: Iterable[Entry]) -> pd.DataFrame:
         "behind_std_err": behind_std_err,
         "behind_margin": behind_margin,
         "tied": ~(behind > behind_margin + 1e-7 * np.abs(mean)),
-        "screened": [plan.is_screened(entry.model) for entry in scored],
+        "screened": [any(note.id == "screened" for note in entry.notes) for entry in scored],
         "settings": [entry.settings for entry in scored],
     }
     return pd.DataFrame(table).iloc[places].reset_index(drop=True)

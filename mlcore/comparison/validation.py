@@ -1,10 +1,12 @@
 """Test rows and shared folds: every model is tuned on the same folds, and tested on the same rows."""
 
 import numbers
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from mlcore.comparison.needs import affordable_rows
 from mlcore.metrics import choose_metric
 from mlcore.models import MODELS
 from mlcore.notes import InputError, Note
@@ -36,14 +38,29 @@ class ValidationPlan:
     holdout: Split
     folds: list[Split]  # within the holdout's training rows
     notes: tuple[Note, ...] = ()
+    row_limit: int | None = None  # see `within_memory`
+
+    @property
+    def scored_rows(self) -> int:
+        """The most that a fold is scored on."""
+        return max(len(fold.test) for fold in self.folds)
+
+    def within_memory(self, model: str, grid: dict[str, Any]) -> "ValidationPlan":
+        """The same plan or, where such fits would not fit in memory, one whose fits learn from a sample."""
+        most = affordable_rows(self.problem, model, grid, self.scored_rows)
+        if most >= len(self.holdout.train):
+            return self
+        train = sample_rows(self.holdout.train, most, self.seed, self.problem.labels)
+        return replace(self, holdout=Split(train, self.holdout.test), row_limit=most)
 
     def most_rows(self, model: str) -> int:
         """How many training rows of a fold this model can learn from in a few seconds."""
         limits = MODELS[model].limits
+        most = self.row_limit or len(self.problem)
         if limits.compare is None:
-            return len(self.problem)
+            return most
         width = max(1, round(len(self.problem.terms) / USUAL_COLUMNS))
-        return max(limits.compare // (limits.effort(self.problem) * width), FEWEST_SCREENED_ROWS)
+        return min(most, max(limits.compare // (limits.effort(self.problem) * width), FEWEST_SCREENED_ROWS))
 
     def is_screened(self, model: str) -> bool:
         return any(len(fold.train) > self.most_rows(model) for fold in self.folds)

@@ -1,19 +1,20 @@
 """A table as a CSV or Excel file in which the user's text is never a live formula or link."""
 
+import codecs
 import csv
-import datetime
 import io
-import math
 import numbers
 import re
-from decimal import Decimal
-from functools import partial
+from collections.abc import Iterator, Mapping
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import pandas as pd
 import xlsxwriter
+from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 
+from mlcore.export.excel_cells import BOLD, STYLES, cells_of, row_of, text_cell
 from mlcore.notes import InputError
 
 # A spreadsheet in another language cuts a line at another separator, and then heeds no quotation mark.
@@ -22,9 +23,9 @@ FORMULA_START = re.compile(rf"""^(?=[\t\r])|{CELL_START}(?=[\s"]*[=+\-@])""")
 NO_FORMULA = re.compile(r" *(-|[-+] ?\d[\d.,]*([eE][-+]?\d+)?%?) *", re.ASCII)  # a dash, or a number with its sign
 EXCEL_ROWS = 1_048_575
 EXCEL_COLUMNS = 16_384
-EXCEL_CHARACTERS = 32_767
-EXCEL_FIRST_YEAR = 1900
 COLUMN_WIDTH = 18
+CELLS_AT_A_TIME = 50_000
+SHEET = "xl/worksheets/sheet1.xml"
 
 
 def inert(text: str) -> str:
@@ -48,55 +49,70 @@ def to_csv(frame: pd.DataFrame, language: str = "en") -> bytes:
     def written(column: pd.Series) -> pd.Series:
         return column if column.dtype.kind in "biufM" else column.astype(object).map(cell, na_action="ignore")
 
-    table = pd.DataFrame({position: written(column) for position, (_, column) in enumerate(frame.items())})
-    header = [inert(str(name)) for name in frame.columns]
-    write = partial(table.to_csv, index=False, header=header, sep=separator, decimal=decimal, lineterminator="\r\n")
-    text = write()
-    if separator == "," and re.search(r"(?m)^[-+].*;", text):  # cut at its semicolon, -2,5+A1; is one formula
-        text = write(quoting=csv.QUOTE_ALL)
-    return text.encode("utf-8-sig")  # without the mark, Excel garbles accents
+    def write(quoting: Any) -> bytes | None:
+        file = io.BytesIO()
+        file.write(codecs.BOM_UTF8)  # without the mark, Excel garbles accents
+        for start, part in parts(frame):
+            table = pd.DataFrame({position: written(column) for position, (_, column) in enumerate(part.items())})
+            header = False if start else [inert(str(name)) for name in frame.columns]
+            text = table.to_csv(
+                index=False, header=header, sep=separator, decimal=decimal, lineterminator="\r\n", quoting=quoting
+            )
+            # Cut at its semicolon, -2,5+A1; is one formula.
+            if quoting != csv.QUOTE_ALL and separator == "," and re.search(r"(?m)^[-+].*;", text):
+                return None
+            file.write(text.encode())
+        return file.getvalue()
+
+    return write(csv.QUOTE_MINIMAL) or write(csv.QUOTE_ALL) or b""
 
 
-def to_xlsx(frame: pd.DataFrame) -> bytes:
-    """The columns, without the index, as a workbook of one sheet."""
+def parts(frame: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]:
+    """Stretches of rows, each with its start, so that the cells are never all Python objects at once."""
+    size = max(1, CELLS_AT_A_TIME // max(frame.shape[1], 1))
+    return ((start, frame.iloc[start : start + size]) for start in range(0, max(len(frame), 1), size))
+
+
+def writing_bytes(frame: pd.DataFrame) -> int:
+    """About the most memory that writing it takes, in either format."""
+    return 200 * min(frame.size, CELLS_AT_A_TIME) + 4 * frame.size + int(1.25 * frame.memory_usage().sum())
+
+
+def to_xlsx(frame: pd.DataFrame, spelled: Mapping[int, np.ndarray] | None = None) -> bytes:
+    """The columns, without the index, as a workbook of one sheet.
+
+    `spelled` marks, by a column's position, the cells whose text is a plain decimal that is to become a number.
+    XlsxWriter holds every cell in memory or else on disk. So it makes only the frame, into which the rows are streamed.
+    """
     if len(frame) > EXCEL_ROWS or frame.shape[1] > EXCEL_COLUMNS:
         raise InputError("too_large_for_excel", rows=EXCEL_ROWS, columns=EXCEL_COLUMNS)
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"in_memory": True, "remove_timezone": True}) as book:
-        sheet = book.add_worksheet()
-        day, moment = (book.add_format({"num_format": form}) for form in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
-        clock = book.add_format({"num_format": "[h]:mm:ss"})
-        sheet.freeze_panes(1, 0)
-        sheet.set_row(0, None, book.add_format({"bold": True}))
-        sheet.set_column(0, frame.shape[1] - 1, COLUMN_WIDTH)
-        for position, (name, column) in enumerate(frame.items()):
-            write_text(sheet, 0, position, str(name))
-            for row, value in zip(np.flatnonzero(column.notna()).tolist(), column.dropna(), strict=True):
-                if isinstance(value, bool | np.bool_):
-                    sheet.write_boolean(row + 1, position, bool(value))
-                elif is_exact_number(value):
-                    sheet.write_number(row + 1, position, value)
-                elif isinstance(value, datetime.date) and value.year >= EXCEL_FIRST_YEAR:
-                    has_time = isinstance(value, datetime.datetime) and value.time() != datetime.time()
-                    sheet.write_datetime(row + 1, position, value, moment if has_time else day)
-                elif isinstance(value, datetime.time | datetime.timedelta):
-                    sheet.write_datetime(row + 1, position, value, clock)
-                elif value != "":
-                    write_text(sheet, row + 1, position, str(value))
+    file, letters = io.BytesIO(), [xl_col_to_name(position) for position in range(frame.shape[1])]
+    with ZipFile(empty_workbook(frame.shape)) as empty, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=2) as book:
+        for name in empty.namelist():
+            if name != SHEET:
+                book.writestr(name, empty.read(name))
+        head, tail = re.split("<sheetData>.*</sheetData>", empty.read(SHEET).decode())
+        last_cell = xl_rowcol_to_cell(len(frame), max(frame.shape[1] - 1, 0))
+        head = re.sub('<dimension ref="[^"]*"', f'<dimension ref="A1:{last_cell}"', head)
+        with book.open(SHEET, "w") as sheet:
+            names = [f' s="{BOLD}"{text_cell(str(name))}' for name in frame.columns]
+            sheet.write(f"{head}<sheetData>{row_of(1, letters, names)}".encode())
+            for start, part in parts(frame):
+                marks = {position: mask[start : start + len(part)] for position, mask in (spelled or {}).items()}
+                columns = [cells_of(column, marks.get(position)) for position, (_, column) in enumerate(part.items())]
+                rows = enumerate(zip(*columns, strict=True), start + 2)
+                sheet.write("".join(row_of(number, letters, cells) for number, cells in rows).encode())
+            sheet.write(f"</sheetData>{tail}".encode())
     return file.getvalue()
 
 
-def is_exact_number(value: Any) -> bool:
-    """Excel keeps 15 digits, which would change a long identifier."""
-    if isinstance(value, numbers.Integral):
-        return abs(int(value)) < 10**15
-    return isinstance(value, numbers.Real | Decimal) and math.isfinite(value)
-
-
-def write_text(sheet: Any, row: int, column: int, text: str) -> None:
-    if len(text) > EXCEL_CHARACTERS:
-        raise InputError("too_long_for_excel", text=text, characters=EXCEL_CHARACTERS)
-    if text.startswith("<r>") and text.endswith("</r>"):  # whole, XlsxWriter would take this for its own markup
-        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
-    else:
-        sheet.write_string(row, column, text)
+def empty_workbook(shape: tuple[int, int]) -> io.BytesIO:
+    """With a frozen first row and the `STYLES`, which are numbered from 1 in the order of their first use."""
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        sheet.set_column(0, shape[1] - 1, COLUMN_WIDTH)
+        for position, style in enumerate(STYLES):
+            sheet.write_blank(0, position, None, book.add_format(style))
+    return file

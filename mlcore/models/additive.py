@@ -1,14 +1,16 @@
 """An additive model: a smooth curve for each column, a few products of two columns, and a ridge penalty."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from sklearn.linear_model import LogisticRegression, PoissonRegressor, Ridge
 
 from mlcore.encoding import Scaling
+from mlcore.models import linear
 from mlcore.models.code import PythonCode, RCode, Script
 from mlcore.models.linear import R_TIGHT
-from mlcore.models.record import Grid, Model, RowLimits, Search, every_notch, output_count
+from mlcore.models.record import Grid, Model, RowLimits, Search, Shape, every_notch, output_count
 from mlcore.parameters import Parameter, Settings, geometric
 from mlcore.problem import Problem
 from mlcore.solvers.additive import LINE, PAIR_LIMIT, SCREENING_PENALTY, TREND, AdditivePath
@@ -166,6 +168,13 @@ def quick_grid(search: Search) -> Grid:
     return compare_grid(search) | {"penalty": list(PENALTIES[1::2])}
 
 
+def memory(shape: Shape, settings: Settings) -> float:
+    """A linear fit on the features, after a search for pairs that copies the matrix."""
+    features = shape.columns + min(shape.columns * settings["bends"], 2 * MOST_FEATURES) + settings["pairs"]
+    search = 2 * shape.rows * shape.columns + 5 * shape.columns**2 if settings["pairs"] else 0
+    return max(8 * search, 8 * shape.rows * features + linear.memory(replace(shape, columns=features), settings))
+
+
 def python(script: Script) -> PythonCode:
     target = "pd.get_dummies(y).to_numpy(float)" if script.problem.classes else "y.to_numpy()[:, None]"
     trends = list(script.problem.schema.trends)
@@ -229,7 +238,7 @@ ADDITIVE = Model(
     quick_grid=quick_grid,
     quick_folds=None,
     compare_order=35,
-    limits=RowLimits(compare=20_000, effort=output_count, fit=100_000),
+    limits=RowLimits(compare=20_000, effort=output_count, fit=100_000, memory=memory),
     python=python,
     r=r,
 )

@@ -11,6 +11,7 @@ from mlcore.models.record import (
     Grid,
     Model,
     RowLimits,
+    Shape,
     same_effort,
     unscaled,
 )
@@ -32,6 +33,10 @@ class BaselinePath:
 
 def nothing_to_tune(*known: Any) -> Grid:
     return {}
+
+
+def memory(shape: Shape, settings: Settings) -> float:
+    return 0
 
 
 def python(script: Script) -> PythonCode:
@@ -59,7 +64,7 @@ BASELINE = Model(
     quick_grid=nothing_to_tune,
     quick_folds=None,
     compare_order=0,
-    limits=RowLimits(compare=None, effort=same_effort, fit=None),
+    limits=RowLimits(compare=None, effort=same_effort, fit=None, memory=memory),
     python=python,
     r=r,
 )

@@ -13,6 +13,7 @@ from mlcore.models.record import (
     Model,
     RowLimits,
     Search,
+    Shape,
     column_counts,
     every_notch,
     keywords,
@@ -25,8 +26,6 @@ from mlcore.problem import Problem
 from mlcore.progress import WATCHER
 from mlcore.solvers.elastic_net import to_probabilities
 from mlcore.training import Training
-
-ROUNDS_BETWEEN_REPORTS = 20
 
 
 def gains(problem: Problem) -> list[float]:
@@ -83,8 +82,7 @@ def reporter(rounds: int) -> Any:
 
     class Reporter(TrainingCallback):
         def after_iteration(self, model: Any, epoch: int, evals_log: Any) -> bool:
-            if not (epoch + 1) % ROUNDS_BETWEEN_REPORTS:
-                WATCHER.get()((epoch + 1) / rounds)
+            WATCHER.get()((epoch + 1) / rounds)
             return False
 
     return Reporter()
@@ -123,6 +121,14 @@ def compare_grid(search: Search) -> Grid:
 def quick_grid(search: Search) -> Grid:
     depths = [1, 3] if len(search.problem) < 10_000 else [2, 5]
     return {"trees": [10, 20, 40, 70, 100, 150, 200], "tree_depth": depths, "learn_rate": [0.15]}
+
+
+def memory(shape: Shape, settings: Settings) -> float:
+    """XGBoost's binned copy of the matrix, a histogram of every column at each node, and the trees."""
+    nodes = min(2 ** settings["tree_depth"], shape.rows / 4)
+    histograms = 16 * min(256, shape.rows) * shape.columns * nodes
+    trees = 150 * settings["trees"] * shape.outputs * nodes
+    return 8 * shape.rows * shape.columns + 40 * shape.rows * shape.outputs + histograms + trees
 
 
 def python(script: Script) -> PythonCode:
@@ -164,7 +170,7 @@ BOOSTING = Model(
     quick_grid=quick_grid,
     quick_folds=None,
     compare_order=40,
-    limits=RowLimits(compare=100_000, effort=output_count, fit=None),
+    limits=RowLimits(compare=100_000, effort=output_count, fit=None, memory=memory),
     python=python,
     r=r,
 )

@@ -17,6 +17,7 @@ from mlcore.models.record import (
     Model,
     RowLimits,
     Search,
+    Shape,
     column_counts,
     every_notch,
     keywords,
@@ -28,7 +29,7 @@ from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.training import Training
 
-TREES_BETWEEN_REPORTS = 50
+CELLS_BETWEEN_REPORTS = 1_000_000  # rows × columns tried × trees, which is about half a second
 ROWS_PER_NODE = 12_000  # larger nodes on a huge table keep the forest within memory
 
 
@@ -84,12 +85,14 @@ class ForestPath:
             times_drawn = np.bincount(bootstrap_sample(seed, self.rows), minlength=self.rows)
             return kind(**arguments, random_state=seed).fit(x, y, times_drawn, check_input=False)
 
+        batch_size = data.threads * min(CELLS_BETWEEN_REPORTS // (self.rows * forest.max_features) + 1, 25)
+
         def grow_batch(start: int) -> list[Any]:
-            batch = seeds[start : start + TREES_BETWEEN_REPORTS]
+            batch = seeds[start : start + batch_size]
             return Parallel(n_jobs=data.threads, prefer="threads")(delayed(grow)(seed) for seed in batch)
 
         seeds = np.random.RandomState(data.seed).randint(np.iinfo(np.int32).max, size=max(sizes)).tolist()
-        batches = each(grow_batch, range(0, len(seeds), TREES_BETWEEN_REPORTS))
+        batches = each(grow_batch, range(0, len(seeds), batch_size))
         self.trees = [tree for batch in batches for tree in batch]
 
     def samples(self) -> list[np.ndarray]:
@@ -123,6 +126,12 @@ def compare_grid(search: Search) -> Grid:
     return {"trees": [100], "mtry": [drawn], "min_n": [node]}
 
 
+def memory(shape: Shape, settings: Settings) -> float:
+    """A tree draws 63% of the rows, and its leaves hold about a third of the most that they may."""
+    nodes = 2 * 0.632 * shape.rows / ((settings["min_n"] + 2) / 3)
+    return settings["trees"] * nodes * (64 + 8 * (shape.classes or 1))
+
+
 def python(script: Script) -> PythonCode:
     formulas = {"min_samples_split": "min_n + 1"} if "min_n" in script.grid else {}
     return PythonCode(formulas=lambda settings, built: formulas, rescales=True)
@@ -151,7 +160,7 @@ FOREST = Model(
     quick_grid=compare_grid,
     quick_folds=1,
     compare_order=50,
-    limits=RowLimits(compare=15_000, effort=same_effort, fit=25_000),
+    limits=RowLimits(compare=15_000, effort=same_effort, fit=25_000, memory=memory),
     python=python,
     r=r,
 )

@@ -14,6 +14,7 @@ from mlcore.models.record import (
     Model,
     RowLimits,
     Search,
+    Shape,
     keywords,
     same_effort,
     scaled_on_request,
@@ -21,6 +22,7 @@ from mlcore.models.record import (
 from mlcore.notes import InputError
 from mlcore.parameters import Parameter, Settings
 from mlcore.problem import Problem
+from mlcore.progress import checkpoint
 from mlcore.source import remark
 from mlcore.threads import one_blas_thread, openmp_threads
 from mlcore.training import Training
@@ -28,7 +30,7 @@ from mlcore.training import Training
 NEIGHBORS = (1, 2, 3, 4, 5, 7, 10, 13, 16, 20, 25, 30, 40, 50, 65, 80, 100, 130, 160, 200)
 TIED = 1e-8  # distances that differ by less than this share are equal
 SPARE = 4  # points sought beyond the k-th, which settle most ties in one search
-MOST_PAIRS = 2_500_000  # of a row and a neighbour, at a time
+MOST_PAIRS = 400_000  # of a row and a neighbour, times the classes, at a time
 
 
 def neighbor_counts(problem: Problem) -> range:
@@ -73,10 +75,11 @@ class NeighborsPath:
     def votes(self, x: np.ndarray, width: int = 0) -> tuple[np.ndarray, np.ndarray]:
         """The sum of the voters' targets (counts, rows, outputs) and their number, from the `width` nearest points."""
         width = min(width or self.counts.max() + SPARE, len(self.sizes))
-        if len(x) > 1 and len(x) * width > MOST_PAIRS:
+        if len(x) > 1 and len(x) * width * (self.classes or 1) > MOST_PAIRS:
             halves = [self.votes(half, width) for half in np.array_split(x, 2)]
             sums, voters = (np.concatenate(parts, axis=1) for parts in zip(*halves, strict=True))
             return sums, voters
+        checkpoint()
         with one_blas_thread, openmp_threads(self.threads):
             distances, points = (each.T for each in self.search.kneighbors(x, width))  # nearest first
         ends = ends_of_ties(distances, x)
@@ -134,6 +137,11 @@ def most_voters(script: Script) -> int:
     return most if has_ties else 0
 
 
+def memory(shape: Shape, settings: Settings) -> float:
+    """Copies of the matrix while equal rows are found, and several numbers for each pair of a row and a neighbour."""
+    return 8 * (3 * shape.rows * shape.columns + 10 * MOST_PAIRS)
+
+
 def python(script: Script) -> PythonCode:
     most = most_voters(script)
     if not most:
@@ -177,7 +185,7 @@ KNN = Model(
     quick_grid=compare_grid,
     quick_folds=None,
     compare_order=30,
-    limits=RowLimits(compare=25_000, effort=same_effort, fit=25_000),
+    limits=RowLimits(compare=25_000, effort=same_effort, fit=25_000, memory=memory),
     python=python,
     r=r,
 )

@@ -14,6 +14,7 @@ from mlcore.models.record import (
     Model,
     RowLimits,
     Search,
+    Shape,
     every_notch,
     output_count,
     scaled_on_request,
@@ -22,6 +23,7 @@ from mlcore.notes import Note
 from mlcore.parameters import Parameter, Settings, evenly, geometric
 from mlcore.problem import Problem
 from mlcore.solvers.elastic_net import LinearPath
+from mlcore.solvers.losses import MOST_COEFFICIENTS
 from mlcore.source import r_listing, r_literal, remark, unused
 from mlcore.training import Training
 
@@ -87,6 +89,15 @@ def quick_grid(search: Search) -> Grid:
 
 def effort(problem: Problem) -> int:
     return 4 * output_count(problem) if problem.classes else 1
+
+
+def memory(shape: Shape, settings: Settings) -> float:
+    """Copies of the Hessian, numbers for each row and output and, for a wide table, a basis of its rows."""
+    coefficients = shape.outputs * min(shape.columns, shape.rows)
+    if shape.outputs > 1:  # more are refused
+        coefficients = min(coefficients, MOST_COEFFICIENTS)
+    basis = 4 * shape.rows * shape.columns if shape.columns > shape.rows else 0
+    return 8 * (7 * coefficients**2 + 6 * shape.rows * shape.outputs + basis)
 
 
 def python(script: Script) -> PythonCode:
@@ -172,7 +183,7 @@ LINEAR = Model(
     quick_grid=quick_grid,
     quick_folds=None,
     compare_order=10,
-    limits=RowLimits(compare=500_000, effort=effort, fit=None),
+    limits=RowLimits(compare=500_000, effort=effort, fit=None, memory=memory),
     python=python,
     r=r,
 )

@@ -36,6 +36,20 @@ class Search:
     is_small: bool  # fits are cheap enough for a wider search
 
 
+@dataclass(frozen=True)
+class Shape:
+    """The size of a fit, which is all that its memory is worked out from."""
+
+    rows: int
+    columns: int  # encoded
+    classes: int  # 0 in regression
+    values: int  # of the axis
+
+    @property
+    def outputs(self) -> int:
+        return self.classes if self.classes > 2 else 1
+
+
 @dataclass(frozen=True, kw_only=True)
 class RowLimits:
     """The most rows that a model takes on at each job before a sample stands in. None is no limit."""
@@ -43,6 +57,7 @@ class RowLimits:
     compare: int | None  # a fold's training rows, at an effort of 1 and on a table of the usual width
     effort: Callable[[Problem], int]  # how many times dearer a row is for this target
     fit: int | None  # the training rows of the model that explains cases and scores files
+    memory: Callable[[Shape, Settings], float]  # the engine's bytes at their peak, beyond its matrix; rather too many
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,6 +14,7 @@ from mlcore.models.record import (
     Model,
     RowLimits,
     Search,
+    Shape,
     column_counts,
     every_notch,
     keywords,
@@ -110,6 +111,13 @@ def compare_grid(search: Search) -> Grid:
     return {"cost_complexity": geometric(1e-5, 0.6)[::2], "min_n": [2], "min_leaf": leaves}
 
 
+def memory(shape: Shape, settings: Settings) -> float:
+    """The tree before and after pruning, and where each node stops at each value of the axis."""
+    leaf = settings["min_leaf"] or max(1, settings["min_n"] / 3)
+    nodes = 2 * min(shape.rows / leaf, 2 ** settings["tree_depth"])
+    return nodes * (3 * (64 + 8 * shape.classes) + 25 * shape.values) + 50 * shape.rows
+
+
 def python(script: Script) -> PythonCode:
     def formulas(settings: Settings, built: Any) -> dict[str, str]:
         found = {}
@@ -158,7 +166,7 @@ TREE = Model(
     quick_grid=compare_grid,
     quick_folds=None,
     compare_order=20,
-    limits=RowLimits(compare=100_000, effort=same_effort, fit=None),
+    limits=RowLimits(compare=100_000, effort=same_effort, fit=None, memory=memory),
     python=python,
     r=r,
 )

@@ -26,14 +26,14 @@ def scored_csv(table: Table, scored: Scored, language: str) -> bytes:
 def scored_xlsx(table: Table, scored: Scored, language: str) -> bytes:
     """As a workbook. A text file's numbers become numbers, unless that would respell a code such as 1.10 or 1E5."""
     assert table.cells is not None
-    cells = table.cells.copy(deep=False)
+    spelled = {}
     predictors = match_names(scored.problem.predictors, table.frame.columns).values()
     for position, written, numbers in _typed_numbers(table):
         is_exact = numbers.notna() & ~written.str.contains(r"[.,]\d*0$|^-0$|.{17}")
         name = table.frame.columns[position]
         if (name in predictors and _is_amount(name, written, numbers)) or (is_exact | (written == "")).all():
-            cells.isetitem(position, written.astype(object).mask(numbers.notna(), numbers))
-    return to_xlsx(scored.table(language, cells))
+            spelled[position] = numbers.notna().to_numpy()
+    return to_xlsx(scored.table(language, table.cells), spelled)
 
 
 def _is_amount(name: str, written: pd.Series, numbers: pd.Series) -> bool:

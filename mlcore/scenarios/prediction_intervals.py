@@ -86,7 +86,7 @@ class HeldOut:
 
 def held_out(problem: Problem, model: str, settings: Settings) -> HeldOut:
     def predict(split: Split) -> tuple[np.ndarray, np.ndarray]:
-        fitted = fit(problem, model, rows=affordable(problem, model, split.train), **settings)
+        fitted = fit(problem, model, rows=affordable(problem, model, split.train, settings), **settings)
         test = sample_rows(split.test, MOST_TESTED)
         return problem.y[test], fitted.sweep.predict_rows(test)[0]
 

@@ -3,11 +3,14 @@
 import numpy as np
 from scipy.linalg.lapack import dposv
 
+from mlcore.progress import checkpoint
+
 Array = np.ndarray
 DAMPING = 1e-12  # added to the diagonal, as a share of it, so that collinear columns can be solved for
 SLACK = 1 + 1e-9  # a coefficient enters when its pull beats the penalty by more than rounding could
 MOST_ROUNDS = 200
 TINY = 1e-200
+SLOW_SIZE = 100  # of a system, above which the work can be stopped before each one
 
 
 def minimise(hessian: Array, linear: Array, l1: Array | float, l2: Array | float, start: Array) -> Array:
@@ -42,6 +45,8 @@ def minimise(hessian: Array, linear: Array, l1: Array | float, l2: Array | float
 
 def solve(system: Array, right: Array) -> Array:
     """By Cholesky's method, straight from LAPACK: on small systems a wrapper's checks cost more than the work."""
+    if len(system) > SLOW_SIZE:
+        checkpoint()
     _, answer, failed = dposv(system.T, right, True)
     return np.linalg.solve(system, right) if failed else answer
 

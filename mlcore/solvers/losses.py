@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlcore.notes import InputError
+from mlcore.progress import checkpoint
 from mlcore.solvers.active_set import minimise
 
 Array = np.ndarray
@@ -22,7 +23,10 @@ COLLINEAR = 1e-11  # a singular value this small, next to the largest, counts as
 def blocks(rows: int, width: int) -> Iterator[slice]:
     """Stretches of rows, so that no step needs a second copy of a large table."""
     size = max(CELLS_AT_A_TIME // width, 2 * width)
-    return (slice(start, start + size) for start in range(0, rows, size))
+    for start in range(0, rows, size):
+        if start:
+            checkpoint()
+        yield slice(start, start + size)
 
 
 def least_squares(x: Array, y: Array) -> Array:

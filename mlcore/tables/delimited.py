@@ -41,7 +41,11 @@ def read_delimited(data: bytes, given: str | None) -> Grid:
     if not given and encoding in ONE_BYTE_ENCODINGS:
         is_doubtful = GARBLED.search(text, 0, limits.MEGABYTE)
         notes.append(Note("tables.check.encoding" if is_doubtful else "tables.encoding", encoding=encoding))
-    grid = _split(text.encode())
+    in_utf8 = text.encode()
+    del text  # on a large file, each copy counts
+    if in_utf8 == data:
+        in_utf8 = data
+    grid = _split(in_utf8)
     return replace(grid, notes=(*notes, *grid.notes), encoding=encoding)
 
 

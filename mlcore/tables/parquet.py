@@ -11,6 +11,7 @@ from mlcore.tables import limits
 from mlcore.tables.grid import LARGEST_EXACT, Cells, trimmed
 
 PARQUET = b"PAR1"
+SPELLED_BYTES = 26  # a moment or a decimal is read through its text
 
 
 def read_parquet(data: bytes) -> tuple[list[str], list[Cells], list[Note]]:
@@ -37,6 +38,26 @@ def read_parquet(data: bytes) -> tuple[list[str], list[Cells], list[Note]]:
     if durations:
         notes.append(Note("tables.durations", columns=durations))
     return ["" if name.startswith("__index_level_") else name for name in table.column_names], columns, notes
+
+
+def measure_parquet(data: bytes) -> tuple[int, int, int]:
+    """The rows, the columns and the bytes of text, found without ever holding the table."""
+    import pyarrow.parquet
+
+    try:
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
+        metadata, schema = file.metadata, file.schema_arrow
+        limits.check_shape(metadata.num_rows, len(schema))
+        limits.check_unpacked(sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups)))
+        flat = [field for field in schema if _is_flat(field.type)]
+        names = [field.name for field in flat if not pa.types.is_primitive(field.type)]
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=names)
+        batches = (batch for name in names for batch in file.iter_batches(columns=[name], use_threads=False))
+        text = sum(_text_size(column) for batch in batches for column in batch.columns)
+    except (pa.ArrowException, OSError):
+        raise InputError("tables.damaged") from None
+    spelled = sum(pa.types.is_temporal(field.type) or pa.types.is_decimal(field.type) for field in flat)
+    return metadata.num_rows, len(flat), text + SPELLED_BYTES * spelled * metadata.num_rows
 
 
 def _is_flat(kind: pa.DataType) -> bool:

@@ -1,15 +1,17 @@
 """A comparison as it runs: started, shown model by model, stopped and resumed. What has finished is kept."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
 
-from mlcore import Note
+from mlcore import InputError, Note
 from mlcore.comparison.assessment import assess
+from mlcore.comparison.grids import grid_for
 from mlcore.comparison.ranking import QUICKEST_FIRST, Entry, enter, notes_of, rank
 from mlcore.comparison.validation import ValidationPlan
+from mlcore.models import MODELS
 from mlui import state
 from mlui.compare.charts import draw_ranking
 from mlui.compare.chosen_model import kept_with
@@ -73,11 +75,29 @@ def run(plan: ValidationPlan, comparison: ComparisonRun) -> None:
                     steps=len(comparison.models),
                 )
             )
-            comparison.entries[model] = heavy(enter, plan, model)
+            comparison.entries[model] = entry_of(plan, model)
     winner = rank(plan, comparison.entries.values()).iloc[0]
     show(t("step.test", model=t(f"model.{winner['model']}")))
-    heavy(assess, plan, winner["model"], winner["settings"])
+    heavy(assess, plan.within_memory(winner["model"], winner["settings"]), winner["model"], winner["settings"])
     comparison.stage = "ended"
+
+
+def entry_of(plan: ValidationPlan, model: str) -> Entry:
+    """A model that this server could never hold is left out, and the others go on."""
+    try:
+        return heavy(enter, plan.within_memory(model, grid_for(plan, model)), model)
+    except InputError as error:
+        if error.note.id != "no_room.job" or not MODELS[model].uses_predictors:
+            raise
+        return Entry(model, {}, None, (Note("model_left_out", model=model), error.note))
+
+
+def within_memory(plan: ValidationPlan, model: str, grid: dict[str, Any]) -> ValidationPlan:
+    """The plan for these fits. If they must learn from a sample, the page says so."""
+    smaller = plan.within_memory(model, grid)
+    if smaller.row_limit:
+        st.caption(t("sampled", model=t(f"model.{model}"), rows=smaller.row_limit))
+    return smaller
 
 
 def offer(plan: ValidationPlan, comparison: ComparisonRun) -> None:

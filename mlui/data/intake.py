@@ -1,7 +1,6 @@
 """Changes to the visitor's table. Each makes a whole new `Upload` or raises, so a failure changes nothing."""
 
 import io
-import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -12,23 +11,25 @@ from mlcore.checks.profiles import profiles
 from mlcore.proposals import propose_target
 from mlcore.scenarios.saved import with_options
 from mlcore.tables import read_table
-from mlcore.tables.limits import MEGABYTE
-from mlui.server import memory, queue
+from mlcore.tables.needs import reading_bytes
+from mlui.server import queue
 from mlui.server.upload import Reading, Upload, resembles
 
-LARGE_FILES = threading.Semaphore()  # one at a time, or two could each count on the same free memory
+DEFINING_BYTES = 16  # for each cell, while its table is checked
 
 
 def read(content: bytes, options: dict[str, Any], chosen: dict[str, Any] | None = None) -> Reading:
-    with queue.turn(LARGE_FILES if len(content) > MEGABYTE else None):
-        memory.check_room(content)
+    need, rows = reading_bytes(content)
+    with queue.job(need, rows=rows):
         table = read_table(io.BytesIO(content), **options)
         return Reading(content, options, table, profiles(table.frame), chosen or {})
 
 
 def asking(name: str, reading: Reading, question: dict[str, Any]) -> Upload:
-    question = question if "target" in question else {"target": propose_target(reading.table)}
-    return Upload(name, mlcore.define(reading.table, **question), reading=reading, question=question)
+    frame = reading.table.frame
+    with queue.job(DEFINING_BYTES * frame.size, rows=len(frame)):
+        question = question if "target" in question else {"target": propose_target(reading.table)}
+        return Upload(name, mlcore.define(reading.table, **question), reading=reading, question=question)
 
 
 def afresh(name: str, reading: Reading) -> Upload:

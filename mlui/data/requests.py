@@ -44,7 +44,7 @@ def carry_out() -> dict[str, Note]:
                 withdraw()
                 settle(before, asked.change(before))
         except (InputError, MemoryError) as error:
-            failures[asked.place] = error.note if isinstance(error, InputError) else Note("no_room")
+            failures[asked.place] = error.note if isinstance(error, InputError) else Note("out_of_memory")
         except Exception:
             waiting.clear()  # a fault of ours must not come back on every run
             raise

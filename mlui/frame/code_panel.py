@@ -8,9 +8,11 @@ from typing import Any
 import streamlit as st
 
 from mlcore import export
+from mlcore.export.spreadsheet import writing_bytes
 from mlcore.setup import Setup
 from mlui import state
 from mlui.frame.scripts import SUFFIXES, Script, classroom, classroom_data, read
+from mlui.server import queue
 from mlui.text import literal, plain, t
 
 
@@ -67,12 +69,13 @@ def offer(stem: str, python: str, r: str, data: dict[str, Any]) -> None:
 
 def scripts(setup: Setup) -> None:
     run = state.run()
+    need = 2 * writing_bytes(setup.problem.frame)  # as text, and then as bytes
     downloads: dict[str, tuple[str, Any]] = {
-        "code.all": (f"{run.page}.zip", partial(export.bundle, setup, run.language)),
+        "code.all": (f"{run.page}.zip", queue.download(partial(export.bundle, setup, run.language), need)),
         "code.python": (f"{run.page}.py", python := export.python_script(setup, run.language)),
         "code.notebook": (f"{run.page}.ipynb", partial(export.notebook, setup, run.language)),
         "code.r": (f"{run.page}.R", r := export.r_script(setup, run.language)),
-        "code.data": (export.DATA_NAME, partial(export.data_file, setup)),
+        "code.data": (export.DATA_NAME, queue.download(partial(export.data_file, setup), need)),
     }
     st.caption(t("code.scripts", file=export.DATA_NAME))
     with st.container(horizontal=True, gap="xsmall"):

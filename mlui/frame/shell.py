@@ -8,11 +8,12 @@ import streamlit as st
 from threadpoolctl import threadpool_limits
 
 from mlcore import InputError, memo
+from mlcore.tables.limits import ALLOWANCE
 from mlcore.wording import LANGUAGES
 from mlui import PACKAGE, state
 from mlui.frame import course, link, page, visit
 from mlui.frame.data_choice import UPLOAD
-from mlui.server import departures, memory
+from mlui.server import budget, departures, incoming, memory
 from mlui.server.cache import keeper
 from mlui.text import of_page, say, t
 
@@ -24,6 +25,7 @@ BLAS_KEEPER = ThreadPoolExecutor(1)
 def run() -> None:
     tune_process()
     memo.KEEPER.set(keeper)
+    ALLOWANCE.set(budget.capacity())
     state.begin(choose_language())
     st.set_page_config(layout="wide", page_icon=PACKAGE / "frame" / "icon.svg", initial_sidebar_state="auto")
     sections = {
@@ -60,5 +62,5 @@ def tune_process() -> None:
     gc.freeze()
     gc.collect()  # or the next full collection would wait for a quarter as many new objects
     memory.keep_small()
-    memory.keep_uploads_off_disk()
+    incoming.guard()
     departures.start_sweeping()

@@ -1,4 +1,4 @@
-"""Results kept between runs, bounded in bytes.
+"""Results kept between runs, within the budget.
 
 Visitors share one store. Once a visitor has an upload, all that they compute goes to a store of their own,
 which ends with the upload; so nothing that derives from an upload can reach anyone else.
@@ -6,65 +6,34 @@ which ends with the upload; so nothing that derives from an upload can reach any
 
 import dataclasses
 import hashlib
-import io
 import pickle
-import threading
 import types
-import weakref
 from collections.abc import Callable, Hashable
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 import pandas as pd
-from cachetools import LRUCache
 
 from mlcore.problem import Problem, frame_digest
-from mlui.server import memory, queue, upload
+from mlui.server import budget, queue, upload
+from mlui.server.needs import need_of
+from mlui.server.stores import Store
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-SHARED_BYTES = 64 * 2**20
-PRIVATE_BYTES = 256 * 2**20  # for all visitors' own stores together
 ENTRY_BYTES = 4096  # a floor for keys and object headers, which a pickle's length leaves out
-
-
-class Store:
-    def __init__(self, most_bytes: int) -> None:
-        self.entries: LRUCache = LRUCache(most_bytes, getsizeof=lambda entry: entry[1])
-        self.lock = threading.Lock()
-        self.in_progress: weakref.WeakValueDictionary[Hashable, threading.Semaphore] = weakref.WeakValueDictionary()
-
-    @property
-    def size(self) -> int:
-        return int(self.entries.currsize)
-
-    def get(self, key: Hashable) -> tuple[Any, int] | None:
-        with self.lock:
-            return self.entries.get(key)
-
-    def put(self, key: Hashable, value: Any, size: int) -> None:
-        with self.lock:  # a result too large for the store may take half of it, rather than be made again and again
-            self.entries[key] = (value, min(size, self.entries.maxsize // 2))
-
-    def turn(self, key: Hashable) -> threading.Semaphore:
-        """Held by whoever is computing `key`, so that a class that opens one link computes it once."""
-        with self.lock:
-            return self.in_progress.setdefault(key, threading.Semaphore())
-
-
-SHARED = Store(SHARED_BYTES)
-PRIVATE: weakref.WeakSet[Store] = weakref.WeakSet()
-PRIVATE_LOCK = threading.Lock()
+FRAME_BYTES = 2**17  # pickle writes small objects in frames of less than this, and a large one by itself
+SHARED = Store()
 
 
 def cached(function: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
     """`function(*args, **kwargs)`, computed once. The result is shared: read it, never change it."""
-    return look_up(None, function, args, kwargs)
+    return look_up(False, function, args, kwargs)
 
 
 def heavy(function: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-    """The same, for work of a tenth of a second or more, which waits for its turn. One does not call another."""
-    return look_up(queue.lane(), function, args, kwargs)
+    """The same, for work of a tenth of a second or more, which waits for its turn."""
+    return look_up(True, function, args, kwargs)
 
 
 def keeper(is_slow: bool, function: Callable[..., Any], *args: Any) -> Any:
@@ -72,41 +41,25 @@ def keeper(is_slow: bool, function: Callable[..., Any], *args: Any) -> Any:
     return (heavy if is_slow else cached)(function, *args)
 
 
-def look_up(lane: threading.Semaphore | None, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
+def look_up(is_slow: bool, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
     key = freeze((function, args, kwargs))
     store = own_store() if upload.current() else SHARED
     if entry := SHARED.get(key) or store.get(key):
-        return entry[0]
+        return entry.value
     with queue.turn(store.turn(key)):
         if entry := store.get(key):
-            return entry[0]
-        with queue.turn(lane), queue.reporting():
+            return entry.value
+        with queue.job(need_of(function, args, kwargs, is_slow), is_slow):
             value = function(*args, **kwargs)
-        store.put(key, value, size_of(value, given=[*args, *kwargs.values()]))
-    if store is not SHARED:
-        share_private_room()
-    if lane:
-        memory.give_back()
+            store.put(key, value, size_of(value, given=[*args, *kwargs.values()]))
+    budget.trim_caches()
     return value
 
 
 def own_store() -> Store:
     """Kept with the upload itself, so that replacing or removing the upload frees all that came from it."""
     derived = upload.derived()
-    if "cache" not in derived:
-        with PRIVATE_LOCK:
-            PRIVATE.add(derived.setdefault("cache", Store(PRIVATE_BYTES)))
-    return derived["cache"]
-
-
-def share_private_room() -> None:
-    """While the visitors' own stores are too large together, the largest gives up its stalest result."""
-    with PRIVATE_LOCK:
-        stores = list(PRIVATE)
-        while sum(store.entries.currsize for store in stores) > PRIVATE_BYTES:
-            largest = max(stores, key=lambda store: store.entries.currsize)
-            with largest.lock:
-                largest.entries.popitem()
+    return derived.get("cache") or derived.setdefault("cache", Store())
 
 
 def freeze(value: Any) -> Hashable:
@@ -146,6 +99,10 @@ def size_of(value: Any, given: list[Any]) -> int:
             is_free = id(item) in borrowed or (isinstance(item, types.FunctionType) and "<" in item.__qualname__)
             return (int, ()) if is_free and item is not int else NotImplemented
 
-    stream = io.BytesIO()
+    def count(piece: Any) -> None:
+        size = memoryview(piece).nbytes
+        sizes.append(size if size > FRAME_BYTES else 3 * size)  # small objects take several times their pickled length
+
+    stream = types.SimpleNamespace(write=count)  # it keeps nothing, or weighing a result would take as much again
     Scale(stream, 5, buffer_callback=lambda buffer: sizes.append(memoryview(buffer).nbytes)).dump(value)
-    return sum(sizes) + 3 * stream.tell()  # small Python objects take several times their pickled length
+    return sum(sizes)

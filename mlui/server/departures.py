@@ -10,7 +10,7 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from mlui.server import memory, work
+from mlui.server import budget, memory, work
 
 COLLECTING_SECONDS = 300  # what is left of a removed table by then is held by a live session, and goes with it
 
@@ -28,7 +28,8 @@ def sweep_for_ever() -> None:
         if not work.DISCARDED or time.monotonic() - last_clean > COLLECTING_SECONDS:
             work.DISCARDED.clear()
             last_clean = time.monotonic()
-        memory.make_room(memory.RESERVE)
+        if memory.free_bytes() < budget.RESERVE:
+            budget.make_room(budget.RESERVE)
 
 
 def erase_expired() -> bool:

@@ -1,61 +1,64 @@
-"""The server's memory: whether a file fits, and giving back what a visitor no longer needs."""
+"""The server's memory: its limit, how much of it is free, and giving back what is no longer needed."""
 
 import ctypes
 import gc
+import os
 import platform
-from pathlib import Path
+from functools import cache
+from pathlib import Path, PurePosixPath
 
 import psutil
 import pyarrow as pa
-import streamlit as st
-from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from mlcore import InputError
-from mlcore.tables.limits import MAX_CELLS, MEGABYTE
-from mlcore.tables.parquet import PARQUET
-from mlcore.tables.workbooks import ZIP
-from mlui.server import work
+from mlcore.tables.limits import MEGABYTE
 
-CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
+LIMIT_VARIABLE = "ML_EXPLORER_MEMORY_MB"
+USABLE_SHARE = 600 / 690  # the rest is for the errors of estimates, and for whatever else runs in the container
 GLIBC = ctypes.CDLL("libc.so.6") if platform.libc_ver()[0] == "glibc" else None
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from malloc.h
-RESERVE = 100 * MEGABYTE  # for everyone's lessons
-# Bytes needed at the peak of reading: for each byte of text, of a compressed file, and for each cell.
-PER_TEXT_BYTE, PER_PACKED_BYTE, PER_CELL = 16, 50, 80
+PROCESS = psutil.Process()
+
+
+@cache
+def limit() -> int:
+    """The bytes past which this process would be ended: as set, or else its container's or the machine's."""
+    if megabytes := os.environ.get(LIMIT_VARIABLE):
+        return int(megabytes) * MEGABYTE
+    return min([psutil.virtual_memory().total, *cgroup_limits(Path("/"))])
+
+
+def cgroup_limits(root: Path) -> list[int]:
+    """The limits of this process's control group and of those above it, in either version of Linux's layout."""
+    membership, limits = root / "proc/self/cgroup", []
+    for line in membership.read_text().splitlines() if membership.exists() else ():
+        _, controllers, path = line.split(":", 2)
+        if controllers and "memory" not in controllers.split(","):
+            continue
+        group = PurePosixPath(path.lstrip("/"))
+        name = "memory.limit_in_bytes" if controllers else "memory.max"
+        files = [root / "sys/fs/cgroup" / controllers / folder / name for folder in (group, *group.parents)]
+        limits += [file.read_text().strip() for file in files if file.exists()]
+    return [int(text) for text in limits if text.isdigit()]
+
+
+def ceiling() -> int:
+    """The bytes that the server plans to stay under."""
+    return int(USABLE_SHARE * limit())
+
+
+def used_bytes() -> int:
+    """Measured and not added up, so it counts caches, visitors' work, sessions and files on their way alike."""
+    return PROCESS.memory_info().rss
 
 
 def free_bytes() -> int:
-    """What this process may still take. In a container, the machine's own figure is too high."""
-    limits = [path.read_text().strip() for path in CONTAINER_LIMITS if path.exists()]
-    used = psutil.Process().memory_info().rss
-    return min([psutil.virtual_memory().available, *(int(limit) - used for limit in limits if limit.isdigit())])
+    return min(ceiling() - used_bytes(), psutil.virtual_memory().available)
 
 
-def check_room(content: bytes) -> None:
-    per_byte = PER_PACKED_BYTE if content.startswith((ZIP, PARQUET)) else PER_TEXT_BYTE
-    needed = min(per_byte * len(content), PER_CELL * MAX_CELLS) + RESERVE
-    if needed > free_bytes():
-        collect()
-        if not make_room(needed):
-            raise InputError("no_room")
-
-
-def make_room(needed: int) -> bool:
-    """Whether so many bytes are free, once absent visitors' work has gone, the oldest first, as far as that helps."""
-    # For as long as a visitor's session may live, they may be only reloading, and erasing would free nothing.
-    away = [record for record in work.absent(st.get_option("server.disconnectedSessionTTL")) if record.size]
-    if needed > free_bytes() + sum(record.size for record in away):
-        return False
-    while away and needed > free_bytes():
-        work.erase(away.pop(0))
-        collect()
-    return needed <= free_bytes()
-
-
-def keep_uploads_off_disk() -> None:
-    """Starlette would write an upload of over 1 MB to a temporary file. A size of 0 means never."""
-    MultiPartParser.spool_max_size = 0
+def is_nearly_out() -> bool:
+    """Half of the way from the ceiling to the limit has gone, so some estimate was far too low."""
+    return used_bytes() > (ceiling() + limit()) / 2
 
 
 def keep_small() -> None:

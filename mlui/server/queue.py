@@ -1,59 +1,88 @@
-"""Slow work: it waits its turn in sight of the visitor, shows its progress, and stops when superseded."""
+"""A visitor's job: it waits its turn in their sight, shows its progress, and stops when superseded."""
 
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 
-from mlcore import progress
+from mlcore import InputError, progress
 from mlui import state
+from mlui.server import budget, memory, work
 from mlui.text import t
 
-# Lessons and analyses queue apart, so that an analyst's minute never holds up a class.
-LESSON_LANE = threading.Semaphore(2)
-ANALYSIS_LANE = threading.Semaphore(1)
 QUIET_SECONDS = 0.3
-
-
-def lane() -> threading.Semaphore:
-    run = state.run()
-    return ANALYSIS_LANE if run.is_analysis and run.private else LESSON_LANE
 
 
 @contextmanager
 def status(key: str) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with the share done. A bar appears once the wait is long enough to notice."""
     started = last_shown = time.monotonic()
+    done = 0.0
 
     def report(share: float) -> None:
-        nonlocal last_shown
+        nonlocal last_shown, done
         state.stop_if_superseded()
+        done = max(done, min(share, 1.0))
         if time.monotonic() - last_shown > QUIET_SECONDS:
             last_shown = time.monotonic()
-            state.run().slots["status"].progress(min(share, 1.0), t(key))
+            state.run().slots["status"].progress(done, t(key))
 
-    yield report
-    if last_shown > started:
-        state.run().slots["status"].empty()
+    try:
+        yield report
+    finally:
+        if last_shown > started:
+            state.run().slots["status"].empty()
 
 
 @contextmanager
-def turn(queue: threading.Semaphore | None) -> Iterator[None]:
-    if queue is None:
-        yield
-        return
-    acquired = False
+def turn(lock: threading.Semaphore) -> Iterator[None]:
+    acquired = lock.acquire(blocking=False)
     try:
-        with status("status.waiting") as report:
-            while not (acquired := queue.acquire(timeout=0.1)):
-                report(0)
+        if not acquired:
+            with budget.paused(), status("status.waiting") as report:
+                while not (acquired := lock.acquire(timeout=0.1)):
+                    report(0)
         yield
     finally:
         if acquired:
-            queue.release()
+            lock.release()
 
 
 @contextmanager
-def reporting() -> Iterator[None]:
-    with status("status.working") as report, progress.watching(report):
-        yield
+def job(need: int, is_slow: bool = False, rows: int = 0) -> Iterator[None]:
+    """Do the work inside within the budget, as in `with job(need=50 * MEGABYTE): ...`.
+
+    Args:
+        need: The most bytes that it takes at once.
+        is_slow: It takes a tenth of a second or more, and so queues for the cores too.
+        rows: Those of a file, so that a refusal can say how many would fit.
+    """
+    is_analysis = state.run().is_analysis
+    with ExitStack() as stack:
+        if is_slow or need > budget.TRIFLE:
+            stated = budget.Job(need, budget.ANALYSES if is_analysis else budget.LESSONS, is_slow, rows, work.current())
+            with status("status.waiting") as waiting:
+                stack.enter_context(budget.running(stated, partial(waiting, 0)))
+        working = stack.enter_context(status("status.working"))
+
+        def report(share: float) -> None:
+            working(share)
+            if is_analysis and memory.is_nearly_out():
+                raise MemoryError  # an InputError here could be taken for a fault of the table, and be cached
+
+        try:
+            with progress.watching(report):
+                yield
+        except MemoryError:
+            raise InputError("out_of_memory") from None
+
+
+def download(make: Callable[[], bytes | str], need: int) -> Callable[[], bytes | str]:
+    """For `st.download_button`, which makes its file on the click, outside any run, and shows that it is waiting."""
+
+    def make_within_budget() -> bytes | str:
+        with budget.running(budget.outside_a_run(need)):
+            return make()
+
+    return make_within_budget

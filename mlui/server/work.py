@@ -84,10 +84,14 @@ def is_open_elsewhere() -> bool:
     return bool(current().connected() - {session_id()})
 
 
+def records() -> list[Work]:
+    with LOCK:
+        return list(RECORDS.values())
+
+
 def absent(seconds: float) -> list[Work]:
     """The records of those who have been away for longer than this, the longest away first."""
-    with LOCK:
-        away = [work for work in RECORDS.values() if work.absence() > seconds]
+    away = [work for work in records() if work.absence() > seconds]
     return sorted(away, key=lambda work: work.seen)
 
 

@@ -38,7 +38,7 @@ class ModelInUse:
     @property
     def rows(self) -> np.ndarray | None:
         """The training rows, where they are not all."""
-        rows = cached(affordable, self.problem, self.name, np.arange(len(self.problem)))
+        rows = cached(affordable, self.problem, self.name, np.arange(len(self.problem)), self.settings)
         return rows if len(rows) < len(self.problem) else None
 
     @property

@@ -9,6 +9,7 @@ import numpy as np
 import streamlit as st
 
 from mlcore import InputError
+from mlcore.export.spreadsheet import writing_bytes
 from mlcore.fitting import Fitted
 from mlcore.sampling import sample_rows
 from mlcore.scenarios.downloads import scored_csv, scored_xlsx
@@ -16,10 +17,11 @@ from mlcore.scenarios.measures import Measure
 from mlcore.scenarios.scoring import Scored, score, spread
 from mlcore.scenarios.second_file import example_file, read_like
 from mlcore.tables import DATE_ORDERS, DECIMAL_MARKS, Table
+from mlcore.tables.needs import reading_bytes
 from mlui import text
 from mlui.frame import page
 from mlui.frame.data_choice import UPLOAD, Data
-from mlui.server import memory, queue, upload
+from mlui.server import queue, upload
 from mlui.text import plain, say, t
 from mlui.what_if import inputs
 from mlui.what_if.charts import draw_spread
@@ -66,8 +68,8 @@ def result(data: Data, in_use: ModelInUse, workspace: Workspace) -> tuple[Table,
     if workspace.scored is None or workspace.scored[0] != key:
         workspace.scored, model = None, in_use.model
         errors = None if in_use.problem.classes else in_use.held_out.errors
-        with queue.turn(queue.ANALYSIS_LANE), st.spinner(t("score.working")):
-            memory.check_room(content)
+        need, rows = reading_bytes(content)
+        with queue.job(need, rows=rows), st.spinner(t("score.working")):
             table = read_like(in_use.problem, io.BytesIO(content), first.table if first else None, **options)
             scored = score(model, table.frame)
         workspace.scored = key, (table, scored.with_intervals(errors) if errors else scored)
@@ -81,7 +83,8 @@ def show_scored(name: str, read: Table, scored: Scored) -> None:
     if problems := [*read.doubts, *scored.notes]:
         st.warning("\n".join(f"- {say(note)}" for note in problems))
     with st.container(horizontal=True):
-        as_csv, as_xlsx = (partial(write, read, scored, language) for write in (scored_csv, scored_xlsx))
+        writers = (partial(write, read, scored, language) for write in (scored_csv, scored_xlsx))
+        as_csv, as_xlsx = (queue.download(write, writing_bytes(table)) for write in writers)
         st.download_button("CSV", as_csv, f"{stem}.csv", "text/csv", key="csv", **DOWNLOAD)
         st.download_button("Excel", as_xlsx, f"{stem}.xlsx", key="xlsx", **DOWNLOAD)
     assert read.cells is not None

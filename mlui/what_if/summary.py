@@ -9,9 +9,12 @@ import streamlit as st
 from mlcore.scenarios.effects import Effect
 from mlui import text
 from mlui.frame.data_choice import Data, title
+from mlui.server import queue
 from mlui.text import plain, t
 from mlui.what_if import answers, report, words
 from mlui.what_if.setups import DOWNLOAD
+
+REPORT_BYTES = 60 * 2**20  # the charts are drawn by a JavaScript engine
 
 
 def offer(
@@ -32,5 +35,6 @@ def offer(
         t("report.caveats"): [words.outside_words(effect), t("range.limits"), t("association")],
     }
     source = t("report.source", table=title(data.name), rows=len(data.problem), predictors=data.problem.predictors)
-    make = partial(report.html, report.Report(text.language(), t("title"), source, sections))
+    content = report.Report(text.language(), t("title"), source, sections)
+    make = queue.download(partial(report.html, content), REPORT_BYTES)
     st.download_button(t("report"), make, plain("report.name"), "text/html", **DOWNLOAD, key="report")

@@ -23,8 +23,9 @@ class Workspace:
 
     @property
     def size(self) -> int:
-        """The bytes of its files."""
-        return sum(len(content) for _, content in list(self.files.values()))
+        """About the bytes of its files, and of the scored one's cells and table."""
+        sizes = {purpose: len(content) for purpose, (_, content) in list(self.files.items())}
+        return sum(sizes.values()) + (3 * sizes.get("score", 0) if self.scored else 0)
 
 
 def workspace_for(data: Data) -> Workspace:

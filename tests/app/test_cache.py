@@ -1,4 +1,3 @@
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -12,7 +11,7 @@ import mlcore
 from mlcore.progress import each
 from mlui import state
 from mlui.frame.samples import load
-from mlui.server import cache, queue, upload
+from mlui.server import budget, cache, stores, upload, work
 from tests.pages.driver import awkward_problem, open_page
 
 CALLS = []
@@ -31,7 +30,9 @@ def visit(monkeypatch):
     monkeypatch.setattr(state, "run", lambda: run)
     monkeypatch.setattr(state, "stop_if_superseded", lambda: None)
     monkeypatch.setattr(upload, "current", lambda: None)
-    monkeypatch.setattr(cache, "SHARED", cache.Store(2**20))
+    monkeypatch.setattr(work, "current", work.Work)
+    monkeypatch.setattr(stores, "STORES", set())
+    monkeypatch.setattr(cache, "SHARED", cache.Store())
     CALLS.clear()
     return run
 
@@ -51,27 +52,25 @@ def test_a_closure_is_refused_as_a_key():
         cache.freeze(SimpleNamespace())
 
 
-def test_the_store_is_bounded_in_bytes():
-    store = cache.Store(1_000_000)
-    for key in range(50):
-        value = np.zeros(10_000)
-        store.put(key, value, cache.size_of(value, []))
-    assert 9 <= len(store.entries) <= 12
-    assert store.get(49)
-    assert not store.get(0)
-
-
-def test_visitors_own_stores_are_bounded_together(visit, monkeypatch):
-    monkeypatch.setattr(cache, "PRIVATE_BYTES", 1_000_000)
-    monkeypatch.setattr(cache, "PRIVATE", set())
+def test_all_stores_are_bounded_together(visit, monkeypatch):
+    monkeypatch.setattr(budget, "MOST_CACHE", 10_000_000)
+    monkeypatch.setattr(budget, "IN_USE_SECONDS", 0)
     monkeypatch.setattr(upload, "current", lambda: True)
     visitors = [{} for _ in range(5)]
     for derived in visitors:
         monkeypatch.setattr(upload, "derived", lambda derived=derived: derived)
-        for length in range(10_000, 10_010):
+        for length in range(100_000, 100_010):
             cache.cached(np.ones, length)
-    assert sum(derived["cache"].entries.currsize for derived in visitors) <= 1_000_000
-    assert all(len(derived["cache"].entries) >= 2 for derived in visitors)
+    held = sum(entry.value.nbytes for derived in visitors for entry in derived["cache"].entries.values())
+    assert 7_000_000 < held <= 10_000_000
+
+
+def test_a_large_result_goes_before_small_ones_that_are_somewhat_staler(visit):
+    for key, size, idle in (("lesson", 1000, 60), ("forest", 100_000, 5), ("forgotten", 1000, 10_000)):
+        cache.SHARED.put(key, None, size)
+        cache.SHARED.entries[key].used -= idle
+    assert stores.evict(50_000) == 101_000
+    assert list(cache.SHARED.entries) == ["lesson"]
 
 
 def test_a_models_size_counts_its_trees_but_not_its_problem():
@@ -88,9 +87,8 @@ def test_a_class_that_opens_one_link_computes_it_once(visit):
 
 
 def test_a_fit_that_must_wait_says_so_and_runs_when_its_turn_comes(visit, monkeypatch):
-    lane, shown = threading.Semaphore(0), visit.slots["status"].progress
-    monkeypatch.setattr(queue, "lane", lambda: lane)
-    shown.side_effect = lambda *_: lane.release()
+    shown = visit.slots["status"].progress
+    monkeypatch.setattr(budget, "has_place", lambda job: shown.called)
     assert cache.heavy(slow_square, 2) == 4
     assert "queue" in shown.call_args_list[0].args[1]
 
@@ -103,17 +101,15 @@ def test_superseded_work_stops_and_gives_up_its_turn(visit, monkeypatch):
         if len(CALLS) == 2:
             raise Superseded
 
-    lane = threading.Semaphore(1)
-    monkeypatch.setattr(queue, "lane", lambda: lane)
     monkeypatch.setattr(state, "stop_if_superseded", stop_after_two)
     with pytest.raises(Superseded):
         cache.heavy(each, slow_square, range(10))
     assert CALLS == [0, 1]
-    assert lane.acquire(blocking=False)
+    assert not budget.RUNNING
 
 
 @pytest.mark.parametrize("name", ["regularization", "random_forest", "compare", "what_if"])
 def test_nothing_from_a_visitor_with_an_upload_enters_the_shared_store(name, monkeypatch):
-    monkeypatch.setattr(cache, "SHARED", cache.Store(2**28))
+    monkeypatch.setattr(cache, "SHARED", cache.Store())
     assert open_page(name, awkward_problem(), data="upload").session_state["run"].private
     assert not cache.SHARED.entries

@@ -19,6 +19,7 @@ from mlcore import export
 from mlcore.comparison.quick_models import quick_settings
 from mlcore.comparison.ranking import QUICKEST_FIRST
 from mlcore.models import MODELS
+from mlcore.models.baseline import memory as no_memory
 from mlcore.models.code import PythonCode, RCode
 from mlcore.models.record import Model, RowLimits, every_notch, same_effort
 from mlcore.parameters import Parameter
@@ -120,7 +121,7 @@ CURVE = Model(
     quick_grid=lambda search: {"degree": [3]},
     quick_folds=None,
     compare_order=15,
-    limits=RowLimits(compare=10_000, effort=same_effort, fit=None),
+    limits=RowLimits(compare=10_000, effort=same_effort, fit=None, memory=no_memory),
     python=lambda script: PythonCode(
         imports={"sklearn.preprocessing": ["PolynomialFeatures"]},
         definitions=["powers = PolynomialFeatures"],

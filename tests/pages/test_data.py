@@ -175,8 +175,8 @@ def test_a_failure_leaves_the_table_and_its_settings(monkeypatch):
         shown = control(app, name).value
         assert "as they were" in pick(app, name, value).error[0].value
         assert control(app, name).value == shown
-    monkeypatch.setattr(memory, "free_bytes", lambda: memory.RESERVE)
-    assert "no memory to spare" in send(app, line(50)).error[0].value
+    monkeypatch.setattr(memory, "free_bytes", lambda: 0)
+    assert "rows like these would fit" in send(app, line(50_000)).error[0].value
     assert loaded(app) is before
     assert not run(app).error
 

@@ -1,0 +1,214 @@
+"""One budget of memory for jobs, cached results and visitors' work.
+
+What is held is measured, and what running jobs may yet take is what they stated. A job starts when its own need fits
+beside both. Until then cached results give way, then the work of absent visitors, and then the job waits for others to
+end. With none left to wait for, it is refused.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+import streamlit as st
+from joblib import cpu_count
+
+from mlcore import InputError, progress
+from mlcore.tables.limits import MEGABYTE
+from mlui.server import memory, stores, work
+
+AT_REST = 280 * MEGABYTE  # the libraries and the sample tables
+RESERVE = 30 * MEGABYTE  # analyses leave this much to lessons, which therefore never wait for one
+TRIFLE = 4 * MEGABYTE  # quick work that needs less comes out of the reserve
+CACHE_SHARE, MOST_CACHE = 0.4, 1024 * MEGABYTE  # of the capacity, even while no job needs the room
+IN_USE_SECONDS = 10  # a result this fresh gives way only to a job
+PATIENCE_SECONDS = 1.0  # a page that is being drawn may yet let go of a result that was dropped
+MOST_WORKERS = 10
+
+
+@dataclass(frozen=True)
+class Lane:
+    """How many slow jobs run at once. One that has had a head start lets another begin, so a quick job gets by."""
+
+    starting: int
+    most: int
+    head_start: float
+
+
+LESSONS, ANALYSES = Lane(2, 6, 0.3), Lane(1, 2, 1.0)
+
+
+@dataclass(eq=False)
+class Job:
+    need: int  # bytes, on one core
+    lane: Lane
+    is_slow: bool = False  # it takes a place in its lane, and may be given more cores
+    rows: int = 0  # of the file, where the need is in proportion to them
+    owner: work.Work | None = None
+    workers: int = 1
+    started: float = field(default_factory=time.monotonic)
+
+
+RUNNING: list[Job] = []
+WAITING: list[Job] = []
+CHANGED = threading.Condition()
+MAKING_ROOM = threading.Lock()
+CURRENT: ContextVar[Job | None] = ContextVar("job", default=None)
+
+
+def capacity() -> int:
+    """The bytes that an idle server has for tables and analyses."""
+    return max(memory.ceiling() - AT_REST - RESERVE, RESERVE)
+
+
+def outside_a_run(need: int) -> Job:
+    """The job of an upload or a download. A trifle comes out of the reserve, as a lesson does."""
+    return Job(need, ANALYSES if need > TRIFLE else LESSONS)
+
+
+def room_for(job: Job) -> int:
+    """A lesson heeds only other lessons' needs, since analyses began with the reserve left free."""
+    promised = sum(other.need * other.workers for other in RUNNING if other.lane is job.lane)
+    return memory.free_bytes() - promised - (RESERVE if job.lane is ANALYSES else 0)
+
+
+def has_place(job: Job) -> bool:
+    ages = [time.monotonic() - other.started for other in RUNNING if other.lane is job.lane and other.is_slow]
+    starting = sum(age < job.lane.head_start for age in ages)
+    return not job.is_slow or (starting < job.lane.starting and len(ages) < job.lane.most)
+
+
+def is_alone(job: Job) -> bool:
+    return not any(other.lane is job.lane for other in RUNNING)
+
+
+def can_start(job: Job) -> bool:
+    """A lesson is never refused: its table is cut to a size that the reserve holds."""
+    return has_place(job) and (job.need <= room_for(job) or (job.lane is LESSONS and is_alone(job)))
+
+
+def start(job: Job) -> bool:
+    """Start it if it can, unless one that came earlier can."""
+    with CHANGED:
+        earlier = (other for other in WAITING[: WAITING.index(job)] if other.lane is job.lane)
+        if not can_start(job) or any(map(can_start, earlier)):
+            return False
+        if job.is_slow and is_alone(job):
+            job.workers = max(1, min(room_for(job) // max(job.need, 1), cpu_count(), MOST_WORKERS))
+        job.started = time.monotonic()
+        RUNNING.append(job)
+        return True
+
+
+def wait_for_room(job: Job, on_wait: Callable[[], None]) -> None:
+    hopeful = time.monotonic()
+    while not start(job):
+        with CHANGED:
+            if not is_alone(job) or job.need <= room_for(job):
+                hopeful = time.monotonic()
+            is_short = has_place(job) and job.need > room_for(job)
+            wanted = job.need + memory.free_bytes() - room_for(job)
+        if job.lane is ANALYSES and job.need > capacity():
+            raise refusal(job)
+        if is_short and make_room(wanted, thoroughly=job.lane is ANALYSES and is_alone(job)):
+            continue
+        if time.monotonic() - hopeful > PATIENCE_SECONDS and job.lane is ANALYSES:
+            raise refusal(job)
+        on_wait()
+        with CHANGED:
+            CHANGED.wait(0.1)
+
+
+@contextmanager
+def running(job: Job, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Do the work inside once the job fits, or raise an `InputError` with the size that would.
+
+    `on_wait` is called ten times a second until then, and ends the wait by raising.
+    """
+    with paused():
+        with CHANGED:
+            WAITING.append(job)
+        try:
+            wait_for_room(job, on_wait)
+        finally:
+            with CHANGED:
+                WAITING.remove(job)
+                CHANGED.notify_all()
+        token = CURRENT.set(job)
+        try:
+            with progress.on_workers(job.workers):
+                yield
+        finally:
+            CURRENT.reset(token)
+            if job.is_slow or job.need > RESERVE:
+                memory.give_back()
+            leave(job)
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """A job holds no promise while it waits or runs another, or two such could wait for each other for ever."""
+    job = CURRENT.get()
+    token = CURRENT.set(None)
+    if job:
+        leave(job)
+    try:
+        yield
+    finally:
+        CURRENT.reset(token)
+        if job:
+            with CHANGED:
+                RUNNING.append(job)
+
+
+def leave(job: Job) -> None:
+    with CHANGED:
+        RUNNING.remove(job)
+        CHANGED.notify_all()
+
+
+def refusal(job: Job) -> InputError:
+    """Trying later is advised only where other visitors hold what is lacking."""
+    room = max(0, min(capacity(), memory.free_bytes() - RESERVE + stores.total_bytes(), int(0.95 * job.need)))
+    others = sum(record.size for record in work.records() if record is not job.owner)
+    is_busy = job.need <= min(capacity(), room + 2 * others)
+    sizes = {"need": -(-job.need // MEGABYTE), "room": room // MEGABYTE}
+    if job.rows:
+        rows = int(float(f"{0.9 * job.rows * room / job.need:.2g}"))  # rounding may add a twentieth
+        return InputError("no_room_now.rows" if is_busy else "no_room.rows", rows=rows, **sizes)
+    return InputError("no_room_now.job" if is_busy else "no_room.job", percent=100 * room // job.need, **sizes)
+
+
+def make_room(needed: int, thoroughly: bool = True) -> bool:
+    """Whether so many bytes are free once cached results, and then absent visitors' work, have gone.
+
+    Nothing goes unless that may be enough. Only `thoroughly` are work erased and cycles collected, which is slow.
+    """
+    # For as long as a visitor's session may live, they may be only reloading, and erasing would free nothing.
+    absent = work.absent(st.get_option("server.disconnectedSessionTTL")) if thoroughly else []
+    away = [record for record in absent if record.size]
+
+    def lacking() -> int:
+        return needed - memory.free_bytes()
+
+    with MAKING_ROOM:
+        # A result also keeps alive the table that it came from, which its size leaves out.
+        may_help = lacking() <= (2 if thoroughly else 1) * stores.total_bytes() + sum(record.size for record in away)
+        memory.give_back()
+        while may_help and lacking() > 0 and stores.evict(lacking() + MEGABYTE):
+            memory.give_back()
+        if thoroughly and lacking() > 0:
+            memory.collect()
+        while may_help and away and lacking() > 0:
+            work.erase(away.pop(0))
+            memory.collect()
+        return lacking() <= 0
+
+
+def trim_caches() -> None:
+    """After a result is stored: keep all stores within their share, and out of the reserve."""
+    excess = max(stores.total_bytes() - min(int(CACHE_SHARE * capacity()), MOST_CACHE), RESERVE - memory.free_bytes())
+    if excess > 0 and stores.evict(excess + 2 * MEGABYTE, IN_USE_SECONDS):
+        memory.give_back()

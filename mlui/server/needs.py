@@ -1,0 +1,112 @@
+"""The bytes that each cached job needs, from the shape of its arguments. A job that is not listed gets a safe guess."""
+
+import dataclasses
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mlcore.comparison import diagnostics
+from mlcore.comparison.assessment import Assessment, assess
+from mlcore.comparison.grids import grid_for
+from mlcore.comparison.needs import OVERHEAD, fit_bytes, table_bytes
+from mlcore.comparison.quality import affordable, quality
+from mlcore.comparison.quick_models import CANDIDATES, TUNING_CELLS, TUNING_ROWS, quick_models, quick_settings
+from mlcore.comparison.ranking import enter, try_grid
+from mlcore.comparison.validation import MOST_TEST_ROWS, ValidationPlan
+from mlcore.effects.outcome import SAMPLE_CELLS, learn_outcome
+from mlcore.fitting import fit
+from mlcore.models import MODELS
+from mlcore.models.record import Search
+from mlcore.parameters import Settings
+from mlcore.problem import Problem
+from mlcore.scenarios.prediction_intervals import held_out
+from mlui.server.upload import Reading
+
+COPIES = 1.5  # of its table, for a job that fits no model
+
+
+def of_folds(plan: ValidationPlan, model: str, grid: dict[str, Any]) -> int:
+    rows = min(plan.most_rows(model), max(len(fold.train) for fold in plan.folds))
+    return fit_bytes(plan.problem, model, grid, rows, plan.scored_rows)
+
+
+def of_entry(plan: ValidationPlan, model: str) -> int:
+    return of_folds(plan, model, grid_for(plan, model))
+
+
+def of_test(plan: ValidationPlan, model: str, settings: Settings) -> int:
+    return fit_bytes(plan.problem, model, settings, len(plan.holdout.train), len(plan.holdout.test))
+
+
+def of_fit(problem: Problem, model: str, rows: np.ndarray | None = None, seed: int = 0, **settings: Any) -> int:
+    return fit_bytes(problem, model, settings, len(problem if rows is None else rows))
+
+
+def of_held_out(problem: Problem, model: str, settings: Settings) -> int:
+    rows = len(affordable(problem, model, np.arange(len(problem)), settings))
+    return max(fit_bytes(problem, model, settings, rows, min(len(problem) // 4, MOST_TEST_ROWS)), of_table(problem))
+
+
+def of_quick_tuning(problem: Problem, model: str) -> int:
+    rows = min(len(problem), max(500, TUNING_CELLS // max(len(problem.terms), 1)), TUNING_ROWS)
+    grid = MODELS[model].quick_grid(Search(problem, np.arange(len(problem)), rows, is_small=True))
+    return max(fit_bytes(problem, model, grid, rows, rows // 2), of_table(problem))
+
+
+def of_quick_models(problem: Problem) -> int:
+    return max(of_quick_tuning(problem, model) for model in CANDIDATES)
+
+
+def of_importance(test: Assessment) -> int:
+    problem = test.plan.problem
+    return OVERHEAD + 8 * 5 * diagnostics.shuffled_count(problem) * 4 * (len(problem.predictors) + len(problem.classes))
+
+
+def of_outcome(problem: Problem, *_: Any) -> int:
+    """It works on a sample or in stretches of rows, but holds the terms' products, and their means in each unit."""
+    terms = min(len(problem.terms) + 8 * len(problem.predictors), len(problem.terms) + 400)
+    units = problem.frame[problem.unit].nunique() if problem.unit else 1
+    return of_table(problem) + 2 * 8 * min(SAMPLE_CELLS, len(problem) * terms) + 8 * terms * (8 * terms + 3 * units)
+
+
+def of_table(problem: Problem) -> int:
+    return int(COPIES * table_bytes(problem)) + 100 * len(problem)
+
+
+STATED: dict[Callable[..., Any], Callable[..., int]] = {
+    enter: of_entry,
+    try_grid: of_folds,
+    diagnostics.thresholds_on_folds: of_folds,
+    assess: of_test,
+    diagnostics.importance: of_importance,
+    fit: of_fit,
+    quality: of_held_out,
+    held_out: of_held_out,
+    quick_models: of_quick_models,
+    quick_settings: of_quick_tuning,
+    learn_outcome: of_outcome,
+}
+
+
+def need_of(function: Callable[..., Any], args: Any, kwargs: dict[str, Any], is_slow: bool) -> int:
+    """As stated; or else copies of the largest table among the arguments and, for slow work, room to fit on it."""
+    if function in STATED:
+        return STATED[function](*args, **kwargs)
+    largest = max(sizes([getattr(function, "__self__", None), *args, *kwargs.values()]), default=0)
+    return OVERHEAD + 2 * largest if is_slow else largest
+
+
+def sizes(value: Any) -> Iterator[int]:
+    if isinstance(value, Problem):
+        yield of_table(value)
+    elif isinstance(value, Reading):
+        yield from sizes(value.table.frame)
+    elif isinstance(value, pd.DataFrame | pd.Series | np.ndarray):
+        yield int(COPIES * 8 * value.size)
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from sizes(item)
+    elif dataclasses.is_dataclass(value) and not isinstance(value, type):
+        yield from sizes([getattr(value, field.name) for field in dataclasses.fields(value) if field.compare])

@@ -1,0 +1,69 @@
+"""Where cached results are kept, and which of them go first when the budget needs their room."""
+
+import threading
+import time
+import weakref
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+LOCK = threading.RLock()
+STORES: weakref.WeakSet["Store"] = weakref.WeakSet()
+
+
+@dataclass
+class Entry:
+    value: Any
+    size: int
+    used: float = field(default_factory=time.monotonic)
+
+
+class Store:
+    def __init__(self) -> None:
+        self.entries: dict[Hashable, Entry] = {}
+        self.size = 0
+        self.in_progress: weakref.WeakValueDictionary[Hashable, threading.Semaphore] = weakref.WeakValueDictionary()
+        with LOCK:
+            STORES.add(self)
+
+    def get(self, key: Hashable) -> Entry | None:
+        if entry := self.entries.get(key):
+            entry.used = time.monotonic()
+        return entry
+
+    def put(self, key: Hashable, value: Any, size: int) -> None:
+        with LOCK:
+            self.remove(key)
+            self.entries[key] = Entry(value, size)
+            self.size += size
+
+    def remove(self, key: Hashable) -> None:
+        with LOCK:
+            if entry := self.entries.pop(key, None):
+                self.size -= entry.size
+
+    def turn(self, key: Hashable) -> threading.Semaphore:
+        """Held by whoever is computing `key`, so that a class that opens one link computes it once."""
+        with LOCK:
+            return self.in_progress.setdefault(key, threading.Semaphore())
+
+
+def total_bytes() -> int:
+    with LOCK:
+        return sum(store.size for store in STORES)
+
+
+def evict(size: int, spared_seconds: float = 0) -> int:
+    """Drop results of about so many bytes from all stores, and give the bytes dropped.
+
+    The largest product of size and idle time goes first, so one analyst's forest goes before a class's many small
+    results. Those used in the last `spared_seconds` stay.
+    """
+    with LOCK:
+        now, dropped = time.monotonic(), 0
+        held = [(store, key, entry) for store in STORES for key, entry in store.entries.items()]
+        for store, key, entry in sorted(held, key=lambda one: one[2].size * (one[2].used - now)):
+            if dropped < size and now - entry.used >= spared_seconds:
+                store.remove(key)
+                dropped += entry.size
+    return dropped
