@@ -38,6 +38,7 @@ bench: $(INSTALLED_DEV)
 	$(BIN)/python -m benchmarks $(ONLY)
 
 stress: $(INSTALLED_DEV)
+	$(BIN)/python -m benchmarks.memory
 	$(BIN)/python -m benchmarks.stress
 
 generated: $(INSTALLED_DEV)

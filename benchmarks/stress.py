@@ -1,4 +1,4 @@
-"""Forty students wander over the lessons while two analysts upload 50,000 rows and compare models.
+"""A hundred students wander over the lessons while two analysts upload 50,000 rows and compare models, in 690 MB.
 
 python -m benchmarks.stress [minutes]
 """
@@ -10,23 +10,20 @@ import time
 from collections import defaultdict
 
 import numpy as np
-import psutil
-import requests
-from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
-from benchmarks.browser import Server, serving
-from benchmarks.visitor import Visitor, slide, visiting
+from benchmarks.limited import GOAL_MB, Limited, serving_limited
+from benchmarks.visitor import slide, visiting
 from mlcore.teaching.simulate import SIMULATIONS
 from mlui.frame.course import LESSONS
 from tests.pages.driver import screens
 
-STUDENTS, ANALYSTS, ANALYSTS_ROWS = 40, 2, 50_000
+STUDENTS, ANALYSTS, ANALYSTS_ROWS = 100, 2, 50_000
 THINKING_S = (3, 12)
 Waits = defaultdict[str, list[float]]
 
 
-async def student(server: Server, seed: int, end: float, waits: Waits) -> None:
+async def student(server: Limited, seed: int, end: float, waits: Waits) -> None:
     """Of ten actions, two open a screen, one changes the table, one the seed, and six move a slider."""
     chance, places = random.Random(seed), screens(LESSONS)
     await asyncio.sleep(chance.uniform(0, THINKING_S[1]))
@@ -49,75 +46,57 @@ async def student(server: Server, seed: int, end: float, waits: Waits) -> None:
             await asyncio.sleep(chance.uniform(*THINKING_S))
 
 
-async def send_file(server: Server, visitor: Visitor, content: bytes) -> None:
-    message = BackMsg()
-    message.file_urls_request.session_id = visitor.session
-    message.file_urls_request.file_names.append("table.csv")
-    await visitor.socket.send(message.SerializeToString())
-    urls = (await visitor.receive("file_urls_response")).file_urls_response.file_urls[0]
-
-    def put() -> None:
-        with requests.Session() as http:
-            http.trust_env = False
-            token = {"X-Xsrftoken": http.get(f"{server.url}/_stcore/health").cookies["_streamlit_xsrf"]}
-            http.put(
-                server.url + urls.upload_url, files={"file": ("table.csv", content)}, headers=token
-            ).raise_for_status()
-
-    await asyncio.to_thread(put)
-    change = WidgetState(id=visitor.find("file_uploader")[0].id)
-    change.file_uploader_state_value.uploaded_file_info.add(
-        name="table.csv", size=len(content), file_id=urls.file_id, file_urls=urls
-    )
-    await visitor.rerun(change)
+def analysts_file(seed: int, rows: int = ANALYSTS_ROWS, columns: int = 30) -> bytes:
+    """A few of its columns matter."""
+    frame = SIMULATIONS["churn"].draw(rows, seed=seed)
+    noise = np.random.default_rng(seed).normal(size=(columns - frame.shape[1], rows)).round(3)
+    return frame.assign(**{f"x{index}": column for index, column in enumerate(noise)}).to_csv(index=False).encode()
 
 
-def analysts_file(seed: int, rows: int = ANALYSTS_ROWS) -> bytes:
-    """Thirty columns, of which a few matter."""
-    others = {
-        f"x{index}": column for index, column in enumerate(np.random.default_rng(seed).normal(size=(24, rows)).round(3))
-    }
-    return SIMULATIONS["churn"].draw(rows, seed=seed).assign(**others).to_csv(index=False).encode()
-
-
-async def analyst(server: Server, content: bytes, end: float, waits: list[float]) -> None:
+async def analyst(server: Limited, content: bytes, end: float, waits: list[float], refusals: list[str]) -> None:
     """Each visit uploads, compares, reads the result for a minute and leaves."""
     while time.monotonic() < end:
         async with visiting(server.url) as visitor:
             await visitor.open("data")
-            await send_file(server, visitor, content)
-            await visitor.open("compare")
-            start = next(button for button in visitor.find("button") if button.type == "primary")
-            waits.append(await visitor.rerun(WidgetState(id=start.id, trigger_value=True)))
-            assert visitor.find("vega_lite_chart")
+            if await visitor.send_file(content) and not visitor.about_memory():
+                await visitor.open("compare")
+                wait = await visitor.press("start")
+            if visitor.page == "compare" and visitor.find("dataframe"):
+                waits.append(wait)
+            else:
+                refusals.append(visitor.about_memory())
             await asyncio.sleep(min(60, end - time.monotonic()))
 
 
-async def watch_memory(server: Server, end: float, peaks: list[int]) -> None:
+async def watch_memory(server: Limited, end: float, peaks: list[int]) -> None:
     while time.monotonic() < end:
         peaks.append(0)
         for _ in range(60):
-            peaks[-1] = max(peaks[-1], psutil.Process(server.pid).memory_info().rss // 2**20)
+            peaks[-1] = max(peaks[-1], server.process.memory_info().rss // 2**20)
             await asyncio.sleep(1)
 
 
-async def main(server: Server, minutes: float) -> None:
+async def main(server: Limited, minutes: float) -> None:
     files = [analysts_file(seed) for seed in range(ANALYSTS)]
     end, waits, comparisons, peaks = time.monotonic() + 60 * minutes, Waits(list), list[float](), list[int]()
+    refusals = list[str]()
     await asyncio.gather(
         watch_memory(server, end, peaks),
         *(student(server, seed, end, waits) for seed in range(STUDENTS)),
-        *(analyst(server, content, end, comparisons) for content in files),
+        *(analyst(server, content, end, comparisons, refusals) for content in files),
     )
     every = np.concatenate(list(waits.values()))
     median, slow, slowest = np.percentile(every, [50, 95, 100])
     print(f"{len(every)} actions, no error. Waits: median {median:.2f} s, 95% {slow:.2f} s, most {slowest:.1f} s")
     print(f"{len(comparisons)} comparisons: median {np.median(comparisons):.0f} s")
-    print(f"Peak memory in each minute, MB: {peaks}")
+    print(f"{len(refusals)} refused", *set(refusals), sep="\n")
+    print(f"Peak memory: {server.peak} MB. In each minute, looking once a second: {peaks}")
     for address in sorted(waits, key=lambda address: -max(waits[address]))[:10]:
         print(f"{max(waits[address]):5.1f} s  {address}")
 
 
 if __name__ == "__main__":
-    with serving() as started:
+    with serving_limited() as started:
         asyncio.run(main(started, float(sys.argv[1]) if sys.argv[1:] else 10))
+    if started.peak > GOAL_MB:
+        sys.exit(f"The server passed {GOAL_MB} MB.")

@@ -1,11 +1,13 @@
 """A visitor who speaks Streamlit's protocol without a browser, so that two cores can play a whole class."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
@@ -17,6 +19,7 @@ SIDEBAR = 1
 @dataclass
 class Visitor:
     socket: ClientConnection
+    url: str
     page: str = ""
     query: str = ""
     session: str = ""
@@ -43,6 +46,56 @@ class Visitor:
         if faults := self.find("exception"):
             raise RuntimeError(f"{self.page}?{self.query}: {faults[0].message}")
         return time.perf_counter() - started
+
+    async def press(self, key: str) -> float:
+        return await self.rerun(WidgetState(id=self.keyed("button", key).id, trigger_value=True))
+
+    async def send_file(self, content: bytes, key: str = "file") -> bool:
+        """Drop a file on the zone with this key. Gives whether the server let it in."""
+        message = BackMsg()
+        message.file_urls_request.session_id = self.session
+        message.file_urls_request.file_names.append("table.csv")
+        await self.socket.send(message.SerializeToString())
+        urls = (await self.receive("file_urls_response")).file_urls_response.file_urls[0]
+        reply = await asyncio.to_thread(self.request, "PUT", urls.upload_url, files={"file": ("table.csv", content)})
+        if reply.status_code == requests.codes.request_entity_too_large:
+            return False
+        reply.raise_for_status()
+        change = WidgetState(id=self.keyed("file_uploader", key).id)
+        change.file_uploader_state_value.uploaded_file_info.add(
+            name="table.csv", size=len(content), file_id=urls.file_id, file_urls=urls
+        )
+        await self.rerun(change)
+        del self.states[change.id]  # the page has put an empty zone in its place
+        return True
+
+    async def download(self, key: str) -> bytes:
+        message = BackMsg()
+        message.backend_operation_request.session_id = self.session
+        message.backend_operation_request.deferred_file.file_id = self.keyed("download_button", key).deferred_file_id
+        await self.socket.send(message.SerializeToString())
+        reply = (await self.receive("backend_operation_response")).backend_operation_response
+        if reply.error_msg:
+            raise RuntimeError(reply.error_msg)
+        return (await asyncio.to_thread(self.request, "GET", reply.deferred_file.url)).content
+
+    def request(self, method: str, path: str, **options: Any) -> requests.Response:
+        with requests.Session() as http:
+            http.trust_env = False
+            token = {"X-Xsrftoken": http.get(f"{self.url}/_stcore/health").cookies["_streamlit_xsrf"]}
+            return http.request(method, self.url + path, headers=token, **options)
+
+    def keyed(self, kind: str, key: str) -> Any:
+        """The widget whose key begins so."""
+        return next(widget for widget in self.find(kind) if f"-{key}" in widget.id)
+
+    def alerts(self) -> list[str]:
+        return [alert.body for alert in self.find("alert")]
+
+    def about_memory(self) -> str:
+        """What the page says of a refusal, or of a sample that the memory called for."""
+        texts = [*self.alerts(), *(element.body for element in self.find("markdown"))]
+        return " ".join(text for text in texts if "of memory" in text or "server's memory" in text)
 
     async def receive(self, wanted: str) -> ForwardMsg:
         while True:
@@ -77,4 +130,4 @@ def slide(slider: Any, share: float) -> WidgetState:
 async def visiting(url: str) -> AsyncIterator[Visitor]:
     address = url.replace("http", "ws", 1) + "/_stcore/stream"
     async with connect(address, max_size=None, ping_interval=None, open_timeout=60, proxy=None) as socket:
-        yield Visitor(socket)
+        yield Visitor(socket, url)

@@ -24,7 +24,7 @@ RESERVE = 30 * MEGABYTE  # analyses leave this much to lessons, which therefore 
 TRIFLE = 4 * MEGABYTE  # quick work that needs less comes out of the reserve
 CACHE_SHARE, MOST_CACHE = 0.4, 1024 * MEGABYTE  # of the capacity, even while no job needs the room
 IN_USE_SECONDS = 10  # a result this fresh gives way only to a job
-PATIENCE_SECONDS = 1.0  # a page that is being drawn may yet let go of a result that was dropped
+PATIENCE_SECONDS = 0.7  # a page that is being drawn may yet let go of a result that was dropped
 MOST_WORKERS = 10
 
 
@@ -68,10 +68,14 @@ def outside_a_run(need: int) -> Job:
     return Job(need, ANALYSES if need > TRIFLE else LESSONS)
 
 
-def room_for(job: Job) -> int:
+def promised_beside(job: Job) -> int:
     """A lesson heeds only other lessons' needs, since analyses began with the reserve left free."""
     promised = sum(other.need * other.workers for other in RUNNING if other.lane is job.lane)
-    return memory.free_bytes() - promised - (RESERVE if job.lane is ANALYSES else 0)
+    return promised + (RESERVE if job.lane is ANALYSES else 0)
+
+
+def room_for(job: Job) -> int:
+    return memory.free_bytes() - promised_beside(job)
 
 
 def has_place(job: Job) -> bool:
@@ -103,20 +107,23 @@ def start(job: Job) -> bool:
 
 
 def wait_for_room(job: Job, on_wait: Callable[[], None]) -> None:
+    if job.lane is ANALYSES and job.need > capacity():
+        raise refusal(job)
     hopeful = time.monotonic()
     while not start(job):
         with CHANGED:
-            if not is_alone(job) or job.need <= room_for(job):
-                hopeful = time.monotonic()
             is_short = has_place(job) and job.need > room_for(job)
-            wanted = job.need + memory.free_bytes() - room_for(job)
-        if job.lane is ANALYSES and job.need > capacity():
-            raise refusal(job)
-        if is_short and make_room(wanted, thoroughly=job.lane is ANALYSES and is_alone(job)):
+            is_last_chance = is_short and job.lane is ANALYSES and is_alone(job)
+            wanted = job.need + promised_beside(job)
+        if is_short and make_room(wanted, thoroughly=is_last_chance):
             continue
-        if time.monotonic() - hopeful > PATIENCE_SECONDS and job.lane is ANALYSES:
+        if not is_last_chance:
+            hopeful = time.monotonic()
+        elif time.monotonic() - hopeful >= PATIENCE_SECONDS:
             raise refusal(job)
         on_wait()
+        if is_last_chance:  # each try collects the whole heap, so there are just two
+            time.sleep(PATIENCE_SECONDS)
         with CHANGED:
             CHANGED.wait(0.1)
 

@@ -92,7 +92,9 @@ def freeze(value: Any) -> Hashable:
 def size_of(value: Any, given: list[Any]) -> int:
     """About the bytes that a value adds to those of the arguments that it came from."""
     problems = [getattr(argument, "problem", None) for argument in given if dataclasses.is_dataclass(argument)]
-    sizes, borrowed = [ENTRY_BYTES], {id(argument) for argument in (*given, *problems)}
+    lent = [*given, *problems]
+    numbers = [each.cells.numbers for each in lent if isinstance(each, Problem) and "cells" in vars(each)]
+    sizes, borrowed = [ENTRY_BYTES], {id(each) for each in (*lent, *numbers)}
 
     class Scale(pickle.Pickler):
         def reducer_override(self, item: Any) -> Any:

@@ -1,0 +1,162 @@
+"""The budget, on a pretended server whose memory is just what its caches and visitors hold."""
+
+import asyncio
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from contextvars import Context
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from starlette.exceptions import HTTPException
+
+from mlcore import InputError, progress
+from mlui.server import budget, incoming, memory, queue, stores, work
+from mlui.server.budget import ANALYSES, LESSONS, Job
+
+MB = 2**20
+ROOM = 290 * MB  # for analyses, under a limit of 690 MB
+
+
+class Waited(Exception):
+    pass
+
+
+def give_up():
+    raise Waited
+
+
+@pytest.fixture(autouse=True)
+def store(monkeypatch):
+    def used():
+        return budget.AT_REST + stores.total_bytes() + sum(record.size for record in work.records())
+
+    monkeypatch.setattr(memory, "limit", lambda: 690 * MB)
+    monkeypatch.setattr(memory, "free_bytes", lambda: memory.ceiling() - used())
+    monkeypatch.setattr(memory, "collect", lambda: None)
+    monkeypatch.setattr(budget, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(budget, "RUNNING", [])
+    monkeypatch.setattr(stores, "STORES", set())
+    monkeypatch.setattr(work, "RECORDS", {})
+    return stores.Store()
+
+
+def visitor(size):
+    record = work.Work(kept={"table": SimpleNamespace(size=size)})
+    work.RECORDS[record.key] = record
+    return record
+
+
+def begin(job):
+    """Start a job as another thread would, and give the function that ends it."""
+    stack, context = ExitStack(), Context()
+    context.run(stack.enter_context, budget.running(job, give_up))
+    return lambda: context.run(stack.close)
+
+
+def refusal(job):
+    with pytest.raises(InputError) as caught, budget.running(job):
+        pass
+    return caught.value.note
+
+
+def test_a_job_waits_until_another_has_left_it_room():
+    end = begin(Job(200 * MB, ANALYSES))
+    with pytest.raises(Waited):
+        begin(Job(100 * MB, ANALYSES))
+    assert not budget.WAITING
+    with budget.running(second := Job(100 * MB, ANALYSES), end):
+        assert [second] == budget.RUNNING
+
+
+def test_a_lesson_starts_at_once_while_analyses_hold_all_their_places_and_memory():
+    ends = []
+    for _ in range(ANALYSES.most):
+        ends.append(begin(job := Job(ROOM // ANALYSES.most, ANALYSES, is_slow=True)))
+        job.workers, job.started = 1, 0
+    with pytest.raises(Waited):
+        begin(Job(0, ANALYSES, is_slow=True))
+    with budget.running(lesson := Job(20 * MB, LESSONS, is_slow=True), give_up):
+        assert lesson in budget.RUNNING
+    for end in ends:
+        end()
+
+
+def test_cached_results_give_way_but_only_as_far_as_needed_and_never_in_vain(store):
+    for key in range(10):
+        store.put(key, None, 10 * MB)
+    with budget.running(Job(225 * MB, ANALYSES), give_up):
+        assert list(store.entries) == [4, 5, 6, 7, 8, 9]
+    visitor(200 * MB)
+    refusal(Job(280 * MB, ANALYSES))
+    assert len(store.entries) == 6
+
+
+@pytest.mark.parametrize(("need", "workers"), [(200, 1), (100, 2), (10, 4)])
+def test_folds_get_only_the_cores_that_there_is_memory_for(need, workers, monkeypatch):
+    monkeypatch.setattr(budget, "cpu_count", lambda: 4)
+    with budget.running(Job(need * MB, ANALYSES, is_slow=True)):
+        assert progress.WORKERS.get() == workers
+
+
+@settings(derandomize=True, max_examples=15, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(per_row=st.integers(300, 50_000), excess=st.floats(1.01, 50))
+def test_the_rows_that_a_refusal_names_do_fit(per_row, excess):
+    rows = int(excess * ROOM / per_row) + 1
+    note = refusal(Job(rows * per_row, ANALYSES, rows=rows))
+    assert note.id == "no_room.rows"
+    assert 0.72 * ROOM < note.values["rows"] * per_row <= ROOM
+
+
+def test_trying_later_is_advised_only_where_others_hold_the_memory():
+    holder = visitor(200 * MB)
+    assert refusal(Job(150 * MB, ANALYSES, owner=holder)).id == "no_room.job"
+    assert refusal(Job(150 * MB, ANALYSES, owner=visitor(0))).id == "no_room_now.job"
+    assert refusal(Job(400 * MB, ANALYSES, owner=visitor(0))).id == "no_room.job"
+
+
+def test_jobs_within_jobs_do_not_wait_for_each_other_for_ever():
+    both_inside = threading.Barrier(2, timeout=30)
+
+    def nested(_):
+        with budget.running(Job(140 * MB, ANALYSES)):
+            both_inside.wait()
+            with budget.running(Job(200 * MB, ANALYSES)):
+                return "done"
+
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(nested, range(2), timeout=30)) == ["done", "done"]
+    assert not budget.RUNNING
+
+
+def test_downloads_and_uploads_are_jobs_too():
+    assert queue.download(lambda: budget.RUNNING[0].need, 50 * MB)() == 50 * MB
+    visitor(200 * MB)
+    with pytest.raises(InputError):
+        queue.download(bytes, 100 * MB)()
+    with pytest.raises(HTTPException, match="413"):
+        asyncio.run(incoming.parse_within_budget(SimpleNamespace(headers={"content-length": str(50 * MB)})))
+
+
+@pytest.mark.parametrize(
+    ("membership", "files", "limits"),
+    [
+        ("0::/", {"memory.max": "700"}, [700]),
+        ("0::/a/b", {"a/b/memory.max": "max", "a/memory.max": "700", "other/memory.max": "1"}, [700]),
+        (
+            "5:cpu:/other\n4:memory:/a",
+            {"memory/a/memory.limit_in_bytes": "700", "memory/other/memory.limit_in_bytes": "1"},
+            [700],
+        ),
+        ("4:memory:/docker/unseen", {"memory/memory.limit_in_bytes": "700"}, [700]),
+        (None, {}, []),
+    ],
+)
+def test_the_limit_is_that_of_the_processs_own_group_or_one_above_it(membership, files, limits, tmp_path):
+    texts = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
+    for name, text in (texts | ({"proc/self/cgroup": membership} if membership else {})).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{text}\n")
+    assert memory.cgroup_limits(tmp_path) == limits
