@@ -8,6 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import CHART, MAIN_SLIDER, ROOT, open_tab, serving, settle
+from mlui.frame import course
+from mlui.text import catalogue
 
 pytestmark = pytest.mark.browser
 READING = "[data-testid=stAlertContentInfo]"
@@ -64,7 +66,7 @@ def test_next_opens_at_the_top_and_one_back_returns_to_the_settings(visit):
     reading = tab.locator(READING).inner_text()
     assert tab.evaluate("history.length") == entries
     tab.get_by_text("Next:").click()
-    tab.wait_for_url("**/metrics?lang=en")
+    tab.wait_for_url("**/metrics?*lang=en*")
     settle(tab)
     expect(tab.locator("h1")).to_be_in_viewport()
     tab.go_back()
@@ -102,9 +104,11 @@ def test_streamlits_own_words_follow_the_language(visit):
 def test_the_course_leads_on_in_the_chosen_language(visit):
     tab = visit("?lang=pt")
     tab.get_by_role("button", name="Começar o curso").click()
-    tab.get_by_text("A seguir: Regressão linear").click()
-    expect(tab.locator("h1")).to_have_text("Regressão linear", timeout=30_000)
-    tab.wait_for_url("**/linear_regression?lang=pt")
+    expect(tab.locator("h1")).to_have_text(catalogue(course.LESSONS[0])["title"]["pt"], timeout=30_000)
+    tab = visit("overfitting?step=7&lang=pt")
+    tab.get_by_text("A seguir: Viés e variância").click()
+    expect(tab.locator("h1")).to_have_text("Viés e variância", timeout=30_000)
+    tab.wait_for_url("**/bias_variance?*lang=pt*")
 
 
 def test_the_code_downloads_with_its_data_and_a_chart_as_an_image(visit):
