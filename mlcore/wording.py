@@ -26,7 +26,7 @@ class Name(Phrase):
     """The readable name of a column or a level, as it stands in mid-sentence.
 
     >>> name = Name.of("braking distance", "Braking distance", "foot|feet")
-    >>> name.heading, fill("{y} rises. So does {y:unit}.", "en", {"y": name})
+    >>> name.heading, fill("{y} rises. So does {y:unit}.", "en", {"y": name}, lambda word: word)
     ('Braking distance (feet)', 'Braking distance rises. So does braking distance (feet).')
     """
 
@@ -119,9 +119,9 @@ def fill(template: str, language: str, values: Mapping[str, Any], quote: Callabl
         if spec == "unit":
             name = word(value, "")
             return Name.of(name.with_unit(name)) if isinstance(name, Name) else name
-        if spec == "lower" and isinstance(value, str):
+        if spec == "lower" and isinstance(value, str) and not isinstance(value, Name):
             value = in_mid_sentence(value)
-        if isinstance(value, Phrase):
+        if isinstance(value, Phrase) and not isinstance(value, Name):  # a name is still somebody else's text
             return value
         if isinstance(value, Worded):
             return value.text(language, quote)
@@ -132,7 +132,7 @@ def fill(template: str, language: str, values: Mapping[str, Any], quote: Callabl
             separator = "; " if language == "pt" and any(isinstance(item, float) for item in value) else ", "
             shown = separator.join(word(item, spec) for item in value[:LONGEST_LIST])
             return shown + (f" … (+{rest})" if rest > 0 else "")
-        text = str(value)
+        text = value if isinstance(value, Name) else str(value)
         return quote(text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…")
 
     written = ""

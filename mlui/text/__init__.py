@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from mlcore.notes import Note
-from mlcore.wording import Catalogue, Phrase, fill, format_number, read_catalogue
+from mlcore.wording import Catalogue, Name, Phrase, fill, format_number, read_catalogue
 from mlui import PACKAGE, state
 
 SHARED = ("common", "models", "samples", "regression", "classification")
@@ -79,7 +79,7 @@ def as_in_files() -> Iterator[None]:
 
 def in_markdown(word: str) -> Phrase:
     """A table's word in a sentence: its readable name if it has one, and else a code span."""
-    name = state.run().names.get(word)
+    name = word if isinstance(word, Name) else state.run().names.get(word)
     if name is None:
         return literal(word)
     return name if HARMLESS.fullmatch(name.with_unit(name)) else literal(name)
@@ -87,7 +87,7 @@ def in_markdown(word: str) -> Phrase:
 
 def in_plain(word: str) -> str:
     """A table's word in the middle of plain text: its readable name if it has one."""
-    return state.run().names.get(word) or word
+    return word if isinstance(word, Phrase) else state.run().names.get(word) or word
 
 
 def label(word: str) -> str:

@@ -160,6 +160,10 @@ def test_a_lecturers_words_stay_text(add):
     shown = text_of(open_page("linear_regression", data="rents"))
     assert r"From R\$ 5 to R\$ 9 !\[x\](a.png)" in shown
     assert "` **rent** in R$ `" in shown
+    add('target = "late"\n[levels]\n0 = "*a*"\n1 = "*b*"')
+    leaf = open_page("decision_trees", view="follow", data="rents").info[0].value
+    assert "` *" in leaf
+    assert not re.search(r"\*[ab]\*", re.sub(r"` .*? `", "", leaf))
 
 
 @pytest.mark.parametrize(

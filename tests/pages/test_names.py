@@ -8,6 +8,7 @@ import pytest
 from mlui.frame import course
 from mlui.frame.naming import names_of
 from mlui.frame.samples import SAMPLES
+from mlui.what_if import report
 from tests.pages.driver import WORDED, charts, open_page, screens
 
 # Scoring asks for a file, and so lists the columns as that file must spell them.
@@ -75,6 +76,15 @@ def raw_words(app):
 @every_screen
 def test_a_screen_opens_with_readable_names(name, view):
     assert not raw_words(open_page(name, view=view, lang="pt"))
+
+
+def test_the_report_has_readable_names(monkeypatch):
+    made, build = [], report.Report
+    monkeypatch.setattr(report, "Report", lambda *parts: made.append(build(*parts)) or made[-1])
+    open_page("what_if", lang="pt")
+    written = re.sub(r"<style>.*?</style>|<[^>]+>", " ", report.html(made[-1]), flags=re.DOTALL)
+    assert "chamados ao suporte" in written
+    assert not re.findall(r"\b(price|plan|monthly|tickets|churned|yes)\b", written)
 
 
 @pytest.mark.exhaustive
