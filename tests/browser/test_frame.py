@@ -57,7 +57,7 @@ def test_the_shared_link_opens_the_same_numbers(visit):
 
 
 def test_next_opens_at_the_top_and_one_back_returns_to_the_settings(visit):
-    tab = visit("nearest_neighbors?lang=en")
+    tab = visit("nearest_neighbors?view=average&lang=en")
     entries = tab.evaluate("history.length")
     for neighbors in (6, 7):
         tab.locator(MAIN_SLIDER).first.press("ArrowRight")
