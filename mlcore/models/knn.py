@@ -23,6 +23,7 @@ from mlcore.notes import InputError
 from mlcore.parameters import Parameter, Settings
 from mlcore.problem import Problem
 from mlcore.progress import checkpoint
+from mlcore.solvers import shortlist
 from mlcore.source import remark
 from mlcore.threads import one_blas_thread, openmp_threads
 from mlcore.training import Training
@@ -65,39 +66,60 @@ class NeighborsPath:
         _, first, point, self.sizes = np.unique(as_bytes, return_index=True, return_inverse=True, return_counts=True)
         targets = (data.y == label for label in range(data.classes)) if data.classes else [data.y]
         self.sums = np.column_stack([np.bincount(point, target) for target in targets])
-        self.search = NearestNeighbors(p=settings["dist_power"]).fit(x[first])
+        points, power = x[first], settings["dist_power"]
+        is_many = power == 2 and shortlist.is_worthwhile(*points.shape, self.counts.max() + SPARE)
+        self.shortlist = shortlist.Shortlist(points) if is_many else None
+        self.search = NearestNeighbors(p=power, algorithm="brute" if is_many else "auto").fit(points)
 
     def predict(self, x: np.ndarray) -> np.ndarray:
         sums, voters = self.votes(x)
         means = sums / voters[..., None]
         return means if self.classes else means[..., 0]
 
+    def nearest(self, x: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
+        """Distances and points (rows, width), nearest first. What a shortlist leaves in doubt is searched in full."""
+        with one_blas_thread:
+            if self.shortlist and width == self.counts.max() + SPARE and self.shortlist.reaches(x):
+                return self.shortlist.kneighbors(x, width)
+            with openmp_threads(self.threads):
+                return self.search.kneighbors(x, width)
+
     def votes(self, x: np.ndarray, width: int = 0) -> tuple[np.ndarray, np.ndarray]:
         """The sum of the voters' targets (counts, rows, outputs) and their number, from the `width` nearest points."""
-        width = min(width or self.counts.max() + SPARE, len(self.sizes))
+        most = self.counts.max()
+        width = min(width or most + SPARE, len(self.sizes))
         if len(x) > 1 and len(x) * width * (self.classes or 1) > MOST_PAIRS:
             halves = [self.votes(half, width) for half in np.array_split(x, 2)]
             sums, voters = (np.concatenate(parts, axis=1) for parts in zip(*halves, strict=True))
             return sums, voters
         checkpoint()
-        with one_blas_thread, openmp_threads(self.threads):
-            distances, points = (each.T for each in self.search.kneighbors(x, width))  # nearest first
+        distances, points = (each.T for each in self.nearest(x, width))
         ends = ends_of_ties(distances, x)
-        totals, has_copies = self.sums[points].cumsum(axis=0), self.sizes.max() > 1
-        if ends.all() and not has_copies:
-            return totals[self.counts - 1], np.repeat(self.counts[:, None], len(x), axis=1)
-        rows, running = np.arange(len(x)), self.sizes[points].cumsum(axis=0)
-        if not has_copies:
-            kth = self.counts[:, None] - 1
-        else:
-            kth = np.array([(running[:count] < count).sum(axis=0) for count in self.counts])
-        places = np.where(ends, np.arange(width, dtype=np.int32)[:, None], width)
-        last = np.minimum.accumulate(places[::-1], axis=0)[::-1][kth, rows]  # the first end from the k-th on
-        sums, voters = totals[last, rows], running[last, rows]
-        unfinished = last.max(axis=0) == width - 1
-        if width < len(self.sizes) and unfinished.any():
+        totals = self.sums.take(points, axis=0).cumsum(axis=0)
+        sizes = self.sizes.take(points)
+        sums = totals[np.minimum(self.counts, width) - 1]
+        voters = np.repeat(self.counts[:, None], len(x), axis=1)
+        tied = np.flatnonzero((~ends[:most] | (sizes[:most] > 1)).any(axis=0))  # elsewhere, k points are k voters
+        if not len(tied):
+            return sums, voters
+        running = sizes[:, tied].cumsum(axis=0)
+        last = last_voters(running, ends[:, tied], self.counts)
+        sums[:, tied] = totals[last, tied]
+        voters[:, tied] = np.take_along_axis(running, last, axis=0)
+        unfinished = tied[last.max(axis=0) == width - 1]
+        if width < len(self.sizes) and len(unfinished):
             sums[:, unfinished], voters[:, unfinished] = self.votes(x[unfinished], 4 * width)
         return sums, voters
+
+
+def last_voters(running: np.ndarray, ends: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """The place (counts, rows) of the last point that votes: the first end of a tie at which `running` reaches k."""
+    width, rows = running.shape
+    # Lifting each row's tallies above those of the row before lets one search serve them all.
+    lifts = np.arange(rows) * (running.max() + 1)
+    kth = np.searchsorted((running + lifts).T.ravel(), counts + lifts[:, None]).T % width
+    places = np.where(ends, np.arange(width)[:, None], width)
+    return np.take_along_axis(np.minimum.accumulate(places[::-1], axis=0)[::-1], kth, axis=0)
 
 
 def ends_of_ties(distances: np.ndarray, x: np.ndarray) -> np.ndarray:
