@@ -6,19 +6,24 @@ from scipy.linalg.lapack import dposv
 from mlcore.progress import checkpoint
 
 Array = np.ndarray
+Factors = list[Array] | None
 DAMPING = 1e-12  # added to the diagonal, as a share of it, so that collinear columns can be solved for
 SLACK = 1 + 1e-9  # a coefficient enters when its pull beats the penalty by more than rounding could
+AT_ONCE = 1e-50  # a share of a step that is as good as none
 MOST_ROUNDS = 200
 TINY = 1e-200
 SLOW_SIZE = 100  # of a system, above which the work can be stopped before each one
 
 
-def minimise(hessian: Array, linear: Array, l1: Array | float, l2: Array | float, start: Array) -> Array:
+def minimise(
+    hessian: Array, linear: Array, l1: Array | float, l2: Array | float, start: Array, factors: Factors = None
+) -> Array:
     """The b that minimises b'Hb / 2 - linear'b + sum(l1 |b|) + sum(l2 b²) / 2.
 
     Once the signs of b are known, this is a linear system. Each round lets in the coefficients that are pulled
     harder than their penalty, then lets out those whose sign would turn. The objective falls in every round, so
     no set of signs comes twice, and from a nearby `start` one round is usually enough.
+    A list given as `factors` is left holding the Cholesky factor of the last system, if that had one.
     """
     system = hessian.copy()
     diagonal = system.ravel()[:: len(start) + 1]
@@ -26,8 +31,8 @@ def minimise(hessian: Array, linear: Array, l1: Array | float, l2: Array | float
     diagonal += damping + l2
     linear = linear + damping * start  # damp towards the start, not towards zero, which would be a ridge penalty
     if not np.count_nonzero(l1) and len(start):
-        return solve(system, linear)
-    b = settle(system, linear, l1, start, np.sign(start))
+        return solve(system, linear, factors)
+    b = settle(system, linear, l1, start, np.sign(start), factors)
     for _ in range(MOST_ROUNDS):
         pull = linear - system.dot(b)
         pull[b.nonzero()] = 0
@@ -37,28 +42,30 @@ def minimise(hessian: Array, linear: Array, l1: Array | float, l2: Array | float
         signs = np.sign(b)
         signs[entering] = np.sign(pull[entering])
         previous = b
-        b = settle(system, linear, l1, b, signs)
+        b = settle(system, linear, l1, b, signs, factors)
         if not np.count_nonzero(b[entering]) and np.count_nonzero(b) == np.count_nonzero(previous):
             break  # the pull was rounding noise
     return b
 
 
-def solve(system: Array, right: Array) -> Array:
+def solve(system: Array, right: Array, factors: Factors = None) -> Array:
     """By Cholesky's method, straight from LAPACK: on small systems a wrapper's checks cost more than the work."""
     if len(system) > SLOW_SIZE:
         checkpoint()
-    _, answer, failed = dposv(system.T, right, True)
+    factor, answer, failed = dposv(system.T, right, True)
+    if factors is not None:
+        factors[:] = [] if failed else [factor]
     return np.linalg.solve(system, right) if failed else answer
 
 
-def settle(system: Array, linear: Array, l1: Array | float, start: Array, signs: Array) -> Array:
+def settle(system: Array, linear: Array, l1: Array | float, start: Array, signs: Array, factors: Factors) -> Array:
     """Descend from `start` to the minimum over some of the coefficients, each keeping its sign."""
     active, result = signs.nonzero()[0], np.zeros(len(start))
     bounds, b = l1 * signs, start[active]
     while len(active):
         block, bound = system.take(active, 0).take(active, 1), bounds[active]
         right = linear[active] - bound
-        goal = solve(block, right)
+        goal = solve(block, right, factors)
         turned = goal * bound < 0
         if not np.count_nonzero(turned):
             result[active] = goal
@@ -73,8 +80,8 @@ def step_towards(goal: Array, b: Array, turned: Array, block: Array, right: Arra
     reach = np.full(len(b), np.inf)  # the share of the way at which each comes to zero
     reach[turned] = b[turned] / (b[turned] - goal[turned])
     first = reach.min()
-    if first == 0:
-        return b, reach > 0
+    if first < AT_ONCE:
+        return b, reach >= AT_ONCE
     # Stopping at the first zero is always safe. Going further drops many at once, and is taken if it is lower.
     length, slope = 1.0, block.dot(b) - right
     while length > first and length > 0.01:

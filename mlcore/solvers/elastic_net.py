@@ -6,14 +6,13 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from mlcore.parameters import Settings
-from mlcore.solvers.active_set import MOST_ROUNDS
-from mlcore.solvers.losses import COLLINEAR, LogLoss, SquaredError
+from mlcore.solvers.losses import COLLINEAR, loss_of, without_slopes
+from mlcore.solvers.wide import sparse_path
 from mlcore.threads import one_blas_thread
 from mlcore.training import Training
 
 Array = np.ndarray
 HIGHEST_PENALTY = 1e100  # leaves every slope at zero, and cannot overflow
-NEWCOMERS = 30  # the least number of idle columns that a wide table tries at a time
 
 
 def to_probabilities(scores: Array) -> Array:
@@ -55,21 +54,6 @@ class LinearPath:
         return to_probabilities(scores) if self.classes else scores[..., 0]
 
 
-def without_slopes(data: Training, columns: int) -> Array:
-    """The coefficients under an infinite penalty, where every path starts."""
-    coefficients = np.zeros((data.classes if data.classes > 2 else 1, 1 + columns))
-    if data.classes:
-        logs = np.log(np.bincount(data.y))
-        coefficients[:, 0] = logs if data.classes > 2 else logs[1] - logs[0]
-    else:
-        coefficients[:, 0] = data.y.mean()
-    return coefficients
-
-
-def loss_of(data: Training, x: Array, start: Array) -> LogLoss | SquaredError:
-    return LogLoss(x, data.y, start) if data.classes else SquaredError(x, data.y, start)
-
-
 def path(data: Training, x: Array, weights: list[list[float]]) -> Iterator[Array]:
     """The coefficients at each pair of L1 and L2 weights, from the heaviest to the lightest."""
     loss = loss_of(data, x, without_slopes(data, x.shape[1]))
@@ -77,23 +61,10 @@ def path(data: Training, x: Array, weights: list[list[float]]) -> Iterator[Array
 
 
 def wide_path(data: Training, x: Array, weights: list[list[float]]) -> Iterator[Array]:
-    """The same with more columns than rows, without ever forming the matrix of all columns by all columns."""
-    coefficients = without_slopes(data, x.shape[1])
-    pull = np.abs(loss_of(data, x[:, :0], coefficients[:, :1]).residuals() @ x).max(axis=0) / len(x)
-    scales = np.where(x.any(axis=0), x.std(axis=0), 1)
-    noise = 1e-10 * (pull / scales).max() * scales
-    for l1, l2 in (pair for pair in weights if pair[0]):
-        # Solve for the columns in use and the idle ones that are pulled hardest, until no other wants to enter.
-        for _ in range(MOST_ROUNDS):
-            chosen = np.count_nonzero(coefficients[:, 1:], axis=0) > 0
-            chosen[np.argsort(np.where(chosen, 0, -pull))[: NEWCOMERS + chosen.sum() // 4]] = True
-            kept = np.append(True, chosen)
-            loss = loss_of(data, x[:, chosen], coefficients[:, kept])
-            coefficients[:, kept] = loss.solve(l1, l2)
-            pull = np.abs(loss.residuals() @ x).max(axis=0) / len(x)
-            if (pull <= l1 + noise)[~chosen].all():
-                break
-        yield coefficients
+    """The same with more columns than rows."""
+    spreads = np.sqrt(np.einsum("ij,ij->j", x, x) / len(x))
+    scales = np.where(spreads > 0, spreads, 1)
+    yield from sparse_path(data, [pair for pair in weights if pair[0]], scales)
     ridge = [[l1, l2] for l1, l2 in weights if l2 and not l1]
     if ridge:
         yield from path_in_span(data, ridge, np.ones(x.shape[1]))
@@ -106,5 +77,5 @@ def path_in_span(data: Training, weights: list[list[float]], scales: Array) -> I
     """With no L1 part the slopes lie in the span of the rows, so they are solved for in a basis of that span."""
     vectors, values, _ = np.linalg.svd((data.x / scales).T, full_matrices=False)
     basis = vectors.T[values > COLLINEAR * values[0]] / scales * data.x.any(axis=0)  # a constant column stays at zero
-    for each in path(data, data.x @ basis.T, weights):
-        yield np.hstack([each[:, :1], each[:, 1:] @ basis])
+    solved = np.array([each.copy() for each in path(data, data.x @ basis.T, weights)])
+    yield from np.concatenate([solved[..., :1], np.tensordot(solved[..., 1:], basis, 1)], axis=-1)

@@ -6,15 +6,20 @@ Coefficients are (outputs, 1 + columns), the intercept first. The columns arrive
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.linalg.blas import dgemm
 
 from mlcore.notes import InputError
 from mlcore.progress import checkpoint
+from mlcore.solvers import class_pairs
 from mlcore.solvers.active_set import minimise
+from mlcore.solvers.quasi_newton import HeldSigns
+from mlcore.training import Training
 
 Array = np.ndarray
 CELLS_AT_A_TIME = 500_000
 MOST_STEPS = 200
 MOST_COEFFICIENTS = 3000  # with many classes; their Hessian then takes 72 MB
+WORTH_REUSING = 100  # the size of a Cholesky factor that costs more than the bookkeeping to reuse it
 CONVERGED = 1e-14  # the fall in the mean loss that is not worth another step
 LEAST_WEIGHT = 1e-15  # keeps some curvature where classes are separated
 COLLINEAR = 1e-11  # a singular value this small, next to the largest, counts as zero
@@ -48,6 +53,20 @@ class SquaredError:
         self.y = y - start[0, 0]
         self.coefficients = start.copy()
         self.gram, self.linear = x.T @ x / len(x), self.y @ x / len(x)
+
+    def widen(self, columns: Array, start: Array) -> None:
+        """Take more columns, and a `start` for all. Only their part of the Gram matrix is new work."""
+        self.coefficients = start
+        if not columns.size:
+            return
+        known = len(self.gram)
+        self.x = np.concatenate([self.x.T, columns.T]).T
+        gram = np.empty((self.x.shape[1], self.x.shape[1]))
+        gram[:known, :known] = self.gram
+        gram[known:] = columns.T @ self.x / len(self.x)
+        gram[:known, known:] = gram[known:, :known].T
+        self.gram = gram
+        self.linear = np.concatenate([self.linear, self.y @ columns / len(self.x)])
 
     def solve(self, l1: float, l2: float) -> Array:
         slopes = self.coefficients[0, 1:]
@@ -94,6 +113,8 @@ class LogLoss:
     def curvature(self) -> Array:
         """The Hessian. Its block for classes j and k is the mean of p_j (1[j = k] - p_k) z z', with z = (1, x)."""
         outputs, width = self.shape
+        if outputs in class_pairs.SIZES and width in class_pairs.SIZES:
+            return self.curvature_by_pairs()
         between = np.zeros((outputs * width, outputs * width))
         within = np.zeros((outputs, width, width))
         for rows in blocks(len(self.x), outputs * width):
@@ -107,10 +128,28 @@ class LogLoss:
         between.reshape(outputs, width, outputs, width)[range(outputs), :, range(outputs)] = within
         return between / len(self.x)
 
+    def curvature_by_pairs(self) -> Array:
+        outputs, width = self.shape
+        sums = gram = np.zeros(1)
+        for rows in blocks(len(self.x), outputs * width):
+            p = self.probability[:, rows]
+            z = np.vstack([np.ones(p.shape[-1]), self.x[rows].T])
+            sums = sums + class_pairs.pair_sums(p, z)
+            gram = gram + z @ z.T
+        return class_pairs.hessian_of(sums / len(self.x), outputs, width, LEAST_WEIGHT * gram / len(self.x))
+
+    def newton_goal(self, l1s: Array, l2s: Array) -> tuple[Array, HeldSigns | None]:
+        """The minimum of the penalised quadratic and, where it was dear to find, the means to find the next cheaply."""
+        factors: list[Array] = []
+        goal = minimise(self.hessian, self.pull + self.hessian.dot(self.point), l1s, l2s, self.point, factors)
+        is_dear = factors and len(factors[0]) >= WORTH_REUSING
+        return goal, HeldSigns(factors[0], goal, l1s, l2s) if is_dear else None
+
     def solve(self, l1: float, l2: float) -> Array:
         l1s = l1 * self.penalised
         l2s = l2 * self.penalised
         last_gain = np.inf
+        held: HeldSigns | None = None
 
         def penalty(point: Array) -> float:
             return l1s.dot(np.abs(point)) + l2s.dot(point * point) / 2
@@ -119,9 +158,12 @@ class LogLoss:
             start = self.point
             pull = self.pull
             objective = self.loss + penalty(self.point)
-            goal = minimise(self.hessian, pull + self.hessian.dot(start), l1s, l2s, start)
+            goal = held.goal(start, pull, self.hessian) if held else None
+            if goal is None:
+                goal, held = self.newton_goal(l1s, l2s)
             step = goal - start
-            gain = step.dot(self.hessian.dot(step) + l2s * step)
+            expected = self.hessian.dot(step)
+            gain = step.dot(expected + l2s * step)
             if gain < CONVERGED:
                 break
             self.move_to(goal)
@@ -131,14 +173,33 @@ class LogLoss:
                 self.move_to(start + length * step)
             # The Hessian is the dear part. It is taken afresh only when progress slows, and else corrected (BFGS).
             change = pull - self.pull
-            expected = self.hessian.dot(step)
             seen = change.dot(step)
             foreseen = expected.dot(step)
             if length < 1 or gain > last_gain / 30:
-                self.hessian, gain = self.curvature(), np.inf
+                self.hessian = self.curvature()
+                gain = np.inf
+                held = None
             elif seen > 0 and foreseen > 0:
-                self.hessian += np.outer(change, change / seen) - np.outer(expected, expected / foreseen)
+                pair = np.array([change, expected]).T
+                self.hessian = dgemm(1, pair, pair / [seen, -foreseen], 1, self.hessian.T, 0, 1, overwrite_c=True).T
+                if held:
+                    held.learn(step, change)
             last_gain = gain
         else:
             goal = self.point
         return goal.reshape(self.shape)
+
+
+def without_slopes(data: Training, columns: int) -> Array:
+    """The coefficients under an infinite penalty, where every path starts."""
+    coefficients = np.zeros((data.classes if data.classes > 2 else 1, 1 + columns))
+    if data.classes:
+        logs = np.log(np.bincount(data.y))
+        coefficients[:, 0] = logs if data.classes > 2 else logs[1] - logs[0]
+    else:
+        coefficients[:, 0] = data.y.mean()
+    return coefficients
+
+
+def loss_of(data: Training, x: Array, start: Array) -> LogLoss | SquaredError:
+    return LogLoss(x, data.y, start) if data.classes else SquaredError(x, data.y, start)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from mlcore.solvers.elastic_net import LinearPath
+from mlcore.solvers.losses import LogLoss
 from mlcore.training import Training
 
 QUIRKS = ["plain", "collinear", "constant", "scales", "separated", "dummies"]
@@ -86,3 +87,33 @@ def test_a_large_table_is_not_copied(classes):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 0.6 * data.x.nbytes
+
+
+@settings(derandomize=True, deadline=None, max_examples=25)
+@given(
+    classes=st.sampled_from([8, 13]),
+    quirk=st.sampled_from(QUIRKS),
+    seed=st.integers(0, 1000),
+    mixture=st.sampled_from([0, 0.5, 1]),
+)
+def test_many_classes(classes, quirk, seed, mixture):
+    assert_minimal(training(150, 14, classes, quirk, seed), mixture, [0.03, 0.003, 0.002, 1e-4, 0])
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(
+    classes=st.sampled_from([0, 0, 2, 3]),
+    quirk=st.sampled_from(QUIRKS),
+    seed=st.integers(0, 1000),
+    mixture=st.sampled_from([0.05, 0.5, 1]),
+)
+def test_a_wide_table_along_a_fine_path(classes, quirk, seed, mixture):
+    assert_minimal(training(30, 150, classes, quirk, seed), mixture, np.geomspace(2, 0.002, 20))
+
+
+def test_the_hessian_of_many_classes_follows_its_definition():
+    data = training(450, 9, 8)
+    loss = LogLoss(data.x, data.y, np.random.default_rng(0).normal(size=(8, 10)))
+    rows = zip(loss.probability.T, np.column_stack([np.ones(450), data.x]), strict=True)
+    expected = np.mean([np.kron(np.diag(p) - np.outer(p, p), np.outer(z, z)) for p, z in rows], axis=0)
+    assert_allclose(loss.curvature(), expected, atol=1e-12)
