@@ -23,20 +23,26 @@ class Rescaling:
     @classmethod
     def of(cls, values: np.ndarray, finest: float) -> Self:
         """Units in which the values lie near 0 and differ by about 1; their own, where those serve as well."""
-        for part in (values[:: len(values) // GLANCE + 1], values):
-            ordered = np.sort(part[~np.isnan(part)])
-            if len(ordered) and ordered[0] < ordered[-1]:
-                break
-        else:
+        return cls.of_columns(values[:, None], finest)[0]
+
+    @classmethod
+    def of_columns(cls, matrix: np.ndarray, finest: float) -> list[Self]:
+        """The same for each column of a matrix, at a cost that a wide table can bear."""
+        middles, spreads = middles_and_spreads(matrix[:: len(matrix) // GLANCE + 1])
+        if len(matrix) >= GLANCE:
+            for place in np.flatnonzero(np.isnan(spreads)):  # it may vary beyond the glance
+                middles[[place]], spreads[[place]] = middles_and_spreads(matrix[:, [place]])
+        return [cls.around(*pair, finest) for pair in zip(middles.tolist(), spreads.tolist(), strict=True)]
+
+    @classmethod
+    def around(cls, middle: float, spread: float, finest: float) -> Self:
+        if math.isnan(spread):
             return cls()
-        middle = float(ordered[len(ordered) // 2])
-        gaps = np.sort(np.abs(ordered[ordered != middle] - middle))
-        spread = max(float(gaps[len(gaps) // 2]), 1e-300)
         origin = middle if abs(middle) > FARTHEST_ORIGIN * spread else 0.0
         return cls(origin, 1.0 if finest <= spread <= WIDEST else 10.0 ** math.floor(math.log10(spread)))
 
     def __bool__(self) -> bool:
-        return self != Rescaling()
+        return self.origin != 0 or self.step != 1
 
     def apply(self, values: np.ndarray) -> np.ndarray:
         return (values - self.origin) / self.step if self else values
@@ -54,3 +60,18 @@ class Rescaling:
     def undoing_code(self, name: str) -> str:
         scaled = name if self.step == 1 else f"{self.step!r} * {name}"
         return f"{self.origin!r} + {scaled}" if self.origin else scaled
+
+
+def middles_and_spreads(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's middle value, and the middle distance to it of those that differ; NaN where none does."""
+    ordered = np.full((matrix.shape[1], len(matrix) + 1), np.nan)  # NaN sorts last, and stands for no value
+    ordered[:, :-1] = matrix.T
+    ordered.sort()
+    columns = np.arange(len(ordered))
+    counts = np.count_nonzero(~np.isnan(ordered), axis=1)
+    middles = ordered[columns, counts // 2]
+    ordered -= middles[:, None]
+    gaps = np.abs(ordered, out=ordered)
+    gaps.sort()
+    equal = np.count_nonzero(gaps == 0, axis=1)
+    return middles, np.maximum(gaps[columns, equal + (counts - equal) // 2], 1e-300)

@@ -138,9 +138,9 @@ class Schema:
             # A series has seasons however short it is. Any other date must have the rows to pay for its columns.
             parts = telling_parts(days[name], 1 if name == time else ENOUGH_ROWS)
             categories += [Category.of_date(name, part) for part in parts]
-        columns = enumerate([*as_matrix(frame[numbers]).T, *days.values()])
-        rescalings = {place: Rescaling.of(column, FINEST_PREDICTOR) for place, column in columns}
-        needed = {place: rescaling for place, rescaling in rescalings.items() if rescaling}
+        rescalings = Rescaling.of_columns(as_matrix(frame[numbers]), FINEST_PREDICTOR)
+        rescalings += [Rescaling.of(column, FINEST_PREDICTOR) for column in days.values()]
+        needed = {place: rescaling for place, rescaling in enumerate(rescalings) if rescaling}
         marked = with_crowding(categories, len(frame), max(1, classes - 1))
         return cls(tuple(numbers), tuple(days), marked, needed, classes)
 

@@ -151,15 +151,15 @@ def combined(columns: Sequence[Column]) -> np.ndarray:
 def is_seen_once_a_period(unit: np.ndarray, period: np.ndarray, visits: float = FEWEST_VISITS) -> bool:
     """Whether units recur, and yet share a period with themselves far less often than chance would have it."""
 
-    def pairs(key: np.ndarray) -> float:
-        counts = np.bincount(key).astype(float)
+    def pairs(counts: np.ndarray) -> float:
         return float(counts @ (counts - 1)) / 2
 
     rows = len(unit)
-    by_chance = pairs(unit) * pairs(period) / (rows * (rows - 1) / 2)
+    by_chance = pairs(np.bincount(unit)) * pairs(np.bincount(period)) / (rows * (rows - 1) / 2)
     if rows < visits * (unit.max() + 1) or by_chance < FEWEST_CLASHES:
         return False
-    return pairs(pd.factorize(unit * (period.max() + 1) + period)[0]) <= SHARE_OF_CHANCE * by_chance
+    _, together = np.unique(unit * (period.max() + 1) + period, return_counts=True)
+    return pairs(together) <= SHARE_OF_CHANCE * by_chance
 
 
 def varies_within(unit: np.ndarray, target: Column) -> bool:
