@@ -7,7 +7,7 @@ gives each pair a lower bound on its distance, and only the points with the lowe
 import numpy as np
 
 Array = np.ndarray
-BOUNDS_AT_A_TIME = 500_000  # few enough to stay in the processor's cache
+CELLS_AT_A_TIME = 500_000  # few enough to stay in the processor's cache
 FEWEST_ROWS_AT_A_TIME = 16
 LARGEST_GROUP = 32
 FARTHEST = 1e12  # in units of the points' own extent; beyond it the squares could overflow
@@ -48,7 +48,7 @@ class Shortlist:
         """
         distances = np.empty((len(x), width))
         positions = np.empty((len(x), width), dtype=int)
-        size = max(FEWEST_ROWS_AT_A_TIME, BOUNDS_AT_A_TIME // self.factors.shape[1])
+        size = max(FEWEST_ROWS_AT_A_TIME, CELLS_AT_A_TIME // (len(self.points) + 2 * width * x.shape[1]))
         for start in range(0, len(x), size):
             rows = slice(start, start + size)
             listed, floor = self.lowest_bounds(x[rows], width)

@@ -13,6 +13,7 @@ from mlcore.setup import Setup
 from mlui import state
 from mlui.frame.scripts import SUFFIXES, Script, classroom, classroom_data, read
 from mlui.server import queue
+from mlui.server.cache import cached
 from mlui.text import literal, plain, t
 
 
@@ -72,7 +73,7 @@ def scripts(setup: Setup) -> None:
     need = 2 * writing_bytes(setup.problem.frame)  # as text, and then as bytes
     downloads: dict[str, tuple[str, Any]] = {
         "code.all": (f"{run.page}.zip", queue.download(partial(export.bundle, setup, run.language), need)),
-        "code.python": (f"{run.page}.py", python := export.python_script(setup, run.language)),
+        "code.python": (f"{run.page}.py", python := cached(export.python_script, setup, run.language)),
         "code.notebook": (f"{run.page}.ipynb", partial(export.notebook, setup, run.language)),
         "code.r": (f"{run.page}.R", r := export.r_script(setup, run.language)),
         "code.data": (export.DATA_NAME, queue.download(partial(export.data_file, setup), need)),
