@@ -67,7 +67,7 @@ class NeighborsPath:
         targets = (data.y == label for label in range(data.classes)) if data.classes else [data.y]
         self.sums = np.column_stack([np.bincount(point, target) for target in targets])
         points, power = x[first], settings["dist_power"]
-        is_many = power == 2 and shortlist.is_worthwhile(*points.shape, self.counts.max() + SPARE)
+        is_many = power == 2 and shortlist.is_worthwhile(len(points), x.shape[1], self.counts.max() + SPARE)
         self.shortlist = shortlist.Shortlist(points) if is_many else None
         self.search = NearestNeighbors(p=power, algorithm="brute" if is_many else "auto").fit(points)
 
