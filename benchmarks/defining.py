@@ -22,13 +22,20 @@ def table(rows: int, columns: int = 30) -> pd.DataFrame:
     return frame.iloc[np.arange(rows) % (rows - rows // 100)].reset_index(drop=True).assign(id=np.arange(rows))
 
 
+def coded(rows: int) -> pd.DataFrame:
+    """A year and eight codes: no panel, but 92 sets of columns that might have been its unit."""
+    random = np.random.default_rng(0)
+    codes = {f"n{count}": random.integers(count, size=rows) for count in (3, 5, 7, 12, 30, 50, 99, 400)}
+    return pd.DataFrame(codes).assign(year=random.integers(2010, 2020, rows), y=random.normal(size=rows))
+
+
 def defining(frame: pd.DataFrame) -> float:
     return best_time(lambda: mlcore.define(frame, "y"), 3)
 
 
 def run() -> Iterator[Row]:
     usual, wide = table(50_000), table(2000, 2000)
-    for frame, goal in ((usual, 1 / 6), (wide, None)):
+    for frame, goal in ((usual, 1 / 6), (wide, None), (coded(200_000), None)):
         data, size = frame.to_csv(index=False).encode(), "{:,} x {:,}".format(*frame.shape)
         bare = best_time(lambda data=data: pd.read_csv(io.BytesIO(data)), 3)
         ours = best_time(lambda data=data: mlcore.define(read_table(io.BytesIO(data)), "y"), 3)

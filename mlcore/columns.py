@@ -76,7 +76,8 @@ class Column:
 
     @cached_property
     def distinct(self) -> int:
-        return len(pd.unique(self.present))
+        ordered = np.sort(self.present)  # quicker than hashing where most values differ
+        return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(len(ordered))
 
     @cached_property
     def codes(self) -> np.ndarray:

@@ -58,11 +58,11 @@ def part_codes(days: np.ndarray, part: DatePart) -> np.ndarray:
 def telling_parts(days: np.ndarray, fewest_rows: int) -> list[DatePart]:
     """The parts that vary among these dates, and whose levels come round again with `fewest_rows` on average."""
     dates = pd.unique(days[~np.isnan(days)])
-    months = np.floor(dates).astype("datetime64[D]").astype("datetime64[M]")
+    months = pd.unique(np.floor(dates)).astype("datetime64[D]").astype("datetime64[M]")
     is_monthly = len(np.unique(months)) == len(dates)  # the weekday of a month's first day means nothing
     parts = []
     for part in (MONTH,) if is_monthly else CALENDAR:
-        levels = len(np.unique(part_codes(dates, part)))
+        levels = np.count_nonzero(np.bincount(part_codes(dates, part)))
         if 2 <= levels <= min(len(dates) / part.fewest_dates, np.count_nonzero(~np.isnan(days)) / fewest_rows):
             parts.append(part)
     return parts

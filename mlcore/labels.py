@@ -52,7 +52,7 @@ def match_labels(labels: pd.Index, levels: pd.Index) -> np.ndarray:
 
 def one_spelling(column: pd.Series) -> pd.Series | None:
     """The column with the commonest of TRUE, 1 and True, or of 7.0 and 7, throughout. None if it has no such mix."""
-    labels = [str(label) for label in column.unique() if pd.notna(label)]
+    labels = [str(label) for label in pd.Series(column.unique()).dropna().tolist()]
     if len(set(map(value_key, labels))) == len(labels):
         return None
     text = as_text(column)

@@ -21,6 +21,7 @@ EARLIEST_UNNAMED_YEAR = 1900
 FEWEST_CLASHES = 6  # that chance must lead us to expect, before their absence means anything
 SHARE_OF_CHANCE = 0.15
 MOST_KEYS = 8  # columns that are tried in pairs and threes
+SAMPLE_ROWS = 5000  # on which most of those are ruled out, in a large table
 
 
 def clocks(frame: pd.DataFrame, columns: Sequence[Column]) -> list[Column]:
@@ -81,12 +82,16 @@ def find_panel(candidates: Sequence[Column], keys: Sequence[Column], target: Col
             continue
         possible = sorted((key for key in keys if key not in candidates and could_be_unit(key)), key=plainness)
         alone = [(key,) for key in possible]
+        samples = {key: some_levels(key) for key in possible[:MOST_KEYS]}
         for parts in (*alone, *combinations(possible[:MOST_KEYS], 2), *combinations(possible[:MOST_KEYS], 3)):
             if 2 * math.prod(part.distinct + 1 for part in parts) * periods < len(period):
                 continue  # too few combinations to tell the rows apart
+            widest = max(parts, key=lambda part: part.distinct)
+            if len(parts) > 1 and fails_on_sample(parts, period, samples[widest]):
+                continue
             series = combined(parts)
             if is_seen_once_a_period(series, period) and varies_within(series, target):
-                return max(parts, key=lambda part: part.distinct).name, time.name
+                return widest.name, time.name
     return find_before_and_after(candidates, keys, target)
 
 
@@ -140,26 +145,47 @@ def plainness(column: Column) -> tuple[bool, bool, int]:
     return not is_named_as_unit(column), column.kind != "text", column.distinct
 
 
-def combined(columns: Sequence[Column]) -> np.ndarray:
+def combined(columns: Sequence[Column], rows: np.ndarray | slice = slice(None)) -> np.ndarray:
     """A number from 0 for each combination of these columns' values."""
-    key = columns[0].codes
+    key = columns[0].codes[rows]
     for column in columns[1:]:
-        key = pd.factorize(key * (column.distinct + 1) + column.codes)[0]
+        key = pd.factorize(key * (column.distinct + 1) + column.codes[rows])[0]
     return key
 
 
-def is_seen_once_a_period(unit: np.ndarray, period: np.ndarray, visits: float = FEWEST_VISITS) -> bool:
-    """Whether units recur, and yet share a period with themselves far less often than chance would have it."""
+def clashes(unit: np.ndarray, period: np.ndarray) -> tuple[float, float]:
+    """The pairs of rows that share both unit and period, and how many chance would give."""
 
     def pairs(counts: np.ndarray) -> float:
         return float(counts @ (counts - 1)) / 2
 
-    rows = len(unit)
-    by_chance = pairs(np.bincount(unit)) * pairs(np.bincount(period)) / (rows * (rows - 1) / 2)
-    if rows < visits * (unit.max() + 1) or by_chance < FEWEST_CLASHES:
-        return False
     _, together = np.unique(unit * (period.max() + 1) + period, return_counts=True)
-    return pairs(together) <= SHARE_OF_CHANCE * by_chance
+    return pairs(together), pairs(np.bincount(unit)) * pairs(np.bincount(period)) / math.comb(len(unit), 2)
+
+
+def is_seen_once_a_period(unit: np.ndarray, period: np.ndarray, visits: float = FEWEST_VISITS) -> bool:
+    """Whether units recur, and yet share a period with themselves far less often than chance would have it."""
+    if len(unit) < visits * (unit.max() + 1):
+        return False
+    seen, by_chance = clashes(unit, period)
+    return by_chance >= FEWEST_CLASHES and seen <= SHARE_OF_CHANCE * by_chance
+
+
+def some_levels(column: Column) -> np.ndarray:
+    """All rows of some of a column's levels, about `SAMPLE_ROWS` of them, so that no unit loses a visit."""
+    levels = np.arange(column.distinct + 1)
+    return np.flatnonzero((levels % math.ceil(len(column.values) / SAMPLE_ROWS) == 0)[column.codes])
+
+
+def fails_on_sample(parts: Sequence[Column], period: np.ndarray, rows: np.ndarray) -> bool:
+    """Whether these rows miss the marks of `is_seen_once_a_period` by too far for the others to make up."""
+    if not SAMPLE_ROWS / 5 <= len(rows) < len(period):
+        return False
+    unit = combined(parts, rows)
+    if len(rows) < FEWEST_OF_TWO_VISITS * (unit.max() + 1):
+        return True
+    seen, by_chance = clashes(unit, period[rows])
+    return seen > max(4 * SHARE_OF_CHANCE * by_chance, 5 * FEWEST_CLASHES)
 
 
 def varies_within(unit: np.ndarray, target: Column) -> bool:

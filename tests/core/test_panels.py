@@ -131,3 +131,12 @@ def test_two_periods_are_a_panel_only_with_a_plain_unit_and_an_amount(periods):
     assert sorted(tested) == list(range(200, 400))
     assert mlcore.define(frame.rename(columns={"customer": "k"}), "sales").unit is None
     assert mlcore.define(frame.assign(sales=frame.sales > 300), "sales").unit is None
+
+
+@pytest.mark.parametrize("share", [1, 0.5])
+def test_a_large_panel_of_store_and_product_is_found_among_other_codes(share):
+    frame = panel(range(3000), WEEKS).sample(frac=share, random_state=0)
+    codes = {f"v{count}": np.random.default_rng(count).integers(count, size=len(frame)) for count in (7, 30, 90)}
+    keys = {"Store": frame.k // 20, "kind": (frame.k % 20).astype(str)}
+    assert mlcore.define(frame.drop(columns="k").assign(**codes, **keys), "sales").unit == "Store"
+    assert mlcore.define(frame.drop(columns="k").assign(**codes), "sales").unit is None
