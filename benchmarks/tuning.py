@@ -1,5 +1,6 @@
 """`mlcore.tune`, the whole call, against R's cv.glmnet and scikit-learn's searches on the same grids and folds."""
 
+import os
 import shutil
 import subprocess
 import tempfile
@@ -20,11 +21,14 @@ from threadpoolctl import threadpool_limits
 
 import mlcore
 from benchmarks.timing import Row, best_time
+from mlcore.export import python_script
 from mlcore.fitting import prepare
 from mlcore.models import MODELS
 from mlcore.problem import Problem, Task
+from mlcore.setup import Setup
 
 SAMPLES = Path(__file__).parents[1] / "sample_data"
+RSCRIPT = os.environ.get("RSCRIPT", "Rscript")
 MIXTURES = {"LASSO": 1, "ridge": 0, "mixture 0.5": 0.5}
 # R is handed the encoded matrix and keeps its default precision, which is looser than ours.
 CV_GLMNET = """
@@ -35,8 +39,8 @@ y <- table[, 1]; x <- table[, -1]; folds <- (seq_along(y) - 1) %% 10 + 1
 once <- function() system.time(gcFirst = FALSE, cv.glmnet(
   x, y, family = given[2], alpha = as.numeric(given[3]), lambda = as.numeric(given[-(1:3)]), foldid = folds
 ))[["elapsed"]]
-times <- c(once(), once())
-while (sum(times) < 1) times <- c(times, once())
+times <- once()
+while (sum(times) < 2) times <- c(times, once())
 cat(min(times))
 """
 
@@ -56,6 +60,14 @@ def simulated(rows: int, columns: int, task: Task = "regression") -> Problem:
     y = x[:, :10] @ random.normal(size=10) + 2 * random.normal(size=rows)
     frame = pd.DataFrame(x).add_prefix("x").assign(y=y if task == "regression" else y > 0)
     return problem_from(frame, "y", task)
+
+
+def many_classes(rows: int, columns: int, classes: int) -> Problem:
+    """Correlated columns, and classes drawn from a multinomial logistic model of them."""
+    random = np.random.default_rng(0)
+    x = random.normal(size=(rows, columns)) + random.normal(size=(rows, 1))
+    scores = 0.4 * x @ random.normal(size=(columns, classes)) + random.gumbel(size=(rows, classes))
+    return problem_from(pd.DataFrame(x).add_prefix("x").assign(y=scores.argmax(axis=1)), "y", "classification")
 
 
 def matrix(problem: Problem) -> np.ndarray:
@@ -83,26 +95,20 @@ def cv_glmnet(problem: Problem, mixture: float) -> float:
         script, table = Path(folder, "time.R"), Path(folder, "table.csv")
         script.write_text(CV_GLMNET)
         np.savetxt(table, np.column_stack([problem.y, matrix(problem)]), "%.9g", ",")
-        command = [
-            "Rscript",
-            script,
-            table,
-            "binomial" if problem.classes else "gaussian",
-            mixture,
-            *penalties(problem),
-        ]
+        family = {0: "gaussian", 2: "binomial"}.get(len(problem.classes), "multinomial")
+        command = [RSCRIPT, script, table, family, mixture, *penalties(problem)]
         return float(subprocess.run([str(part) for part in command], capture_output=True, check=True).stdout)
 
 
 def has_glmnet() -> bool:
-    command = ["Rscript", "-e", "library(glmnet)"]
-    return bool(shutil.which("Rscript")) and subprocess.run(command, capture_output=True).returncode == 0
+    command = [RSCRIPT, "-e", "library(glmnet)"]
+    return bool(shutil.which(RSCRIPT)) and subprocess.run(command, capture_output=True).returncode == 0
 
 
-def against_glmnet(name: str, problem: Problem, goal: float | None) -> Iterator[Row]:
+def against_glmnet(name: str, problem: Problem, goal: float, repeats: int = 5) -> Iterator[Row]:
     for kind, mixture in MIXTURES.items():
         grid = {"penalty": penalties(problem), "mixture": mixture}
-        seconds = ours(problem, "linear", grid, repeats=5 if goal else 1)
+        seconds = ours(problem, "linear", grid, repeats=repeats)
         yield Row(f"Tune {kind}, {name}", "cv.glmnet", seconds, cv_glmnet(problem, mixture), goal)
 
 
@@ -146,19 +152,32 @@ def growth(task: Task) -> Row:
     return Row(f"Tune LASSO, {task} on 200,000 rows", "12 times 20,000 rows", seconds, baseline, 1)
 
 
+def neighbors(name: str, large: Problem) -> Iterator[Row]:
+    """Every row meets every other, so ten times the rows are a hundred times the pairs."""
+    grid = {"neighbors": range(1, 51)}
+    seconds, small = ours(large, "knn", grid, 5, repeats=2), ours(large.sample(len(large) // 10), "knn", grid, 5)
+    yield Row(f"Tune knn, {name}", "12 times a tenth of the rows", seconds, 12 * small, 1)
+    setup = Setup(large, "knn", {"neighbors": 5}, mlcore.make_folds(large, 5))
+    yield Row(f"Write a knn script, {name}", "Tuning it", best_time(lambda: python_script(setup), 2), seconds)
+
+
 def run() -> Iterator[Row]:
     hitters, credit = sample("Hitters.csv", "Salary"), sample("credit_data.csv", "Status", "classification")
+    houses = sample("kc_house_data.csv", "price", without=("id", "date"))
     if has_glmnet():
         yield from against_glmnet("Hitters", hitters, 2)
-        yield from against_glmnet("King County", sample("kc_house_data.csv", "price", without=("id", "date")), 2)
+        yield from against_glmnet("King County", houses, 2)
         yield from against_glmnet("simulated 2,000 x 60", simulated(2000, 60), 2)
-        yield from against_glmnet("simulated 300 x 2,000", simulated(300, 2000), None)
+        yield from against_glmnet("simulated 300 x 2,000", simulated(300, 2000), 1.5)
         yield from against_glmnet("logistic on credit", credit, 1)
+        yield from against_glmnet("20 classes, 2,000 x 20", many_classes(2000, 20, 20), 1, repeats=1)
     yield from against_logistic_cv("logistic on credit", credit)
     sizes = list(range(25, 201, 25))
     yield against_grid_search("Hitters", hitters, "knn", list(range(1, 51)), 30)
     yield against_grid_search("Hitters", hitters, "tree", np.geomspace(1e-4, 0.5, 20).tolist(), 5)
     yield against_grid_search("Hitters", hitters, "forest", sizes, 3)
     yield against_grid_search("Hitters", hitters, "boosting", sizes, 3)
+    yield from neighbors("King County", houses)
+    yield from neighbors("simulated 20,000 x 20", simulated(20_000, 20))
     yield growth("regression")
     yield growth("classification")

@@ -85,8 +85,7 @@ class Encoder:
         if blank.any():
             numbers = np.where(blank, self.fillers, numbers)
         rows, start = numbers.shape
-        width = sum(len(dummies.levels) for dummies in self.dummies.values()) + len(self.effects) * self.schema.outputs
-        x: np.ndarray = np.zeros((rows, start + width), dtype)
+        x: np.ndarray = np.zeros((rows, self.width), dtype)
         x[:, :start] = numbers
         for place, rescaling in self.schema.rescalings.items() if dtype == np.float32 else ():
             x[:, place] = rescaling.apply(numbers[:, place]).clip(-LARGEST, LARGEST)
@@ -97,6 +96,12 @@ class Encoder:
             x[:, start : start + self.schema.outputs] = effects[cells.codes[:, place]]
             start += self.schema.outputs
         return x
+
+    @property
+    def width(self) -> int:
+        """How many columns the matrix has."""
+        levels = sum(len(dummies.levels) for dummies in self.dummies.values())
+        return self.numbers.shape[1] + levels + len(self.effects) * self.schema.outputs
 
     @cached_property
     def medians(self) -> np.ndarray:

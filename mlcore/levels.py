@@ -1,6 +1,7 @@
 """How a category becomes numbers: 0/1 columns or, with too many levels for that, each level's effect."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -19,8 +20,7 @@ CLOSE_AGREEMENT = 0.4  # mean (row - other rows)² / mean row², which for pairs
 class Dummies:
     levels: np.ndarray  # the codes that get a 0/1 column; the code past the last level stands for the pool
     column_of: np.ndarray  # a code's column, NO_COLUMN for the reference level, or UNSEEN; MISSING reads the last
-    shares: np.ndarray  # each column's mean, which a linear model takes for an unseen level
-    draws: np.ndarray  # codes in the training rows' proportions, over which other models average for one
+    counts: np.ndarray  # the training rows of each code, with blanks under the commonest
 
     @classmethod
     def learn(cls, codes: np.ndarray, level_count: int, most_levels: int) -> Self:
@@ -38,16 +38,27 @@ class Dummies:
             column_of[seen] = np.arange(len(seen)) - 1
         if blanks:
             column_of[MISSING] = column_of[commonest]
-        shares = np.bincount(column_of[seen] + 1, counts[seen])[1:] / len(codes)
-        ranks = (2 * np.arange(DRAWS) + 1) * len(codes) // (2 * DRAWS)
-        return cls(kept[1:], column_of, shares, np.searchsorted(counts.cumsum(), ranks, side="right"))
+        return cls(kept[1:], column_of, counts)
+
+    @cached_property
+    def shares(self) -> np.ndarray:
+        """Each column's mean, which a linear model takes for an unseen level."""
+        seen = np.flatnonzero(self.counts)
+        return np.bincount(self.column_of[seen] + 1, self.counts[seen])[1:] / self.counts.sum()
+
+    @cached_property
+    def draws(self) -> np.ndarray:
+        """Codes in the training rows' proportions, over which other models average for an unseen level."""
+        ranks = (2 * np.arange(DRAWS) + 1) * self.counts.sum() // (2 * DRAWS)
+        return np.searchsorted(self.counts.cumsum(), ranks, side="right")
 
     def write(self, x: np.ndarray, codes: np.ndarray) -> None:
         """Fill these columns of a matrix of zeros."""
         columns = self.column_of[codes]
         marked = np.flatnonzero(columns >= 0)
         x[marked, columns[marked]] = 1
-        x[columns == UNSEEN] = self.shares
+        if UNSEEN in columns:
+            x[columns == UNSEEN] = self.shares
 
 
 def level_effects(

@@ -44,7 +44,7 @@ class Sweep:
     def predict_cells(self, cells: Cells) -> np.ndarray:
         classes = len(self.problem.classes)
         answers = np.zeros((len(self.values), len(cells.numbers), *([classes] if classes else [])))
-        width = len(self.encoder.terms) + len(self.values) * classes
+        width = self.encoder.width + len(self.values) * classes
         size = min(ROWS_AT_A_TIME, max(CELLS_AT_A_TIME // max(width, 1), 100))
         for start in range(0, len(cells.numbers), size):
             checkpoint()

@@ -30,7 +30,8 @@ def minimise(
     damping = DAMPING * diagonal + TINY
     diagonal += damping + l2
     linear = linear + damping * start  # damp towards the start, not towards zero, which would be a ridge penalty
-    if not np.count_nonzero(l1) and len(start):
+    is_penalised = l1.any() if isinstance(l1, np.ndarray) else l1 > 0
+    if not is_penalised and len(start):
         return solve(system, linear, factors)
     b = settle(system, linear, l1, start, np.sign(start), factors)
     for _ in range(MOST_ROUNDS):
