@@ -4,7 +4,9 @@ from mlcore.checks.defining import define
 from mlcore.comparison.ranking import compare
 from mlcore.fitting import fit, sweep
 from mlcore.notes import InputError, Note
+from mlcore.scenarios.actions import Action
 from mlcore.scenarios.changes import Scale, SetTo, Shift
+from mlcore.scenarios.drivers import drivers
 from mlcore.scenarios.effects import what_if
 from mlcore.scenarios.measures import Measure
 from mlcore.splits import holdout, make_folds
@@ -12,6 +14,7 @@ from mlcore.tables import read_table
 from mlcore.tuning import tune
 
 __all__ = [
+    "Action",
     "InputError",
     "Measure",
     "Note",
@@ -20,6 +23,7 @@ __all__ = [
     "Shift",
     "compare",
     "define",
+    "drivers",
     "fit",
     "holdout",
     "make_folds",

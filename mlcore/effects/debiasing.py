@@ -82,19 +82,24 @@ class Debiased:
         by_slopes = terms @ (weights * slopes) - fitted.equations.means @ by_levels
         return Reading(self.outcome.center + self.outcome.scale * corrected, by_slopes, by_levels)
 
-    def moves(self, before: Values, after: Values, weights: np.ndarray) -> tuple[np.ndarray, float]:
-        """Each row's move in the target's mean, and half the 90% range of their weighted sum."""
-        outcome, fitted = self.outcome, self.outcome.fitted
+    def moves(self, before: Values, after: Values, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's move in the target's mean, and the derivative of their weighted sum by the slopes and levels."""
         old = self.evaluate(before, weights)
         new = self.evaluate(after, weights)
-        alpha = self.root.T @ (self.root @ (new.by_slopes - old.by_slopes))
+        return new.means - old.means, np.append(new.by_slopes - old.by_slopes, new.by_levels - old.by_levels)
+
+    def margin(self, derivative: np.ndarray) -> float:
+        """Half the 90% range of the sum that has this derivative."""
+        outcome, fitted = self.outcome, self.outcome.fitted
+        by_slopes, by_levels = np.split(derivative, [len(fitted.slopes)])
+        alpha = self.root.T @ (self.root @ by_slopes)
         # Besides the noise: the units' levels are estimates too, and what is still shrunk may be as large as its prior.
-        of_levels = ((new.by_levels - old.by_levels) ** 2 / fitted.equations.weights).sum()
+        of_levels = (by_levels**2 / fitted.equations.weights).sum()
         is_noise = fitted.basis.of_kind("noise")
         of_shrinkage = ((self.penalties * alpha) ** 2 / fitted.penalties)[~is_noise].sum()
         plain = max(alpha @ fitted.equations.gram @ alpha, 0)
         margin = outcome.noise.margin(alpha, fitted.dispersion * plain, fitted.dispersion * (of_levels + of_shrinkage))
-        return new.means - old.means, outcome.scale * margin
+        return outcome.scale * margin
 
     def interval(self, values: Values) -> np.ndarray:
         """The 90% range of one row's mean, which is symmetric on the scale of the link."""

@@ -55,7 +55,8 @@ def case_effect(edit: Edit) -> CaseEffect:
     problem = edit.problem
     estimator = Estimator.of(problem, edit.edited, edit.measure)
     before, after = edit.sides(estimator, [edit.case])
-    (move,), margin = estimator.moves(before, after, np.ones(1))
+    found = estimator.moves(before, after, np.ones(1))[1]
+    move, margin = found.difference, found.margin
 
     support = once(support_without, problem, tuple(estimator.roles.left_out))
     notes = [support.note(name, 1) for name in edit.edited if support.is_new(after[name], name)[0]]

@@ -13,13 +13,17 @@ from mlcore.memo import once
 from mlcore.notes import InputError, Note
 from mlcore.parameters import SEED
 from mlcore.problem import Problem
+from mlcore.progress import each
+from mlcore.scenarios.actions import PLAIN, Action
 from mlcore.scenarios.changes import Changes, check_changes
-from mlcore.scenarios.estimator import Estimator
+from mlcore.scenarios.estimator import Estimate, Estimator
 from mlcore.scenarios.extrapolation import outside, support_without
+from mlcore.scenarios.meanings import natural_order
 from mlcore.scenarios.measures import PREDICTION, Measure
 from mlcore.scenarios.segments import chosen_rows
 
 MOST_SEGMENTS = 500
+SMALL_SEGMENT = 100  # rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +36,10 @@ class Question:
     measure: Measure = PREDICTION
     follows: tuple[str, ...] = ()
     fixed: tuple[str, ...] = ()
+    action: Action = PLAIN
 
     def estimator(self) -> Estimator:
-        return Estimator.of(self.problem, list(self.changes), self.measure, self.follows, self.fixed)
+        return Estimator.of(self.problem, list(self.changes), self.measure, self.follows, self.fixed, self.action)
 
 
 @dataclass(frozen=True)
@@ -73,20 +78,11 @@ class Effect(Means):
     question: Question = field(repr=False, compare=False)
 
     def by(self, column: str) -> pd.DataFrame:
-        """The same answer for each value of `column`: its `rows`, `before`, `after`, `difference`, `low` and `high`."""
-        question = self.question
-        if column not in question.problem.frame.columns:
-            raise InputError("missing_columns", columns=[column])
-        values = question.problem.frame[column].iloc[question.rows].reset_index(drop=True)
-        if values.nunique() > MOST_SEGMENTS:
-            raise InputError("what_if.too_many_segments", column=column, most=MOST_SEGMENTS)
-        estimator = question.estimator()
-        lines = {}
-        for value, members in values.groupby(values, dropna=False):
-            found = means(estimator, question.changes, question.rows[members.index])
-            lines[value] = (found.rows, found.before, found.after, found.difference, *found.interval)
-        names = ["rows", "before", "after", "difference", "low", "high"]
-        return pd.DataFrame(list(lines.values()), pd.Index(list(lines), name=column), names)
+        """The same answer for each value of `column`: its `rows`, `before`, `after`, `difference`, `low` and `high`.
+
+        All segments share one fit, so a `small` one borrows most of its effect from the others.
+        """
+        return by_segment(self.question, column)
 
 
 def what_if(
@@ -97,6 +93,7 @@ def what_if(
     measure: Measure = PREDICTION,
     follows: Iterable[str] = (),
     fixed: Iterable[str] = (),
+    action: Action = PLAIN,
     seed: int = 0,
 ) -> Effect:
     """How much the target's mean would move if some columns changed, and the others stayed as they are.
@@ -108,6 +105,7 @@ def what_if(
         measure: With classes, whose share is read; and what it is worth in money.
         follows: Columns that the change may move too, so that they are not held fixed.
         fixed: Columns to hold fixed, although they would follow by default.
+        action: Who takes the change up, and what it costs.
         seed: It makes no difference, since the answer involves no resampling.
 
     Returns:
@@ -120,14 +118,18 @@ def what_if(
     >>> effect.before, round(effect.difference, 3)
     (61.0, -2.0)
     """
+    problem = problem_of(model)
+    SEED.check(seed)
+    rows = chosen_rows(problem, where)
+    roles = (tuple(listed(follows)), tuple(listed(fixed)))
+    return answer(Question(problem, check_changes(changes), rows, measure, *roles, action))
+
+
+def problem_of(model: Problem | Fitted) -> Problem:
     problem = model.problem if isinstance(model, Fitted) else model
     if not isinstance(problem, Problem):
         raise InputError("what_if.not_a_model", kind=type(model).__name__)
-    SEED.check(seed)
-    rows = chosen_rows(problem, where)
-    return answer(
-        Question(problem, check_changes(changes), rows, measure, tuple(listed(follows)), tuple(listed(fixed)))
-    )
+    return problem
 
 
 def answer(question: Question) -> Effect:
@@ -152,12 +154,34 @@ def answer(question: Question) -> Effect:
 
 
 def means(estimator: Estimator, changes: Changes, rows: np.ndarray) -> Means:
-    """The observed mean of `rows`, and the estimate, kept to what the target can be."""
-    problem, measure = estimator.problem, estimator.measure
-    worth = measure.weights(problem, estimator.values(rows, estimator.moving))
-    before = float(np.mean(measure.observed(problem, rows) * worth))
-    found = estimator.estimate(changes, rows)
-    lowest, highest = measure.limits(problem)
+    return as_means(estimator, estimator.observed(rows), estimator.estimate(changes, rows), len(rows))
+
+
+def as_means(estimator: Estimator, before: float, found: Estimate, rows: int) -> Means:
+    """The observed mean, and the estimate, kept to what the target can be."""
     ends = found.difference + np.array([0, -found.margin, found.margin])
+    lowest, highest = estimator.limits
     difference, low, high = np.clip(ends, lowest - before, highest - before).tolist()
-    return Means(before, difference, (low, high), len(rows))
+    return Means(before, difference, (low, high), rows)
+
+
+def by_segment(question: Question, column: str) -> pd.DataFrame:
+    if column not in question.problem.frame.columns:
+        raise InputError("missing_columns", columns=[column])
+    values = question.problem.frame[column].iloc[question.rows].reset_index(drop=True)
+    if values.nunique() > MOST_SEGMENTS:
+        raise InputError("what_if.too_many_segments", column=column, most=MOST_SEGMENTS)
+    estimator = question.estimator()
+    segments = {value: question.rows[members.index] for value, members in values.groupby(values, dropna=False)}
+    order = natural_order(segments)
+    found = each(lambda value: means(estimator, question.changes, segments[value]), order)
+    lines = [(one.rows, one.before, one.after, one.difference, *one.interval) for one in found]
+    table = pd.DataFrame(lines, pd.Index(order, name=column), ["rows", "before", "after", "difference", "low", "high"])
+    return table.assign(small=table["rows"] < min(SMALL_SEGMENT, len(question.problem) / 2))
+
+
+def has_own_effects(question: Question, column: str) -> bool:
+    """Whether the fit lets the levers' effect differ with `column` itself."""
+    estimator = question.estimator()
+    basis = estimator.models[0].outcome.fitted.basis
+    return bool((basis.involving([*estimator.levers, *estimator.roles.recomputed]) & basis.involving([column])).any())

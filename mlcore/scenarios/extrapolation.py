@@ -12,7 +12,7 @@ from mlcore.models import MODELS
 from mlcore.notes import Note
 from mlcore.problem import Problem
 from mlcore.sampling import sample_rows
-from mlcore.scenarios.changes import Changes, SetTo, changed_columns, columns_in, dates_of, locate, with_columns
+from mlcore.scenarios.changes import Changes, SetTo, columns_in, dates_of, locate, with_columns
 from mlcore.scenarios.estimator import Estimator
 from mlcore.scenarios.segments import spelt
 from mlcore.schema import MISSING, Cells
@@ -139,8 +139,7 @@ def outside(
 ) -> tuple[float, tuple[Note, ...]]:
     """The share of the rows that the changes take outside what the table holds, and notes that say how."""
     problem = support.problem
-    before = estimator.values(rows, estimator.moving)
-    after = estimator.with_followers(before, changed_columns(problem, before, changes))
+    before, after = estimator.sides(changes, rows)
     is_past = np.zeros(len(rows), dtype=bool)
     notes = []
     for name in changes:

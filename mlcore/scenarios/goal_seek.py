@@ -12,6 +12,7 @@ from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.sampling import sample_rows
 from mlcore.scenarios.changes import Change, Scale, SetTo, Shift
+from mlcore.scenarios.curves import unless_undefined
 from mlcore.scenarios.effects import Question, means
 from mlcore.scenarios.measures import number_place
 
@@ -69,18 +70,25 @@ def response(question: Question, way: str) -> Response:
     if way == "scale" and abs(present) <= 1e-9 * (high - low):
         raise InputError("what_if.zero_scaled", column=column)
     estimator = question.estimator()
-    before = means(estimator, {column: Shift(0)}, rows).before
+    before = estimator.observed(rows)
     some = sample_rows(rows, CURVE_ROWS)
 
     def move(value: float, rows: np.ndarray = some) -> float:
         return estimator.estimate({column: change_to(value, present, way)}, rows).difference
 
+    def has_answer(value: float) -> bool:
+        return unless_undefined(lambda: estimator.sides({column: change_to(value, present, way)}, rows)) is not None
+
     values = np.linspace(low, high, GOAL_POINTS)
+    if estimator.roles.steps:
+        values = np.unique([*filter(has_answer, values.tolist())])
+    if len(values) < 2:
+        raise InputError("what_if.no_room", column=column)
     outcomes = before + np.array(each(move, values.tolist()))
     if len(some) < len(rows):  # a sample of the rows gives the curve's shape, and all of them place it
-        anchors = np.sort(np.append(np.linspace(low, high, ANCHORS), present))
+        anchors = np.sort(np.append(values[np.linspace(0, len(values) - 1, ANCHORS).astype(int)], present))
         outcomes += np.interp(values, anchors, [move(value, rows) - move(value) for value in anchors.tolist()])
-    return Response(column, way, present, before, values, outcomes.clip(*question.measure.limits(problem)))
+    return Response(column, way, present, before, values, outcomes.clip(*estimator.limits))
 
 
 def seek(question: Question, curve: Response, goal: float) -> tuple[float, bool]:
@@ -98,7 +106,7 @@ def seek(question: Question, curve: Response, goal: float) -> tuple[float, bool]
     for start in crossings[np.argsort(distance)[:1]]:
         for slack in (0, 2, GOAL_POINTS):  # all the rows may cross a little way from where the sample does
             low = values[max(start - slack, 0)]
-            high = values[min(start + 1 + slack, GOAL_POINTS - 1)]
+            high = values[min(start + 1 + slack, len(values) - 1)]
             if np.sign(gap(low)) != np.sign(gap(high)):
                 # Where the outcome jumps over the goal, take the side on which it has been passed.
                 root = brentq(gap, low, high, xtol=step)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mlcore.checks.defining import listed
 from mlcore.encoding import median
 from mlcore.fitting import Fitted
 from mlcore.notes import InputError
@@ -16,7 +17,7 @@ from mlcore.schema import Cells
 
 @dataclass(frozen=True)
 class Measure:
-    """What `what_if` reports: prediction × `amount` × `column`.
+    """What `what_if` reports: prediction × (`amount` × `column` − `unit_cost` − `cost_column`) − `spending`.
 
     Revenue from those who stay is `Measure("no", column="price")`.
 
@@ -24,6 +25,10 @@ class Measure:
         label: The class whose probability is the prediction. By default, the positive one.
         amount: What one unit of the prediction is worth.
         column: A number predictor to multiply by, which a scenario may change as well.
+        unit_cost: What each unit of the prediction costs.
+        cost_column: A number predictor that holds such a cost for each row.
+        spending: Number predictors that are money spent in each row, such as advertising.
+        lost: `amount` × `column` is money lost, as with each customer who leaves, so that less of it is a gain.
 
     >>> import mlcore, pandas as pd
     >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
@@ -36,6 +41,18 @@ class Measure:
     label: Any = None
     amount: float = 1.0
     column: str | None = None
+    unit_cost: float = 0.0
+    cost_column: str | None = None
+    spending: tuple[str, ...] = ()
+    lost: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "spending", tuple(listed(self.spending)))
+
+    @property
+    def columns(self) -> list[str]:
+        """Those that the money depends on."""
+        return [name for name in (self.column, self.cost_column, *self.spending) if name is not None]
 
     def position(self, problem: Problem) -> int:
         if self.label is None:
@@ -48,9 +65,10 @@ class Measure:
 
     def limits(self, problem: Problem) -> tuple[float, float]:
         """What its mean can be: a share is from 0 to 1, and a target that is never negative stays so."""
-        if self.column is not None or not (problem.classes or problem.y.min() >= 0) or not self.amount:
+        worth = (-self.amount if self.lost else self.amount) - self.unit_cost
+        if self.columns or not (problem.classes or problem.y.min() >= 0) or not worth:
             return -np.inf, np.inf
-        end = checked_number(problem.target, self.amount) * (1 if problem.classes else np.inf)
+        end = worth * (1 if problem.classes else np.inf)
         return min(0, end), max(0, end)
 
     def observed(self, problem: Problem, rows: np.ndarray) -> np.ndarray:
@@ -58,19 +76,24 @@ class Measure:
         return (problem.y[rows] == self.position(problem)).astype(float) if problem.classes else problem.y[rows]
 
     def weights(self, problem: Problem, values: Mapping[str, np.ndarray]) -> np.ndarray:
-        """What one unit is worth in each row. A blank counts as its column's median."""
-        amount = checked_number(problem.target, self.amount)
-        if self.column is None:
-            return np.full(len(next(iter(values.values()))), amount)
-        whole = problem.cells.numbers[:, number_place(problem, self.column)]
-        blank = np.isnan(values[self.column])
-        return amount * (np.where(blank, median(whole), values[self.column]) if blank.any() else values[self.column])
+        """What one unit is worth in each row, less its cost."""
+        worth = np.full(len(next(iter(values.values()))), float(-self.amount if self.lost else self.amount))
+        if self.column is not None:
+            worth *= amounts(problem, values, self.column)
+        if self.cost_column is not None:
+            worth -= amounts(problem, values, self.cost_column)
+        return worth - self.unit_cost
+
+    def spent(self, problem: Problem, values: Mapping[str, np.ndarray]) -> np.ndarray:
+        nothing = np.zeros(len(next(iter(values.values()))))
+        return sum((amounts(problem, values, name) for name in self.spending), nothing)
 
     def check(self, problem: Problem) -> None:
         self.position(problem)
         checked_number(problem.target, self.amount)
-        if self.column is not None:
-            number_place(problem, self.column)
+        checked_number(problem.target, self.unit_cost)
+        for name in self.columns:
+            number_place(problem, name)
 
     def of(self, model: Fitted, cells: Cells) -> np.ndarray:
         """A fitted model's number for each row, or the class's probability."""
@@ -79,6 +102,14 @@ class Measure:
 
 
 PREDICTION = Measure()
+
+
+def amounts(problem: Problem, values: Mapping[str, np.ndarray], name: str) -> np.ndarray:
+    """A column as money, in which a blank counts as the median."""
+    blank = np.isnan(values[name])
+    if not blank.any():
+        return values[name]
+    return np.where(blank, median(problem.cells.numbers[:, number_place(problem, name)]), values[name])
 
 
 def number_place(problem: Problem, name: str) -> int:

@@ -11,6 +11,7 @@ from mlcore.dates import as_days
 from mlcore.labels import as_text
 from mlcore.notes import InputError
 from mlcore.problem import Problem
+from mlcore.scenarios.actions import PLAIN, Action
 from mlcore.scenarios.changes import Changes, checked_number, dates_of, day_of
 from mlcore.schema import Kind, as_numbers, kind_of
 
@@ -41,6 +42,7 @@ class Scenario:
     filters: Filters = field(default_factory=dict)
     follows: tuple[str, ...] = ()  # columns that the analyst says move with the change
     fixed: tuple[str, ...] = ()  # columns that the analyst says stay as they are
+    action: Action = PLAIN
 
 
 def matching(problem: Problem, filters: Filters) -> np.ndarray:

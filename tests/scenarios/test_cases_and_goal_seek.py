@@ -27,7 +27,7 @@ def question(problem, levers, measure=PREDICTION):
 
 
 def allocate(problem, columns, total, highest=True):
-    return budgets.allocate(question(problem, columns), total, highest)
+    return budgets.allocate(question(problem, columns), budgets.Budget(total, highest))
 
 
 def sales(split):

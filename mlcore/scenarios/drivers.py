@@ -1,0 +1,191 @@
+"""What drives the target: for each column, the answer of a scenario that moves it by a typical step."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mlcore.checks.defining import listed
+from mlcore.effects.design import Design
+from mlcore.effects.values import read_column
+from mlcore.fitting import Fitted
+from mlcore.memo import once
+from mlcore.notes import InputError, Note
+from mlcore.problem import Problem
+from mlcore.progress import each
+from mlcore.scenarios.actions import range_seen
+from mlcore.scenarios.changes import Change, Scale, SetTo, Shift, locate
+from mlcore.scenarios.effects import Means, means, problem_of
+from mlcore.scenarios.estimator import Estimator, roles_and_design
+from mlcore.scenarios.meanings import is_lever, price_of
+from mlcore.scenarios.measures import PREDICTION, Measure
+from mlcore.scenarios.segments import Between, OneOf, Scenario, matching
+
+MOST_COLUMNS, MOST_LEVERS = 20, 5  # by their weight in the fit; and beyond those, by their names
+CELLS_TO_REFIT, MOST_REFITS = 1_500_000, 12  # a column with blanks or formulas may need a fit of its own
+FEWEST_ROWS_TO_CHARGE = 2500  # choosing a model's shape takes a while even on few rows
+MOST_LEVELS = 3  # of a category, beside its commonest
+FEW_VALUES = 0.02  # of the rows: so many may step past the range seen
+WIDEST_SCALE = 0.6  # a column that varies by more than this share of its mean is shifted, and not scaled
+
+
+@dataclass(frozen=True)
+class Driver:
+    """A column's scenario and its answer, or else a note that says why it has none."""
+
+    column: str
+    scenario: Scenario | None = None
+    found: Means | None = None
+    note: Note | None = None
+
+    @property
+    def change(self) -> Change | None:
+        return self.scenario.changes[self.column] if self.scenario else None
+
+    @property
+    def is_clear(self) -> bool:
+        return self.found is not None and (self.found.interval[0] > 0 or self.found.interval[1] < 0)
+
+    def elasticity(self, problem: Problem) -> float:
+        """The percentage by which an amount moves for 1% on the column: ln(after / before) / ln(factor)."""
+        found, change = self.found, self.change
+        if problem.classes or not isinstance(change, Scale) or not found or min(found.before, found.after) <= 0:
+            return np.nan
+        return float(np.log(found.after / found.before) / np.log(change.value))
+
+
+def drivers(
+    model: Problem | Fitted, columns: Iterable[str] | None = None, *, measure: Measure = PREDICTION
+) -> pd.DataFrame:
+    """Each column's effect on the target's mean, in its own units, largest first.
+
+    A number rises by about one standard deviation, in the rows that have room for that within the range seen.
+    A category goes from its commonest level to each of the next three.
+
+    Args:
+        model: The problem, from `define`, or a fitted model that stands for it.
+        columns: The predictors to estimate. By default all or, on a wide table, those that weigh most.
+        measure: With classes, whose share is read; and what it is worth in money.
+
+    Returns:
+        A line for each `column` and `change`, with what `what_if` answers for that change in the rows of `where`,
+        a range or a level of the column: `rows`, `before`, `difference`, `low` and `high`. `elasticity` is the
+        percentage move for 1% on the column. A column without an answer comes last, and its `note` says why.
+
+    >>> import mlcore, pandas as pd
+    >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+    >>> line = drivers(mlcore.define(frame, "sales", ["price"])).iloc[0]
+    >>> line["column"], line["change"], round(float(line["difference"]), 3)
+    ('price', Shift(value=10.0), -20.0)
+    """
+    problem, lines = problem_of(model), []
+    for driver in find_drivers(problem, measure, None if columns is None else listed(columns)):
+        found = driver.found
+        where = driver.scenario.filters.get(driver.column) if driver.scenario else None
+        figures = (found.rows, found.before, found.difference, *found.interval) if found else (0, *[np.nan] * 4)
+        lines.append((driver.column, driver.change, where, *figures, driver.elasticity(problem), driver.note))
+    names = ["column", "change", "where", "rows", "before", "difference", "low", "high", "elasticity", "note"]
+    return pd.DataFrame(lines, columns=names)
+
+
+def find_drivers(problem: Problem, measure: Measure, columns: list[str] | None = None) -> list[Driver]:
+    if columns is None:
+        columns, skipped = affordable_columns(problem, measure)
+    else:
+        skipped = []
+    found = [line for lines in each(lambda name: drivers_of(problem, name, measure), columns) for line in lines]
+    found += [Driver(name, note=Note("what_if.driver.skipped")) for name in skipped]
+    return largest_first(found)
+
+
+def largest_first(found: Iterable[Driver]) -> list[Driver]:
+    return sorted(found, key=lambda driver: -abs(driver.found.difference) if driver.found else np.inf)
+
+
+def is_structure(problem: Problem, name: str) -> bool:
+    return name in (problem.unit, problem.time, problem.subperiod) or name in problem.schema.dates
+
+
+def drivers_of(problem: Problem, name: str, measure: Measure) -> list[Driver]:
+    locate(problem, name)
+    measure.check(problem)
+    if is_structure(problem, name):
+        return [Driver(name, note=Note("what_if.driver.structure"))]
+    try:
+        estimator = Estimator.of(problem, [name], measure)
+        steps = list(typical_steps(problem, name))
+        return [Driver(name, step, means(estimator, step.changes, matching(problem, step.filters))) for step in steps]
+    except InputError as error:
+        return [Driver(name, note=error.note)]
+
+
+def typical_steps(problem: Problem, name: str) -> Iterator[Scenario]:
+    kind, values = read_column(problem, name)
+    known = values[values >= 0] if kind == "text" else values[~np.isnan(values)]
+    if not len(known) or known.min() == known.max():
+        raise InputError("what_if.never_varies", column=name)
+    if kind != "text":
+        yield number_step(problem, name, values, known)
+        return
+    commonest = problem.schema.levels[name][pd.Series(known).value_counts().index[: 1 + MOST_LEVELS]]
+    for level in commonest[1:]:
+        yield Scenario({name: SetTo(str(level))}, {name: OneOf((str(commonest[0]),))})
+
+
+def one_digit(value: float) -> float:
+    return float(f"{value:.1g}")
+
+
+def number_step(problem: Problem, name: str, values: np.ndarray, known: np.ndarray) -> Scenario:
+    """A step of about one standard deviation, as it varies within a store or product that has a level of its own."""
+    low, high, distinct = float(known.min()), float(known.max()), len(pd.unique(known))
+    if distinct == 2:
+        return Scenario({name: SetTo(high)}, {name: Between(None, low)})
+    seen = once(range_seen, problem, name)
+    middle = (seen.low + seen.high) / 2 if seen.owner else known.mean()
+    is_whole = bool((known == known.round()).all())
+    spread = min(float(np.nanstd(values - middle)) or np.inf, float(known.std()))
+    share = float(np.nanstd(values / middle)) if low > 0 else np.inf
+    change: Change
+    if 0.01 <= share <= WIDEST_SCALE and (not is_whole or name == price_of(problem)):
+        change = Scale(round(1 + one_digit(share), 2))
+        last = high / change.value
+    else:
+        change = Shift(max(one_digit(spread), 1.0 if is_whole else 0))
+        last = high - change.value
+    if np.mean(known > last) <= FEW_VALUES or last < low:
+        return Scenario({name: change})
+    last = float(known[known <= last].max())
+    return Scenario({name: change}, {name: Between(None, max(low, float(f"{last:.4g}")) if not is_whole else last)})
+
+
+def affordable_columns(problem: Problem, measure: Measure) -> tuple[list[str], list[str]]:
+    """The predictors that are estimated unasked, and the rest. The same table always gives the same split."""
+    estimator = Estimator.of(problem, [], measure)
+    weights = column_weights(estimator)
+    ranked = sorted(problem.predictors, key=lambda name: -weights.get(name, 0))
+    movable = [name for name in ranked if not is_structure(problem, name)]
+    levers = [name for name in movable if name in weights and is_lever(name)][:MOST_LEVERS]
+    cells = max(len(problem), FEWEST_ROWS_TO_CHARGE) * len(estimator.design.columns) * len(estimator.models)
+    refits = int(np.clip(CELLS_TO_REFIT // cells, 1, MOST_REFITS))
+    designs: set[Design] = {estimator.design}
+    chosen = {name for name in ranked if is_structure(problem, name)}
+    for name in dict.fromkeys([*levers[:1], *movable[:MOST_COLUMNS], *levers]):
+        design = roles_and_design(problem, (name,), (), ())[1]
+        if design in designs or len(designs) <= refits:
+            designs.add(design)
+            chosen.add(name)
+    return [name for name in ranked if name in chosen], [name for name in ranked if name not in chosen]
+
+
+def column_weights(estimator: Estimator) -> dict[str, float]:
+    """How much of the fit's variation comes from the terms of each column."""
+    fitted = estimator.models[0].outcome.fitted
+    sizes = fitted.slopes**2 * fitted.equations.gram.diagonal()
+    weights = dict.fromkeys(estimator.design.columns, 0.0)
+    for block, size in zip(fitted.basis.blocks, np.bincount(fitted.basis.block_of, sizes), strict=True):
+        for place in set(fitted.basis.variable_of(block.factors[0]).tolist()):
+            column = fitted.basis.variables[place].column
+            weights[column] = weights.get(column, 0) + size
+    return weights
