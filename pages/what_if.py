@@ -3,19 +3,28 @@
 import streamlit as st
 
 from mlui.data.widgets import word_uploaders
-from mlui.frame import page
-from mlui.frame.data_choice import choose_data
-from mlui.what_if import budget, case, goal, inputs, scenario, score, setups
+from mlui.frame import link, page
+from mlui.frame.data_choice import UPLOAD, choose_data
+from mlui.server import upload
+from mlui.what_if import budget, case, drivers, goal, money, profit, scenario, score, setups
 from mlui.what_if.workspace import workspace_for
 
-SCREENS = {"scenario": scenario, "case": case, "goal": goal, "budget": budget, "score": score}
+SCREENS = {
+    "drivers": drivers,
+    "scenario": scenario,
+    "profit": profit,
+    "goal": goal,
+    "budget": budget,
+    "case": case,
+    "score": score,
+}
 
 page.start("what_if")
 word_uploaders()
-view = page.views(*SCREENS)
-data = choose_data(
-    budget.EXAMPLE if view == "budget" else inputs.EXAMPLE, rows=5000, most_rows=None, prefer_upload=True
-)
+# A sample opens on its worked scenario. Of the visitor's own table, nobody knows yet what is worth changing.
+is_own_table = upload.problem() is not None and link.texts().get("data", UPLOAD) == UPLOAD
+view = page.views(*SCREENS, default="drivers" if is_own_table else "scenario")
+data = choose_data(budget.EXAMPLE if view == "budget" else money.EXAMPLE, rows=5000, most_rows=None, prefer_upload=True)
 workspace = workspace_for(data)
 if workspace.message:
     st.toast(workspace.message, duration="long")

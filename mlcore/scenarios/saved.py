@@ -13,8 +13,9 @@ from mlcore.models import MODELS
 from mlcore.notes import InputError
 from mlcore.parameters import Settings
 from mlcore.problem import Problem, Task
+from mlcore.scenarios.actions import Action
 from mlcore.scenarios.changes import CHANGES, check_fits, way_of
-from mlcore.scenarios.measures import PREDICTION, Measure
+from mlcore.scenarios.measures import PREDICTION, Measure, number_place
 from mlcore.scenarios.saved_format import FORMAT, READING_OPTIONS, VERSION, validated
 from mlcore.scenarios.segments import Between, Filters, OneOf, Scenario, passes
 from mlcore.schema import kind_of
@@ -40,6 +41,9 @@ class Saved:
     money: Measure | None = None
     unit: str | None = None  # as for `define`: "" for none, and None to find it from the table
     reading: dict[str, Any] = field(default_factory=dict)  # options of `read_table`
+    view: str = "scenario"  # the one in which it was saved
+    by: str | None = None  # the column whose segments are shown
+    plans: dict[str, dict[str, Any]] = field(default_factory=dict)  # what each other view asked; see `saved_format`
 
     @classmethod
     def of(cls, problem: Problem, *args: Any, **kwargs: Any) -> Self:
@@ -68,7 +72,8 @@ class Saved:
                 name: OneOf(tuple(rule["levels"])) if "levels" in rule else Between(**rule)
                 for name, rule in written["filters"].items()
             }
-            return Scenario(changes, filters, tuple(written["follows"]), tuple(written["fixed"]))
+            action = Action(**written["action"])
+            return Scenario(changes, filters, tuple(written["follows"]), tuple(written["fixed"]), action)
 
         fields = validated(content)
         del fields["format"], fields["version"]
@@ -80,7 +85,7 @@ class Saved:
     def define(self, frame: pd.DataFrame) -> Problem:
         """The saved question on another table. Whatever does not fit is an error that names its column."""
         scenarios = [self.present, *self.scenarios.values()]
-        used = [self.target, *self.predictors, *filter(None, [self.group, self.unit, self.time])]
+        used = [self.target, *self.predictors, *filter(None, [self.group, self.unit, self.time, self.by])]
         for scenario in scenarios:
             used += [*scenario.filters, *scenario.follows, *scenario.fixed]
         if absent := [name for name in dict.fromkeys(used) if name not in frame.columns]:
@@ -97,10 +102,15 @@ class Saved:
             MODELS[self.model].settings(problem, self.settings)
         for scenario in scenarios:
             check_fits(problem, scenario.changes)
+            scenario.action.check()
             for name, rule in scenario.filters.items():
                 passes(problem.frame[name], rule)
-        for measure in (Measure(self.label), self.money or PREDICTION):
+        of_plans = [Measure(**plan["money"]) for plan in self.plans.values() if "money" in plan]
+        for measure in (Measure(self.label), self.money or PREDICTION, *of_plans):
             measure.check(problem)
+        for plan in self.plans.values():
+            for name in [plan["column"]] if "column" in plan else plan.get("columns", []):
+                number_place(problem, name)
         return problem
 
 

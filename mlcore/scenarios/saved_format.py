@@ -2,6 +2,7 @@
 
 import inspect
 import json
+from dataclasses import asdict
 from typing import Any
 
 import jsonschema
@@ -9,6 +10,9 @@ import jsonschema
 from mlcore.models import MODELS
 from mlcore.notes import InputError
 from mlcore.problem import TASKS
+from mlcore.scenarios.actions import PLAIN
+from mlcore.scenarios.changes import CHANGES
+from mlcore.scenarios.meanings import is_unwelcome
 from mlcore.tables import read_table
 
 FORMAT, VERSION = "ml-explorer-setup", 2
@@ -29,13 +33,37 @@ TEXT, NUMBER, TEXT_OR_NONE = {"type": "string"}, {"type": "number"}, {"type": ["
 END = {"type": ["number", "string", "null"]}
 CHANGE = {"oneOf": [record(scale=NUMBER), record(shift=NUMBER), record(set={"type": ["number", "string"]})]}
 FILTER = {"oneOf": [record(levels={"type": "array", "items": TEXT, "minItems": 1}), record(low=END, high=END)]}
+BOOLEAN = {"type": "boolean"}
 NAMES = {"type": "array", "items": TEXT}
 SCENARIO = record(
     changes=by_name(CHANGE, maxProperties=MOST_CHANGES),
     filters=by_name(FILTER, maxProperties=MOST_FILTERS),
     follows=NAMES,
     fixed=NAMES,
+    action=record(take_up=NUMBER | {"minimum": 0, "maximum": 1}, cost=NUMBER, offer_cost=NUMBER, in_range=BOOLEAN),
 )
+MONEY = record(
+    label=TEXT_OR_NONE,
+    amount=NUMBER,
+    column=TEXT_OR_NONE,
+    unit_cost=NUMBER,
+    cost_column=TEXT_OR_NONE,
+    spending=NAMES,
+    lost=BOOLEAN,
+)
+WAY = {"enum": list(CHANGES)}
+PLANS = {
+    "drivers": record(also=NAMES),
+    "profit": record(column=TEXT, way=WAY, money=MONEY),
+    "goal": record(column=TEXT, way=WAY, goal=NUMBER, in_money=BOOLEAN),
+    "budget": record(
+        columns=NAMES | {"maxItems": MOST_CHANGES},
+        total=NUMBER,
+        highest=BOOLEAN,
+        floors=by_name(NUMBER),
+        caps=by_name(NUMBER),
+    ),
+}
 # Every option that says how a file is read is saved, so they come from the signature. `read_table` checks their values.
 OPTION = {"type": ["string", "integer", "boolean"]}
 OPTION_BY_COLUMN = by_name({"type": ["string", "boolean", "array"], "items": NUMBER})
@@ -58,19 +86,27 @@ SCHEMA = record(
     present=SCENARIO,
     scenarios=by_name(SCENARIO, maxProperties=MOST_SCENARIOS),
     label=TEXT_OR_NONE,
-    money=record(label=TEXT_OR_NONE, amount=NUMBER, column=TEXT_OR_NONE) | {"type": ["object", "null"]},
+    money=MONEY | {"type": ["object", "null"]},
     unit=TEXT_OR_NONE,
     reading=record(**READING_OPTIONS) | {"required": []},
+    view={"enum": ["scenario", *PLANS]},
+    by=TEXT_OR_NONE,
+    plans=record(**PLANS) | {"required": []},
 )
 
 
 def from_version_1(fields: dict[str, Any]) -> dict[str, Any]:
-    """It had no reading options, unit or columns that follow a change. Damage is left for the schema to name."""
+    """It had no reading options, unit, costs, plans or columns that follow. Damage is left for the schema to name."""
     named = fields.get("scenarios")
     for scenario in [fields.get("present"), *(named.values() if isinstance(named, dict) else [])]:
         if isinstance(scenario, dict):
-            scenario.update(follows=[], fixed=[])
-    return fields | {"version": 2, "unit": None, "reading": {}}
+            scenario.update(follows=[], fixed=[], action=asdict(PLAIN))
+    if isinstance(money := fields.get("money"), dict):
+        label, amount = money.get("label"), money.get("amount")
+        has_sign = isinstance(amount, int | float) and amount < 0  # it is a loss already
+        lost = not has_sign and is_unwelcome(str(fields.get("target")), None if label is None else str(label))
+        money.update(unit_cost=0, cost_column=None, spending=[], lost=lost)
+    return fields | {"version": 2, "unit": None, "reading": {}, "view": "scenario", "by": None, "plans": {}}
 
 
 def validated(content: bytes | str) -> dict[str, Any]:

@@ -69,9 +69,9 @@ def describe_table(words: str) -> None:
     run.about_tables.append(words)
 
 
-def views(*names: str) -> str:
+def views(*names: str, default: str | None = None) -> str:
     """Let the visitor choose one of the page's screens, named `view.<name>`. Only that one need be computed."""
-    view, binding = controls.pick("view", names, None)
+    view, binding = controls.pick("view", names, default)
     binding["format_func"] = {name: t(f"view.{name}") for name in names}.get
     if state.run().offers("view"):
         st.segmented_control(t("views"), names, default=view, required=True, label_visibility="collapsed", **binding)

@@ -17,12 +17,13 @@ def range_figure(outcome: Outcome, effect: Effect) -> Figure:
     return difference_figure([plain("difference")], values, outcome.title("axis.change"))
 
 
-def qualify(outcome: Outcome, effect: Effect, *more: str) -> str:
-    """Draw what must be read with an answer, and give back its sentences about the range."""
+def qualify(outcome: Outcome | None, effect: Effect, *more: str) -> str:
+    """Draw what must be read with an answer, and give back its sentences about the range of `outcome`."""
     if effect.outside_share >= LARGE_SHARE_OUTSIDE:
         st.warning(words.outside_words(effect), icon=":material/warning:")
-    sure = words.joined([words.range_words(outcome, effect.interval), *more])
-    st.markdown(sure)
+    sure = words.joined([words.range_words(outcome, effect.interval) if outcome else "", *more])
+    if sure:
+        st.markdown(sure)
     st.markdown(words.roles_words(effect))
     return sure
 

@@ -1,6 +1,8 @@
 """A control of the right type for a value of a column."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date
 from typing import Any
 
@@ -12,6 +14,18 @@ from mlui.frame.typed import number_box
 from mlui.text import plain
 
 FIRST_DAY, LAST_DAY = date(1700, 1, 1), date(2260, 1, 1)
+
+
+@contextmanager
+def folded(label: str) -> Iterator[None]:
+    """The controls that are made inside go under a heading that opens on a click."""
+    slots = state.run().slots
+    outer = slots["controls"]
+    slots["controls"] = outer.expander(label)
+    try:
+        yield
+    finally:
+        slots["controls"] = outer
 
 
 def number(key: str, default: float, label: str, size: float, main: bool = False) -> float:

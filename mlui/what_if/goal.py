@@ -14,7 +14,7 @@ from mlui.frame import controls, page
 from mlui.frame.data_choice import Data
 from mlui.server.cache import cached
 from mlui.text import plain, t
-from mlui.what_if import answers, fields, inputs, kept_scenarios, report, summary, words
+from mlui.what_if import answers, fields, inputs, kept_scenarios, money, report, saved_controls, setups, summary, words
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace
 
@@ -28,8 +28,10 @@ def show(data: Data, workspace: Workspace) -> None:
     way = inputs.choose_way("way", WAYS["number"], t("control.lever"))
     unchanged = inputs.choose_scenario(data, {column: Shift(0)})
     measure = inputs.choose_measure(problem)
-    outcome = Outcome.of(problem, measure)
-    question = inputs.question_of(problem, unchanged, measure)
+    worth = money.choose_if_wanted(data, measure)
+    unchanged = replace(unchanged, action=money.choose_action())
+    question = inputs.question_of(problem, unchanged, worth or measure, in_money=worth is not None)
+    outcome = Outcome.in_money(problem, len(question.rows)) if worth else Outcome.of(problem, measure)
     curve = cached(response, question, way)
     goal = choose_goal(problem, outcome, curve)
 
@@ -49,19 +51,25 @@ def show(data: Data, workspace: Workspace) -> None:
     average = t("goal.mean", column=column, before=curve.present, after=value)
     reading = words.joined([t("goal.reached" if reached else "goal.missed", **parts), average])
     page.reading(reading)
-    sure = answers.qualify(outcome, effect)
+    basis = money.basis_words(problem.target, worth) if worth else ""
+    sure = answers.qualify(outcome, effect, basis, words.action_words(question.action))
     draw_way_to_goal(outcome, curve, goal, (value, effect.after))
     answers.caveats(effect=effect)
     evidence: list[report.Block] = [sure, report.Charts([answers.range_figure(outcome, effect).spec()])]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kept_scenarios.keeper(workspace, scenario)
         summary.offer(data, effect, t("goal.question", **parts), reading, evidence)
+        plan = {"column": column, "way": way, "goal": goal * outcome.factor, "in_money": worth is not None}
+        present = replace(scenario, changes=workspace.setup(problem).present.changes)
+        setups.saver(problem, workspace, "goal", plan, label=measure.label, present=present, money=worth)
 
 
 def choose_goal(problem: Problem, outcome: Outcome, curve: Response) -> float:
-    proposed = float(f"{curve.proposed_goal(higher=not problem.classes) * outcome.factor:.10g}")
+    proposed = curve.proposed_goal(higher=outcome.kind != "class") * outcome.factor
+    proposed = float(f"{proposed:.4g}" if outcome.rows else f"{proposed:.10g}")
     size = float(np.ptp(curve.outcomes)) * outcome.factor
-    typed = fields.number(f"goal.{problem.target}", proposed, outcome.name("control.goal"), size, main=True)
+    key = saved_controls.goal_key(problem.target, outcome.kind == "money")
+    typed = fields.number(key, proposed, outcome.name("control.goal"), size, main=True)
     return typed / outcome.factor
 
 

@@ -8,20 +8,20 @@ from mlcore.problem import Problem
 from mlcore.scenarios.changes import CHANGES, LARGEST_VALUE, WAYS, Change, Changes, Scale, way_of
 from mlcore.scenarios.effects import Question
 from mlcore.scenarios.estimator import roles_of
+from mlcore.scenarios.meanings import is_lever, natural_order
 from mlcore.scenarios.measures import Measure
 from mlcore.scenarios.saved_format import MOST_CHANGES, MOST_FILTERS
 from mlcore.scenarios.segments import Between, Filters, OneOf, Scenario, matching, profile
-from mlui import text
-from mlui.frame import controls
+from mlui.frame import controls, link
 from mlui.frame.columns import drawable
 from mlui.frame.data_choice import Data
 from mlui.frame.samples import SAMPLES
 from mlui.frame.typed import number_box
 from mlui.server.cache import cached
-from mlui.text import plain, t, title_of
+from mlui.text import t, title_of
 from mlui.what_if.fields import extent, number, value
+from mlui.what_if.money import EXAMPLE, action_texts
 
-EXAMPLE = "churn"  # the monthly plan's price falls 10%, and revenue comes from those who stay
 ROWS_TO_RANK = 3000
 
 
@@ -33,7 +33,8 @@ def number_columns(data: Data) -> list[str]:
 
 
 def ranked(problem: Problem) -> list[str]:
-    return drawable(problem.sample(ROWS_TO_RANK))
+    """Those that a business can set come first."""
+    return sorted(drawable(problem.sample(ROWS_TO_RANK)), key=lambda name: not is_lever(name))
 
 
 def choose_changes(data: Data) -> dict[str, Change]:
@@ -57,10 +58,10 @@ def choose_changes(data: Data) -> dict[str, Change]:
     return changes
 
 
-def choose_way(key: str, ways: tuple[str, ...], label: str) -> str:
+def choose_way(key: str, ways: tuple[str, ...], label: str, default: str | None = None) -> str:
     if len(ways) == 1:
         return ways[0]
-    way, binding = controls.pick(key, ways, None)
+    way, binding = controls.pick(key, ways, default)
     binding["format_func"] = {each: t(f"way.{each}") for each in ways}.get
     controls.slot().segmented_control(label, ways, default=way, required=True, label_visibility="collapsed", **binding)
     return way
@@ -99,38 +100,28 @@ def choose_scenario(data: Data, changes: Changes) -> Scenario:
     return Scenario(changes, filters, tuple(follows), tuple(fixed))
 
 
-def question_of(problem: Problem, scenario: Scenario, measure: Measure) -> Question:
+def question_of(problem: Problem, scenario: Scenario, measure: Measure, in_money: bool = False) -> Question:
     rows = cached(matching, problem, scenario.filters)
-    return Question(problem, scenario.changes, rows, measure, scenario.follows, scenario.fixed)
+    action = scenario.action if in_money else scenario.action.without_costs()
+    return Question(problem, scenario.changes, rows, measure, scenario.follows, scenario.fixed, action)
+
+
+def usual_measure(problem: Problem) -> Measure:
+    return Measure(str(problem.classes[problem.positive_index]) if problem.classes else None)
 
 
 def choose_measure(problem: Problem) -> Measure:
     """With more than two classes, the visitor says whose probability is read."""
-    labels = [str(label) for label in problem.classes]
-    if len(labels) > 2:
-        return Measure(controls.choice("class", labels, names=str, label=t("control.class", target=problem.target)))
-    return Measure(labels[problem.positive_index] if labels else None)
-
-
-def choose_money(data: Data, measure: Measure) -> Measure | None:
-    problem, is_example = data.problem, data.name == EXAMPLE
-    if not controls.toggle("money", is_example):
-        return None
-    label, words = None, t("control.worth.number", target=problem.target)
-    if problem.classes:
-        labels, words = [str(label) for label in problem.classes], t("control.worth.class")
-        default = "no" if is_example else measure.label
-        label = controls.choice("earns", labels, default, names=str, label=t("control.earns", target=problem.target))
-    amount = number("worth", 1, words, 10)
-    options, default = ["", *problem.schema.numbers], "price" if is_example else ""
-    column = controls.choice("times", options, default, names=lambda name: text.label(name) or plain("nothing"))
-    return Measure(label, amount, column or None)
+    if len(problem.classes) <= 2:
+        return usual_measure(problem)
+    labels, words = [str(label) for label in natural_order(problem.classes)], t("control.class", target=problem.target)
+    return Measure(controls.choice("class", labels, str(problem.classes[0]), names=str, label=words))
 
 
 def scenario_texts(problem: Problem, scenario: Scenario) -> dict[str, Any]:
     """The controls' values that give this scenario. Levels that this table lacks choose no row, and are dropped."""
     values: dict[str, Any] = {"change": list(scenario.changes), "filter": list(scenario.filters)}
-    values |= {"follows": list(scenario.follows), "fixed": list(scenario.fixed)}
+    values |= {"follows": list(scenario.follows), "fixed": list(scenario.fixed)} | action_texts(scenario.action)
     for name, change in scenario.changes.items():
         way, about = way_of(change), cached(profile, problem, name)
         if about.kind == "text" and str(change.value) not in about.levels:
@@ -149,12 +140,14 @@ def scenario_texts(problem: Problem, scenario: Scenario) -> dict[str, Any]:
     return values
 
 
-def money_texts(money: Measure | None) -> dict[str, Any]:
-    if money is None:
-        return {"money": False}
-    return {"money": True, "earns": money.label, "worth": money.amount, "times": money.column or ""}
-
-
 def move_controls(values: dict[str, Any]) -> None:
     for name, given in values.items():
         controls.assign(name, given)
+
+
+def open_view(view: str) -> None:
+    """The view is in the link even where the other controls are private."""
+    kept = link.settings()
+    kept.public["view"] = view
+    kept.touched = True
+    kept.generation += 1

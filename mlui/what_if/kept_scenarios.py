@@ -59,7 +59,7 @@ def side_by_side(
     for name, scenario in workspace.scenarios.items():
         try:
             effect = cached(answer, inputs.question_of(problem, scenario, measure))
-            earned = cached(answer, inputs.question_of(problem, scenario, money)) if money else None
+            earned = cached(answer, inputs.question_of(problem, scenario, money, in_money=True)) if money else None
         except InputError as error:
             st.warning(t("named.unfit", name=name, cause=say(error.note)))
             continue
@@ -67,7 +67,7 @@ def side_by_side(
         what = words.joined([words.changes_of(problem, scenario), words.segment(problem, scenario, effect.rows)], ", ")
         line = {
             "named.name": name,
-            "named.what": unmarked(what),
+            "named.what": unmarked(words.joined([what, words.action_words(scenario.action)], ". ")),
             "difference": outcome.change(effect.difference),
             "range.title": words.span(effect.interval, outcome.change),
             "named.total": words.move(effect.total_difference),

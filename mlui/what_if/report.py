@@ -14,8 +14,10 @@ import pandas as pd
 
 CODE_SPAN = re.compile(r"(`+) (.*?) ?\1")  # as `text.literal` writes the user's words
 BOLD = re.compile(r"\*\*(.+?)\*\*")
-CHART_WIDTH = 340
-USUAL_LENGTH = 2400  # characters that a sheet holds at full size, beside the charts
+CHART_WIDTH, WIDE = 340, 560
+CHART_LENGTH = 2.5  # the characters that a pixel of a chart's height displaces
+USUAL_LENGTH = 2850  # characters that a sheet holds at full size
+SMALLEST_FIT = 0.65  # a longer report takes a second sheet
 ROW_LENGTH = 150  # what a table's row takes beyond its text
 STYLE = """
 @page { size: A4; margin: 13mm; }
@@ -28,7 +30,7 @@ code { font: inherit; font-style: italic; }
 footer { color: #555; font-size: 0.85em; border-top: 1px solid #ccc; margin-top: 1.2em; padding-top: 0.4em; }
 .lead { font-size: 1.15em; background: #e8f2fa; border-left: 4px solid #0072b2; padding: 0.6em 0.8em; }
 .charts { display: flex; gap: 1em; margin: 0.6em 0; }
-figure { flex: 1; margin: 0; max-width: 340px; }
+figure { flex: 1; margin: 0; }
 svg { width: 100%; height: auto; }
 table { border-collapse: collapse; width: 100%; font-size: 0.92em; overflow-wrap: break-word; }
 th, td { border-bottom: 1px solid #ddd; padding: 0.2em 0.5em; text-align: left; }
@@ -43,6 +45,7 @@ class Lead(str):
 @dataclass(frozen=True)
 class Charts:
     specs: list[dict[str, Any]]
+    width: int = CHART_WIDTH
 
 
 Block: TypeAlias = str | Charts | pd.DataFrame  # a string is a paragraph in the app's Markdown
@@ -67,18 +70,19 @@ def inline(sentence: str) -> str:
     return BOLD.sub(r"<strong>\1</strong>", spans)
 
 
-def figure(spec: dict[str, Any]) -> str:
+def figure(spec: dict[str, Any], width: int) -> str:
     import vl_convert  # here, because it is large and most visitors never ask for a report
 
-    sized = spec | {"width": CHART_WIDTH, "autosize": {"type": "fit", "contains": "padding"}}
+    sized = spec | {"width": width, "autosize": {"type": "fit", "contains": "padding"}}
     sized["title"] = {"text": spec["title"], "anchor": "start", "frame": "bounds"}
     svg = vl_convert.vegalite_to_svg(sized, allowed_base_urls=[])
-    return f'<figure role="img" aria-label="{escape(spec["description"])}">{svg}</figure>'
+    return f'<figure style="max-width: {width}px" role="img" aria-label="{escape(spec["description"])}">{svg}</figure>'
 
 
 def block(content: Block) -> str:
     if isinstance(content, Charts):
-        return f'<div class="charts">{"".join(map(figure, content.specs))}</div>'
+        figures = "".join(figure(spec, content.width) for spec in content.specs)
+        return f'<div class="charts">{figures}</div>'
     if isinstance(content, pd.DataFrame):
         with pd.option_context("display.max_colwidth", None):
             return content.to_html(index=False, border=0, escape=True, justify="left")
@@ -88,7 +92,9 @@ def block(content: Block) -> str:
 def length(content: Block) -> int:
     if isinstance(content, pd.DataFrame):  # the longest cell decides a row's height
         return int((1.6 * content.map(len).max(axis=1) + ROW_LENGTH).sum())
-    return 0 if isinstance(content, Charts) else len(content) * (2 if isinstance(content, Lead) else 1)
+    if isinstance(content, Charts):
+        return int(CHART_LENGTH * max(spec["height"] for spec in content.specs))
+    return len(content) * (2 if isinstance(content, Lead) else 1)
 
 
 def html(report: Report) -> str:
@@ -99,6 +105,7 @@ def html(report: Report) -> str:
     ]
     # Text takes room in proportion to the square of its size, so a long report shrinks by a square root.
     fit = min(1, (USUAL_LENGTH / sum(length(each) for blocks in sections.values() for each in blocks)) ** 0.5)
+    fit = max(fit, SMALLEST_FIT)
     return f"""<!doctype html>
 <html lang="{report.language}">
 <meta charset="utf-8">

@@ -1,21 +1,18 @@
 """A segment before and after some changes."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
 
-from mlcore.scenarios.effects import Means, answer
-from mlcore.scenarios.measures import Measure
-from mlcore.scenarios.saved import Saved
-from mlui import text
+from mlcore.scenarios.effects import Effect, Means, answer
 from mlui.frame import page
 from mlui.frame.data_choice import Data
 from mlui.server.cache import cached
 from mlui.text import plain, t
-from mlui.what_if import answers, inputs, kept_scenarios, report, setups, summary, words
+from mlui.what_if import answers, inputs, kept_scenarios, money, report, segments, setups, summary, words
 from mlui.what_if.charts import Figure, pairs_figure
-from mlui.what_if.model import model_to_save
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace
 
@@ -24,37 +21,51 @@ def show(data: Data, workspace: Workspace) -> None:
     problem = data.problem
     scenario = inputs.choose_scenario(data, inputs.choose_changes(data))
     measure = inputs.choose_measure(problem)
-    money = inputs.choose_money(data, measure)
+    by = segments.choose(problem)
+    worth = money.choose_if_wanted(data, measure, data.name == money.EXAMPLE)
+    scenario = replace(scenario, action=money.choose_action())
     if not scenario.changes:
         page.stop(t("no_change"))
     outcome = Outcome.of(problem, measure)
-    effect = cached(answer, inputs.question_of(problem, scenario, measure))
-    earned = cached(answer, inputs.question_of(problem, scenario, money)) if money else None
+    question = inputs.question_of(problem, scenario, measure)
+    in_money = inputs.question_of(problem, scenario, worth, in_money=True) if worth else None
+    effect = cached(answer, question)
+    earned = cached(answer, in_money) if in_money else None
     asked = {"changes": words.changes_of(problem, scenario), "segment": words.segment(problem, scenario, effect.rows)}
-    reading = words.joined([answer_words(outcome, effect, asked), money_words(problem.target, money, earned)])
+    reading = words.joined([answer_words(outcome, effect, asked), money.gain_words(earned) if earned else ""])
     page.reading(reading)
 
     is_gain_unsure = earned is not None and earned.interval[0] < 0 < earned.interval[1]
-    sure = answers.qualify(outcome, effect, t("range.money.zero") if is_gain_unsure else "")
+    terms = [
+        money.basis_words(problem.target, worth) if worth else "",
+        words.action_words((in_money or question).action),
+    ]
+    sure = answers.qualify(outcome, effect, t("range.money.zero") if is_gain_unsure else "", *terms)
+    if segments.has_few_classes(problem):
+        evidence = segments.show_classes(outcome, question)
+    else:
+        evidence = show_figures(outcome, effect, earned)
+    sections = segments.show(by, outcome, question, in_money)
+    answers.caveats(effect=effect)
+
+    actions = st.container(horizontal=True, vertical_alignment="bottom")
+    with actions:
+        kept_scenarios.keeper(workspace, scenario)
+    compared = kept_scenarios.side_by_side(problem, workspace, measure, worth)
+    sections[t("named")] = [] if compared is None else [compared]
+    with actions:
+        summary.offer(data, effect, t("report.question", **asked), reading, [sure, *evidence], sections)
+        setups.saver(problem, workspace, "scenario", None, label=measure.label, present=scenario, money=worth, by=by)
+
+
+def show_figures(outcome: Outcome, effect: Effect, earned: Means | None) -> list[report.Block]:
     figures = [before_and_after(outcome, effect), answers.range_figure(outcome, effect)]
     for place, figure in zip(st.columns(2), figures, strict=True):
         with place:
             figure.draw()
     table = figures_table(outcome, effect, earned)
     page.table(table)
-    answers.caveats(effect=effect)
-
-    actions = st.container(horizontal=True, vertical_alignment="bottom")
-    with actions:
-        kept_scenarios.keeper(workspace, scenario)
-    compared = kept_scenarios.side_by_side(problem, workspace, measure, money)
-    evidence: list[report.Block] = [sure, report.Charts([figure.spec() for figure in figures]), table]
-    model = model_to_save(problem)
-    name, settings = (model.name, model.settings) if model else (None, {})
-    saved = Saved.of(problem, name, settings, scenario, workspace.scenarios, measure.label, money)
-    with actions:
-        summary.offer(data, effect, t("report.question", **asked), reading, evidence, compared)
-        setups.saver(saved)
+    return [report.Charts([figure.spec() for figure in figures]), table]
 
 
 def before_and_after(outcome: Outcome, found: Means) -> Figure:
@@ -77,16 +88,6 @@ def answer_words(outcome: Outcome, found: Means, question: Mapping[str, str]) ->
             t(f"total.{outcome.kind}.{direction}", total=total),
         ]
     )
-
-
-def money_words(target: str, money: Measure | None, earned: Means | None) -> str:
-    if money is None or earned is None:
-        return ""
-    factors = [text.number(money.amount) if money.amount != 1 or not money.column else ""]
-    worth = words.joined([*factors, text.in_markdown(money.column) if money.column else ""], " × ")
-    totals = {"before": words.amount(earned.total_before), "after": words.amount(earned.total_after)}
-    basis = t("money.number" if money.label is None else "money.class", worth=worth, target=target, label=money.label)
-    return t("money", basis=basis, change=words.move(earned.total_difference), **totals)
 
 
 def figures_table(outcome: Outcome, found: Means, earned: Means | None) -> pd.DataFrame:

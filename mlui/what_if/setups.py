@@ -17,18 +17,25 @@ from mlui.frame.data_choice import UPLOAD, Data
 from mlui.server import upload
 from mlui.server.upload import Reading, Upload
 from mlui.text import plain, say, t
-from mlui.what_if import inputs
+from mlui.what_if import inputs, saved_controls
+from mlui.what_if.model import model_to_save
 from mlui.what_if.workspace import Workspace, receive, workspace_for
 
 DOWNLOAD: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
 
 
-def saver(saved: Saved) -> None:
+def saver(problem: Problem, workspace: Workspace, view: str, plan: dict[str, Any] | None, **asked: Any) -> None:
+    """The button. Its file has this view's `plan`, the fields of `Saved` that it `asked`, and the other views' last."""
+    plans = workspace.setup(problem).plans | ({view: plan} if plan else {})
+    saved = workspace.remember(problem, view=view, plans=plans, **asked)
+    model = model_to_save(problem)
+    name, settings = (model.name, model.settings) if model else (None, {})
+    saved = replace(saved, model=name, settings=settings, scenarios=workspace.scenarios)
     loaded = upload.current() if state.run().private else None
     if loaded and loaded.reading:
         saved = replace(saved, reading=reading_of(loaded.reading.table, loaded.reading.options))
-    name, hint = plain("setup.name"), t("setup.help")
-    st.download_button(t("setup.save"), saved.to_json, name, "application/json", help=hint, key="save", **DOWNLOAD)
+    file, hint = plain("setup.name"), t("setup.help")
+    st.download_button(t("setup.save"), saved.to_json, file, "application/json", help=hint, key="save", **DOWNLOAD)
 
 
 def loader(workspace: Workspace) -> None:
@@ -45,7 +52,7 @@ def apply_waiting(data: Data, workspace: Workspace) -> None:
         saved, loaded = Saved.from_json(content), upload.current() if data.name == UPLOAD else None
         after = asked(loaded, saved) if loaded else None
         problem = after.problem if after and after.problem else same_question(data.problem, saved)
-        values = inputs.scenario_texts(problem, saved.present) | inputs.money_texts(saved.money)
+        values = saved_controls.texts(problem, saved)
         if len(scenarios := merged(workspace, saved)) > MOST_SCENARIOS:
             raise InputError("what_if.saved.too_many", most=MOST_SCENARIOS)
     except InputError as error:
@@ -59,8 +66,12 @@ def apply_waiting(data: Data, workspace: Workspace) -> None:
         upload.keep(after)
     if saved.model:
         chosen_model.choose(problem, saved.model, MODELS[saved.model].settings(problem, saved.settings))
-    inputs.move_controls(values | {"model": saved.model or "", "class": saved.label})
+    inputs.move_controls(values)
+    inputs.open_view(saved.view)
     workspace = workspace_for(data)
+    workspace.remember(
+        problem, present=saved.present, label=saved.label, money=saved.money, by=saved.by, plans=saved.plans
+    )
     workspace.scenarios, workspace.message = scenarios, t("setup.loaded", file=name, target=saved.target)
     if is_read_otherwise:
         workspace.message += f" {t('setup.reread')}"

@@ -1,9 +1,8 @@
 """The report of an answer: what the page says, in the order in which a manager reads it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from mlcore.scenarios.effects import Effect
@@ -19,20 +18,20 @@ REPORT_BYTES = 60 * 2**20  # the charts are drawn by a JavaScript engine
 
 def offer(
     data: Data,
-    effect: Effect,
+    effect: Effect | None,
     question: str,
     answer: str,
     evidence: Sequence[report.Block],
-    compared: pd.DataFrame | None = None,
+    more: Mapping[str, Sequence[report.Block]] | None = None,
 ) -> None:
-    """The download button. The file itself is made on the click."""
-    alert = t("report.alert") if effect.outside_share >= answers.LARGE_SHARE_OUTSIDE else ""
+    """The download button. The file itself is made on the click. `more` has further sections, by heading."""
+    alert = t("report.alert") if effect and effect.outside_share >= answers.LARGE_SHARE_OUTSIDE else ""
     sections: dict[str, Sequence[report.Block]] = {
         "": [question, report.Lead(words.joined([answer, alert]))],
         t("report.range"): evidence,
-        t("named"): [] if compared is None else [compared],
-        t("report.roles"): [words.roles_words(effect)],
-        t("report.caveats"): [words.outside_words(effect), t("range.limits"), t("association")],
+        **(more or {}),
+        t("report.roles"): [words.roles_words(effect)] if effect else [],
+        t("report.caveats"): [words.outside_words(effect) if effect else "", t("range.limits"), t("association")],
     }
     source = t("report.source", table=title(data.name), rows=len(data.problem), predictors=data.problem.predictors)
     content = report.Report(text.language(), t("title"), source, sections)

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 from mlcore.problem import Problem
+from mlcore.scenarios.actions import Action
 from mlcore.scenarios.changes import Change, Scale, SetTo
 from mlcore.scenarios.effects import Effect, Means
 from mlcore.scenarios.measures import Measure
@@ -46,22 +47,27 @@ def joined(parts: Iterable[str], between: str = " ") -> Phrase:
 
 @dataclass(frozen=True)
 class Outcome:
-    """How the prediction is named and written: a number as it is, and a probability in percent."""
+    """How the prediction is named and written: a number as it is, a probability in percent, and money in total."""
 
     target: str
     label: str | None
+    rows: int = 0  # where it is money, which is told as a total over so many rows
 
     @classmethod
     def of(cls, problem: Problem, measure: Measure) -> "Outcome":
         return cls(problem.target, measure.label)
 
+    @classmethod
+    def in_money(cls, problem: Problem, rows: int) -> "Outcome":
+        return cls(problem.target, None, rows)
+
     @property
     def kind(self) -> str:
-        return "number" if self.label is None else "class"
+        return "money" if self.rows else "number" if self.label is None else "class"
 
     @property
     def factor(self) -> int:
-        return 1 if self.label is None else 100
+        return self.rows or (1 if self.label is None else 100)
 
     def name(self, key: str = "mean") -> Phrase:
         return t(f"{key}.{self.kind}", target=self.target, label=self.label, event=Event(self.target, self.label))
@@ -70,10 +76,12 @@ class Outcome:
         return plain(f"{key}.{self.kind}", target=self.target, label=self.label)
 
     def level(self, value: float) -> Phrase:
+        if self.rows:
+            return amount(value * self.rows)
         return text.number(value) if self.label is None else percent(value)
 
     def change(self, value: float) -> Phrase:
-        return move(value) if self.label is None else t("points", change=move(100 * value))
+        return move(value * self.factor) if self.label is None else t("points", change=move(100 * value))
 
 
 def shown(problem: Problem, name: str, value: Any) -> Any:
@@ -105,6 +113,16 @@ def changes_of(problem: Problem, scenario: Scenario) -> Phrase:
 def segment(problem: Problem, scenario: Scenario, rows: int) -> Phrase:
     rules = joined((filter_words(problem, *item) for item in scenario.filters.items()), f" {t('and')} ")
     return t("segment.some" if rules else "segment.all", rows=rows, rules=rules)
+
+
+def action_words(action: Action) -> Phrase:
+    sentences = [
+        t("action.take_up", share=100 * action.take_up) if action.take_up != 1 else "",
+        t("action.cost", cost=action.cost) if action.cost else "",
+        t("action.offer_cost", cost=action.offer_cost) if action.offer_cost else "",
+        t("action.in_range") if action.in_range else "",
+    ]
+    return joined(sentences)
 
 
 def is_unmoved(found: Means) -> bool:

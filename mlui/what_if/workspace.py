@@ -1,10 +1,12 @@
 """What a visitor keeps on this page for one table, through any change of page, language, model, question or reading."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
 
+from mlcore.problem import Problem
+from mlcore.scenarios.saved import Saved
 from mlcore.scenarios.segments import Scenario
 from mlui.frame import visit
 from mlui.frame.data_choice import UPLOAD, Data
@@ -15,6 +17,7 @@ from mlui.text import t
 @dataclass
 class Workspace:
     scenarios: dict[str, Scenario] = field(default_factory=dict)
+    latest: tuple[Any, Saved] | None = None  # the set-up, after the question that it is for
     files: dict[str, tuple[str, bytes]] = field(default_factory=dict)  # a name and its content, by what it is for
     received: int = 0  # files so far
     scored: tuple[Any, Any] | None = None  # the second file's result, after what it was made from
@@ -26,6 +29,21 @@ class Workspace:
         """About the bytes of its files, and of the scored one's cells and table."""
         sizes = {purpose: len(content) for purpose, (_, content) in list(self.files.items())}
         return sum(sizes.values()) + (3 * sizes.get("score", 0) if self.scored else 0)
+
+    def setup(self, problem: Problem) -> Saved:
+        """What the views last asked. That of another question is forgotten, since it might not load."""
+        blank = Saved.of(problem, None, {}, Scenario({}))
+        columns = list(problem.frame.columns)
+        if self.latest is None or self.latest[0] != (blank, columns):
+            self.latest = ((blank, columns), blank)
+        return self.latest[1]
+
+    def remember(self, problem: Problem, **asked: Any) -> Saved:
+        """Change some fields of the set-up."""
+        saved = replace(self.setup(problem), **asked)
+        assert self.latest
+        self.latest = (self.latest[0], saved)
+        return saved
 
 
 def workspace_for(data: Data) -> Workspace:

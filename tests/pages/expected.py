@@ -55,6 +55,7 @@ REFUSALS = {
     "wordy": {
         **NO_BUDGET,
         "goal.no_numbers": ["what_if/goal"],
+        "profit.no_numbers": ["what_if/profit"],
         **WAITING,
         "sample.no_numbers": [
             "boosting/gaps",

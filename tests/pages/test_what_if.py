@@ -85,12 +85,13 @@ def test_a_model_of_noise_says_so():
 
 
 def test_named_scenarios_outlast_a_page_and_a_language_and_can_be_reopened():
-    app = open_page("what_if", MODEL.problem)
+    app = open_page("what_if", MODEL.problem, view="scenario")
     first = app.info[0].value
     keep(app, "Cut")
     control(app, "scale.price").set_value("20").run()
     keep(app, "Cut")
     app.switch_page("pages/data.py").run()
+    app.query_params["view"] = "scenario"
     app.switch_page("pages/what_if.py").run()
     app.button(key="open").click().run()
     assert app.info[0].value == first
@@ -118,7 +119,7 @@ def test_an_edit_moves_the_case_by_the_scenario_s_answer_for_its_row():
     control(app, "model").set_value("tree").run()
     control(app, "start").set_value("row").run()
     before = dataset(app, "steps").x.iloc[-1]
-    control(app, "1.price").set_value(33.0).run()
+    control(app, "1.price").set_value("33").run()
     effect = mlcore.what_if(MODEL, {"price": mlcore.SetTo(33)}, FRAME.index == 0)
     assert dataset(app, "steps").x.iloc[-1] - before == pytest.approx(effect.difference)
 
@@ -136,7 +137,7 @@ def test_a_kept_goal_or_budget_gives_the_same_answer_as_a_scenario(view):
 
 def test_the_answer_names_what_followed_and_the_visitor_can_hold_it():
     case = planted.formulas(np.random.default_rng(0))
-    app = open_page("what_if", mlcore.define(case.frame, "units"))
+    app = open_page("what_if", mlcore.define(case.frame, "units"), view="scenario")
     control(app, "change").set_value(["rebate"]).run()
     assert "**Held fixed:** ` price `. **Free to follow:** ` net `, ` revenue `." in text_of(app)
     control(app, "fixed").set_value(["revenue"]).run()
@@ -207,7 +208,7 @@ def test_a_set_up_is_applied_to_next_month_s_upload():
     effect = mlcore.what_if(mlcore.fit(problem, "tree", tree_depth=4), south.changes, where)
     assert dataset(app, "pairs").x.tolist() == pytest.approx([effect.before, effect.after])
     assert app.dataframe[1].value["Scenario name"].tolist() == ["Hire"]
-    assert app.query_params == {"data": "upload"}
+    assert app.query_params == {"view": "scenario", "data": "upload"}
 
 
 @pytest.mark.parametrize(("view", "question"), [("goal", "What change in"), ("budget", "How should")])
@@ -221,7 +222,7 @@ def test_a_goal_and_a_budget_have_reports_that_lead_with_the_answer(reports, vie
 
 @pytest.mark.parametrize("language", ["en", "pt"])
 def test_the_report_is_offline_and_keeps_user_text_as_text(reports, language):
-    app = open_page("what_if", awkward_problem(classes=2), lang=language)
+    app = open_page("what_if", awkward_problem(classes=2), lang=language, view="scenario")
     control(app, "change").set_value(list(AWKWARD[:3])).run()
     keep(app, "</td><script>x</script>")
     html = report.html(reports[-1])

@@ -24,8 +24,8 @@ def shop(seed=0):
     return frame.assign(sales=(0.04 * frame.spend + random.normal(0, 5, 90)).round())
 
 
-def go(app, page):
-    app.query_params.clear()
+def go(app, page, **query):
+    app.query_params = query
     return run(app.switch_page(f"pages/{page}.py"))
 
 
@@ -34,7 +34,7 @@ def press(app, key):
 
 
 def keep_scenario(app):
-    return go(press(go(app, "what_if"), "keep"), "data")
+    return go(press(go(app, "what_if", view="scenario"), "keep"), "data")
 
 
 def scenarios(app):
@@ -157,6 +157,9 @@ def test_a_set_up_saved_by_the_first_release_opens_whole(name, saved_files):
     before, after = json.loads(content), json.loads(saved_files[-1])
     for scenario in (after["present"], *after["scenarios"].values()):
         assert (scenario.pop("follows"), scenario.pop("fixed")) == ([], [])
+        assert scenario.pop("action") == {"take_up": 1, "cost": 0, "offer_cost": 0, "in_range": False}
+    if money := after["money"]:
+        assert [money.pop(key) for key in ("unit_cost", "cost_column", "spending", "lost")] == [0, None, [], False]
     assert before.pop("version") == 1
     assert not app.error
     assert {key: after[key] for key in before} == before

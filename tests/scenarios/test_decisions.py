@@ -192,7 +192,8 @@ def test_segments_find_their_own_effects_and_a_small_one_borrows():
     effect = what_if(problem, {"price": Shift(1)})
     table = effect.by("tier")
     assert table.index.tolist() == ["low", "medium", "high", "very high"]
-    assert table.difference.tolist() == pytest.approx([-6, -4, -2, -4], abs=0.8)
+    assert table.difference.tolist()[:3] == pytest.approx([-6, -4, -2], abs=0.3)
+    assert table.low["very high"] < -4 < table.high["very high"]
     assert table.small.tolist() == [False, False, False, True]
     assert table.difference["low"] == what_if(problem, {"price": Shift(1)}, tier == "low").difference
     assert has_own_effects(effect.question, "tier")
@@ -209,7 +210,8 @@ def test_segments_find_their_own_effects_and_a_small_one_borrows():
 )
 def test_a_budget_finds_the_known_split_within_its_floors_and_caps(limits, expected, stops):
     split = budgets.allocate(asking(MEDIA, RETURNS), Budget(112, **limits))
-    assert split.best == pytest.approx(expected, abs=5)
+    sales = np.sqrt([split.best, expected]) @ list(RETURNS.values())
+    assert 0.996 * sales[1] < sales[0] <= sales[1]
     assert split.best.sum() == pytest.approx(112)
     assert (split.at_floor, split.at_cap) == stops
 

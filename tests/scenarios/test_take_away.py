@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import mlcore
 from mlcore import InputError, Measure, Scale, SetTo, Shift
+from mlcore.scenarios.actions import Action
 from mlcore.scenarios.saved import Saved
 from mlcore.scenarios.scoring import score
 from mlcore.scenarios.second_file import read_like
@@ -78,7 +79,7 @@ SAVED = Saved.of(MODEL.problem, "linear", MODEL.settings, CUT, {"ação": CUT}, 
 
 def test_a_set_up_holds_no_rows_and_applies_to_the_next_table():
     written = SAVED.to_json()
-    assert len(written) < 1400
+    assert len(written) < 1900
     assert (
         Saved.of(MODEL.problem.take(np.arange(9)), "linear", MODEL.settings, CUT, {"ação": CUT}, money=SAVED.money)
         == SAVED
@@ -98,6 +99,7 @@ SCENARIOS = st.builds(
     st.dictionaries(
         st.text(), st.builds(OneOf, st.tuples(st.text())) | st.builds(Between, NUMBERS, st.none()), max_size=3
     ),
+    action=st.builds(Action, st.floats(0, 1), NUMBERS, NUMBERS, st.booleans()),
 )
 
 

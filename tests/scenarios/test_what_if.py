@@ -74,7 +74,13 @@ def test_classes_give_the_positive_share_and_money_follows_the_changed_price(pos
 def test_each_segment_s_line_is_its_own_scenario():
     table = what_if(MODEL, {"price": Scale(0.9)}, FRAME.staff > 2).by("region")
     south = what_if(MODEL, {"price": Scale(0.9)}, (FRAME.staff > 2) & (FRAME.region == "south"))
-    assert table.loc["south"].tolist() == [south.rows, south.before, south.after, south.difference, *south.interval]
+    assert table.loc["south"].tolist()[:-1] == [
+        south.rows,
+        south.before,
+        south.after,
+        south.difference,
+        *south.interval,
+    ]
     assert table["rows"].sum() == (FRAME.staff > 2).sum()
 
 

@@ -1,0 +1,97 @@
+"""The price, or other value, that earns most."""
+
+from dataclasses import asdict, replace
+
+import streamlit as st
+
+from mlcore.memo import once
+from mlcore.scenarios import meanings
+from mlcore.scenarios.actions import range_seen
+from mlcore.scenarios.changes import WAYS, Shift
+from mlcore.scenarios.effects import answer
+from mlcore.scenarios.profit import Optimum, optimise, usual_way
+from mlui import text
+from mlui.frame import controls, page
+from mlui.frame.data_choice import Data
+from mlui.server.cache import cached
+from mlui.text import plain, t
+from mlui.what_if import answers, inputs, kept_scenarios, money, report, segments, setups, summary, words
+from mlui.what_if.charts import Figure
+from mlui.what_if.response_chart import response_figure
+from mlui.what_if.words import Outcome
+from mlui.what_if.workspace import Workspace
+
+
+def show(data: Data, workspace: Workspace) -> None:
+    problem = data.problem
+    options = inputs.number_columns(data)
+    if not options:
+        page.stop(t("profit.no_numbers"))
+    column = controls.choice("price", options, meanings.price_of(problem), names=str)
+    way = inputs.choose_way("move", WAYS["number"], t("control.price"), cached(usual_way, problem, column))
+    worth = money.choose(data, inputs.usual_measure(problem), main=True)
+    unchanged = inputs.choose_scenario(data, {column: Shift(0)})
+    unchanged = replace(unchanged, action=money.choose_action(always_in_range=True))
+    by = segments.choose(problem)
+
+    found = cached(optimise, inputs.question_of(problem, unchanged, worth, in_money=True), way)
+    scenario = replace(unchanged, changes=found.question.changes)
+    earned = cached(answer, found.question)
+    outcome = Outcome.in_money(problem, earned.rows)
+    asked = {"column": column, "segment": words.segment(problem, scenario, earned.rows)}
+    low, high = (written(way, end) for end in found.interval)
+    sentences = [
+        t(f"profit.{'set' if way == 'set' else 'moved'}", best=written(way, found.best), low=low, high=high, **asked),
+        t("goal.mean", column=column, before=found.present, after=found.mean),
+        money.gain_words(earned),
+        t("profit.edge") if found.is_at_edge else t("profit.near_edge") if found.may_be_beyond else "",
+        t("profit.no_gain") if earned.difference < 0 else "",
+    ]
+    reading = words.joined(sentences)
+    page.reading(reading)
+    has_costs = worth.unit_cost or worth.cost_column or worth.spending or scenario.action.cost_per_offer
+    basis = words.joined(
+        [
+            money.basis_words(problem.target, worth),
+            "" if has_costs else t("profit.no_cost"),
+            "" if column in worth.columns else t("profit.not_in_money", column=column),
+            words.action_words(replace(scenario.action, in_range=False)),
+        ]
+    )
+    st.markdown(basis)
+    figure = profit_figure(outcome, found, column, earned.before, earned.after)
+    figure.draw()
+    owner = once(range_seen, problem, column).owner
+    limits = t("profit.range.own", column=column, owner=owner) if owner else t("profit.range", column=column)
+    answers.qualify(None, earned)
+    parts = segments.show(by, outcome, found.question)
+    answers.caveats(limits, effect=earned)
+    evidence: list[report.Block] = [basis, report.Charts([figure.spec()], report.WIDE), limits]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kept_scenarios.keeper(workspace, scenario)
+        summary.offer(data, earned, t("profit.question", **asked), reading, evidence, parts)
+        plan, last = {"column": column, "way": way, "money": asdict(worth)}, workspace.setup(problem)
+        action = replace(scenario.action, in_range=last.present.action.in_range)
+        present = replace(scenario, changes=last.present.changes, action=action)
+        setups.saver(problem, workspace, "profit", plan, present=present, money=last.money and worth, by=by)
+
+
+def on_axis(way: str, value: float) -> float:
+    """A factor is shown as a percentage change."""
+    return round(100 * (value - 1), 10) if way == "scale" else value
+
+
+def written(way: str, value: float) -> str:
+    shown = on_axis(way, value)
+    if way == "set":
+        return text.number(shown)
+    return words.signed(text.number(abs(shown)) + ("%" if way == "scale" else ""), shown)
+
+
+def profit_figure(outcome: Outcome, found: Optimum, column: str, before: float, after: float) -> Figure:
+    way = found.way
+    curve = replace(found.curve, values=100 * (found.curve.values - 1) if way == "scale" else found.curve.values)
+    mark = (on_axis(way, found.best), after, f"{plain('budget.best')}: {written(way, found.best)}")
+    span = (on_axis(way, found.interval[0]), on_axis(way, found.interval[1]))
+    titles = (plain(f"profit.axis.{way}", column=column), outcome.title())
+    return response_figure("profit", curve, outcome.factor, titles, mark, span, today=before)
