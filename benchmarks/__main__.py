@@ -14,6 +14,7 @@ PARTS = (
     "comparing",
     "what_if",
     "analyst",
+    "decision",
 )
 
 print("| What | Baseline | Ours, ms | Baseline, ms | Times faster | Goal |\n| --- | --- | ---: | ---: | ---: | --- |")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mlcore.checks.defining import listed
-from mlcore.effects.design import Design
+from mlcore.checks.formulas import find_formulas
 from mlcore.effects.values import read_column
 from mlcore.fitting import Fitted
 from mlcore.memo import once
@@ -21,10 +21,11 @@ from mlcore.scenarios.estimator import Estimator, roles_and_design
 from mlcore.scenarios.meanings import is_lever, price_of
 from mlcore.scenarios.measures import PREDICTION, Measure
 from mlcore.scenarios.segments import Between, OneOf, Scenario, matching
+from mlcore.scenarios.ties import made_from
 
-MOST_COLUMNS, MOST_LEVERS = 20, 5  # by their weight in the fit; and beyond those, by their names
-CELLS_TO_REFIT, MOST_REFITS = 1_500_000, 12  # a column with blanks or formulas may need a fit of its own
-FEWEST_ROWS_TO_CHARGE = 2500  # choosing a model's shape takes a while even on few rows
+MOST_COLUMNS, MOST_LEVERS = 40, 5  # by their weight in the fit; and beyond those, by their names
+# A column with blanks or formulas may need a fit of its own, which costs its cells and a search for its shape.
+CELLS_TO_REFIT, CELLS_A_SEARCH, FEWEST_REFITS = 6_000_000, 500_000, 2
 MOST_LEVELS = 3  # of a category, beside its commonest
 FEW_VALUES = 0.02  # of the rows: so many may step past the range seen
 WIDEST_SCALE = 0.6  # a column that varies by more than this share of its mean is shifted, and not scaled
@@ -90,12 +91,35 @@ def drivers(
 
 
 def find_drivers(problem: Problem, measure: Measure, columns: list[str] | None = None) -> list[Driver]:
-    if columns is None:
-        columns, skipped = affordable_columns(problem, measure)
-    else:
-        skipped = []
-    found = [line for lines in each(lambda name: drivers_of(problem, name, measure), columns) for line in lines]
-    found += [Driver(name, note=Note("what_if.driver.skipped")) for name in skipped]
+    if columns is not None:
+        return largest_first(line for name in columns for line in drivers_of(problem, name, measure))
+    # The same table always gives the same lines, since the work is bounded by counts and not by the clock.
+    usual = roles_and_design(problem, (), (), ())[0]
+    estimator = Estimator.of(problem, [] if usual.held_fixed else problem.predictors[:1], measure)
+    cells = len(problem) * len(estimator.design.columns)
+    refits = max(CELLS_TO_REFIT // ((CELLS_A_SEARCH + cells) * len(estimator.models)), FEWEST_REFITS)
+    designs = {estimator.design}
+    is_wide = len(estimator.design.columns) < len(problem.predictors) / 2  # so each column has its own design
+
+    results = made_from([problem.target], once(find_formulas, problem)) if usual.held_fixed else ()
+
+    def if_affordable(name: str) -> list[Driver]:
+        if name in results:
+            return [Driver(name, note=Note("what_if.driver.result", target=problem.target))]
+        is_spent = len(designs) > refits
+        if is_spent and is_wide:
+            return []
+        design = roles_and_design(problem, (name,), (), ())[1]
+        if is_spent and design not in designs:
+            return []
+        designs.add(design)
+        return drivers_of(problem, name, measure)
+
+    found = [line for lines in each(if_affordable, likeliest_columns(estimator)) for line in lines]
+    tried = {driver.column for driver in found}
+    for name in (name for name in problem.predictors if name not in tried):
+        cause = "what_if.driver.structure" if is_structure(problem, name) else "what_if.driver.skipped"
+        found.append(Driver(name, note=Note(cause)))
     return largest_first(found)
 
 
@@ -160,23 +184,14 @@ def number_step(problem: Problem, name: str, values: np.ndarray, known: np.ndarr
     return Scenario({name: change}, {name: Between(None, max(low, float(f"{last:.4g}")) if not is_whole else last)})
 
 
-def affordable_columns(problem: Problem, measure: Measure) -> tuple[list[str], list[str]]:
-    """The predictors that are estimated unasked, and the rest. The same table always gives the same split."""
-    estimator = Estimator.of(problem, [], measure)
-    weights = column_weights(estimator)
-    ranked = sorted(problem.predictors, key=lambda name: -weights.get(name, 0))
-    movable = [name for name in ranked if not is_structure(problem, name)]
-    levers = [name for name in movable if name in weights and is_lever(name)][:MOST_LEVERS]
-    cells = max(len(problem), FEWEST_ROWS_TO_CHARGE) * len(estimator.design.columns) * len(estimator.models)
-    refits = int(np.clip(CELLS_TO_REFIT // cells, 1, MOST_REFITS))
-    designs: set[Design] = {estimator.design}
-    chosen = {name for name in ranked if is_structure(problem, name)}
-    for name in dict.fromkeys([*levers[:1], *movable[:MOST_COLUMNS], *levers]):
-        design = roles_and_design(problem, (name,), (), ())[1]
-        if design in designs or len(designs) <= refits:
-            designs.add(design)
-            chosen.add(name)
-    return [name for name in ranked if name in chosen], [name for name in ranked if name not in chosen]
+def likeliest_columns(estimator: Estimator) -> list[str]:
+    """Those that weigh most in the fit, after the heaviest that a business can set."""
+    problem, weights = estimator.problem, column_weights(estimator)
+    weights |= dict.fromkeys(estimator.roles.left_out, np.inf)  # they are in a formula with the target
+    movable = [name for name in problem.predictors if name in weights and not is_structure(problem, name)]
+    movable.sort(key=lambda name: -weights[name])
+    levers = [name for name in movable if is_lever(name)][:MOST_LEVERS]
+    return list(dict.fromkeys([*levers[:1], *movable[:MOST_COLUMNS], *levers]))
 
 
 def column_weights(estimator: Estimator) -> dict[str, float]:

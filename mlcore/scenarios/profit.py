@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
+from scipy.interpolate import CubicSpline
 
 from mlcore.effects.values import read_column
 from mlcore.memo import once
 from mlcore.notes import InputError
 from mlcore.problem import Problem
 from mlcore.scenarios.actions import range_seen
-from mlcore.scenarios.changes import CHANGES, Change
+from mlcore.scenarios.changes import CHANGES, Change, changed_columns
 from mlcore.scenarios.curves import Curve, digits_for, round_steps, unless_undefined
 from mlcore.scenarios.effects import Question, means
 from mlcore.scenarios.estimator import Estimate, Estimator
@@ -30,6 +31,7 @@ class Optimum:
     interval: tuple[float, float]  # the 90% range of the best value
     present: float  # the input's mean now
     mean: float  # and at the best value
+    stopped: float  # the share of the rows that it would take past their range, and so moves less
 
     @property
     def is_at_edge(self) -> bool:
@@ -87,9 +89,11 @@ def optimise(question: Question, way: str) -> Optimum:
         best = float(curve.values[top])
     ends = np.array([np.floor(low * 10.0**digits), np.ceil(high * 10.0**digits)]) / 10.0**digits
     low, high = ends.clip(curve.values[0], curve.values[-1]).tolist()
-    mean = float(np.nanmean(estimator.sides(changes_at(best), rows)[1][column]))
+    before, after = estimator.sides(changes_at(best), rows)
+    stopped = np.abs(after[column] - changed_columns(problem, before, changes_at(best))[column]) > 0
+    figures = (present, float(np.nanmean(after[column])), float(stopped.mean()))
     interval = (min(low, best), max(high, best))
-    return Optimum(replace(question, changes=changes_at(best)), way, curve, best, interval, present, mean)
+    return Optimum(replace(question, changes=changes_at(best)), way, curve, best, interval, *figures)
 
 
 def peak(estimator: Estimator, curve: Curve, estimates: list[Estimate], top: int) -> tuple[float, float, float]:
@@ -99,11 +103,11 @@ def peak(estimator: Estimator, curve: Curve, estimates: list[Estimate], top: int
     """
     values, widths = curve.values, np.diff(curve.values)
     middles, fine = values[:-1] + widths / 2, np.linspace(values[0], values[-1], FINE_POINTS)
-    steps = np.array([estimator.contrast(*pair) for pair in pairwise(estimates)])
-    slope, margin = (np.interp(fine, middles, each / widths) for each in steps.T)
+    margins = np.array([estimator.contrast(*pair)[1] for pair in pairwise(estimates)])
+    spline = CubicSpline(values, curve.after)
+    slope, margin = spline(fine, 1), np.interp(fine, middles, margins / widths)
     is_near = (values[max(top - 1, 0)] <= fine) & (fine <= values[min(top + 1, len(values) - 1)])
-    height = np.cumsum(slope) - slope / 2
-    best = int(np.where(is_near, height, -np.inf).argmax())
+    best = int(np.where(is_near, spline(fine), -np.inf).argmax())
 
     could_be_top = np.abs(slope) <= margin
     could_be_top[0] |= slope[0] < 0

@@ -133,9 +133,9 @@ def answer_words(outcome: Outcome, split: Allocation, effect: Effect, asked: Map
         t("budget.answer", shares=shares, **asked),
         t("budget.gain", change=outcome.change(effect.difference), spent=float(split.present.sum()), **levels),
         t("budget.no_gain") if is_worse else "",
-        t("budget.edge", columns=split.at_edge, count=len(split.at_edge)) if split.at_edge else "",
-        t("budget.floor", columns=split.at_floor, count=len(split.at_floor)) if split.at_floor else "",
-        t("budget.cap", columns=split.at_cap, count=len(split.at_cap)) if split.at_cap else "",
+        t("budget.edge", columns=split.at_edge) if split.at_edge else "",
+        t("budget.floor", columns=split.at_floor) if split.at_floor else "",
+        t("budget.cap", columns=split.at_cap) if split.at_cap else "",
     ]
     return words.joined(sentences)
 

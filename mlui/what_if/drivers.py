@@ -148,7 +148,7 @@ def draw_table(problem: Problem, table: pd.DataFrame, answered: Sequence[Driver]
         as_scenario(problem, answered[st.session_state["driver"].row])
 
     buttons = pd.DataFrame({" ": [plain("drivers.try")] * len(table)})
-    column = st.column_config.ButtonColumn(on_click=clicked, key="driver")
+    column = st.column_config.ButtonColumn(width=64, pinned=True, on_click=clicked, key="driver")
     st.dataframe(buttons.join(table), hide_index=True, column_config={" ": column})
 
 

@@ -41,7 +41,7 @@ def choose(data: Data, measure: Measure, main: bool = False) -> Measure:
 
     amount = fields.number("worth", 1, t(f"control.worth.{kind}", target=problem.target), 10)
     times = column("times", price)
-    unit_cost = fields.number("unit_cost", 0, t(f"control.unit_cost.{kind}", target=problem.target), 10, main=main)
+    unit_cost = fields.number("unit_cost", 0, t(f"control.unit_cost.{kind}"), 10, main=main)
     with fields.folded(t("more_costs")):
         cost_column = column("cost_column", cached(meanings.unit_cost_of, problem) if price else None)
         spent = controls.several("spending", numbers, []) if numbers else []

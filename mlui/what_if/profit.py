@@ -21,6 +21,8 @@ from mlui.what_if.response_chart import response_figure
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace
 
+FEW_STOPPED = 0.01  # of the rows
+
 
 def show(data: Data, workspace: Workspace) -> None:
     problem = data.problem
@@ -42,6 +44,7 @@ def show(data: Data, workspace: Workspace) -> None:
     low, high = (written(way, end) for end in found.interval)
     sentences = [
         t(f"profit.{'set' if way == 'set' else 'moved'}", best=written(way, found.best), low=low, high=high, **asked),
+        t("profit.stopped", share=found.stopped) if found.stopped >= FEW_STOPPED else "",
         t("goal.mean", column=column, before=found.present, after=found.mean),
         money.gain_words(earned),
         t("profit.edge") if found.is_at_edge else t("profit.near_edge") if found.may_be_beyond else "",

@@ -15,8 +15,8 @@ import pandas as pd
 CODE_SPAN = re.compile(r"(`+) (.*?) ?\1")  # as `text.literal` writes the user's words
 BOLD = re.compile(r"\*\*(.+?)\*\*")
 CHART_WIDTH, WIDE = 340, 560
-CHART_LENGTH = 2.5  # the characters that a pixel of a chart's height displaces
-USUAL_LENGTH = 2850  # characters that a sheet holds at full size
+CHART_LENGTH = 5.0  # the characters that a pixel of a chart's height displaces
+USUAL_LENGTH = 3200  # characters that a sheet holds at full size
 SMALLEST_FIT = 0.65  # a longer report takes a second sheet
 ROW_LENGTH = 150  # what a table's row takes beyond its text
 STYLE = """

@@ -44,5 +44,6 @@ def test_an_upload_goes_from_one_click_to_curves_over_a_date_and_on_to_what_if(v
     tab.get_by_text("Ranking", exact=True).click()
     tab.get_by_text("Ask this model").click()
     tab.wait_for_url(re.compile("what_if"))
+    tab.get_by_text("One case").click()
     settle(tab)
     expect(tab.get_by_test_id("stSidebar")).to_contain_text(catalogue("what_if")["model.chosen"]["en"])

@@ -38,11 +38,12 @@ MEASURE = """([chart, dock, views]) => {
 
 @pytest.mark.parametrize("name", [*course.LESSONS, "compare", "what_if"])
 def test_each_view_shows_its_main_control_with_its_chart(visit, name):
-    tab = visit(f"{name}?lang=pt", **PHONE)
+    tab = visit(f"{name}?lang=pt&view={views_of(name)[0]}", **PHONE)
     for place, view in enumerate(views_of(name)):
         if place:
+            left = tab.url
             tab.locator(f"{VIEWS} button").nth(place).tap()
-            tab.wait_for_url(f"**view={view}*")
+            tab.wait_for_url(lambda url, left=left: url != left)
             settle(tab)
         seen = tab.evaluate(MEASURE, [CHART, DOCK, VIEWS])
         assert seen["head"] <= HEIGHT / 4, view

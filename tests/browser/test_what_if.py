@@ -51,3 +51,14 @@ def test_a_second_file_comes_back_in_order_with_no_live_formula(visit, tmp_path)
     assert table["dist predicted"][0] > table["dist predicted"][1]
     workbook = pd.read_excel(download(tab, "Excel", tmp_path), engine="openpyxl")
     assert workbook["who"].tolist() == ["=1+1", "Bia"]
+
+
+def test_a_click_in_the_drivers_table_opens_that_line_as_a_scenario(visit):
+    tab = visit("what_if?view=drivers&rows=600&lang=en")
+    table = tab.get_by_test_id("stDataFrame").first
+    table.scroll_into_view_if_needed()
+    first_button = {"x": 30, "y": 52}  # the table is a canvas
+    table.hover(position=first_button)
+    table.click(position=first_button, delay=100)
+    expect(tab.get_by_test_id("stAlert").first).to_contain_text("If plan is set to two-year", timeout=60_000)
+    expect(tab).to_have_url(re.compile("set.plan=two_year"))

@@ -82,6 +82,7 @@ def test_the_table_its_comparison_settings_and_scenarios_outlast_reloads_and_a_c
         tab.locator("[data-testid=stMain] a[href*=what_if]").wait_for()
         tab.reload()
         tab.locator("[data-testid=stMain] a[href*=what_if]").click()  # with no need to compare again
+        tab.get_by_text("Scenario", exact=True).click()
         tab.locator(".st-key-keep").wait_for()
         settle(tab)
         type_in(tab, "37")
@@ -96,7 +97,7 @@ def test_the_table_its_comparison_settings_and_scenarios_outlast_reloads_and_a_c
         tab.locator(".st-key-drop button").click()  # the first move, and one that only a callback carries out
         expect(tab.locator(".st-key-named_pick")).to_have_count(0, timeout=45_000)
         shows(tab, "37%")
-        assert tab.url == f"{proxy.url}/what_if?data=upload"
+        assert tab.url == f"{proxy.url}/what_if?view=scenario&data=upload"
 
 
 @pytest.mark.parametrize("notices_first", [True, False], ids=["reconnected", "moved on a dead connection"])

@@ -17,6 +17,11 @@ REFUSALS = {
     **{f"data={table}": UNCHOSEN for table in WITHOUT_A_READY_BUDGET},
     **{f"scale.price={value}": {"what_if.too_far": ["what_if/scenario"]} for value in HUGE},
     **{f"total.newspaper,radio,tv={value}": {"what_if.budget_range": ["what_if/budget"]} for value in HUGE},
+    **{
+        case: {"what_if.budget_limits": ["what_if/budget"]}
+        for column in ("newspaper", "radio", "tv")
+        for case in (f"floor.{column}=1e+30", f"cap.{column}=-1e+30")
+    },
     "data=cars": ONE_COLUMN | NO_BUDGET,
     "data=curve": ONE_COLUMN | NO_BUDGET,
     "data=late_payments": NO_BUDGET,

@@ -54,7 +54,7 @@ def test_a_link_to_a_sample_s_scenario_opens_it_even_beside_an_upload():
 def test_a_column_that_the_table_cannot_tell_is_named():
     frame = catalogue().drop(columns="cost")
     frame["shelf"] = frame["product"].str[1:].astype(int) % 3 * 1.5
-    assert "cannot tell the effect of ` shelf `" in text_of(open_page("what_if", mlcore.define(frame, "units")))
+    assert "No effect is given for ` shelf `" in text_of(open_page("what_if", mlcore.define(frame, "units")))
 
 
 def test_from_the_drivers_to_the_best_price_and_its_report(reports):  # noqa: F811
@@ -116,7 +116,7 @@ def test_a_set_up_keeps_the_budget_the_price_and_the_costs(files):
     price = answer(app)
     setting(app, view="budget", money=True, **{"total.mail,radio,tv": "112", "cap.tv": "42"})
     assert "42 to ` tv `" in answer(app)
-    assert "` tv ` stops at its cap" in answer(app)
+    assert "stops at the cap for ` tv `" in answer(app)
     content = files["save"]()
     assert Saved.from_json(content).plans["budget"]["caps"] == {"tv": 42}
 

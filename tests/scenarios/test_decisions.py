@@ -84,13 +84,20 @@ def test_a_driver_gives_the_planted_elasticity_and_says_what_the_table_cannot_te
     assert np.isnan(table.difference["shelf"])
 
 
+def test_a_column_that_is_computed_from_the_target_is_no_driver():
+    frame = market().assign(revenue=lambda rows: rows.price * rows.units)
+    table = mlcore.drivers(mlcore.define(frame, "units", ["price", "display", "revenue"])).set_index("column")
+    assert table.index.tolist() == ["price", "display", "revenue"]
+    assert table.note["revenue"].id == "what_if.driver.result"
+
+
 def test_drivers_of_a_wide_table_take_a_bounded_number_of_fits_and_name_every_column(monkeypatch):
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.normal(size=(150, 120))).add_prefix("x")
     problem = mlcore.define(frame.assign(y=3 * frame.x77 + random.normal(size=150)), "y", list(frame))
     fits, choose = [], outcome.choose_shape
     monkeypatch.setattr(outcome, "choose_shape", lambda *given: fits.append(1) or choose(*given))
-    monkeypatch.setattr(drivers, "MOST_REFITS", 2)
+    monkeypatch.setattr(drivers, "CELLS_TO_REFIT", 0)
     table = mlcore.drivers(problem)
     assert len(fits) <= 3
     assert table.column[0] == "x77"
@@ -165,6 +172,7 @@ def test_in_a_panel_each_row_s_own_price_moves_and_stays_within_its_product_s_ra
         return ((price - frame.cost) * (price / frame.cost) ** -3).sum()
 
     assert found.way == "scale"
+    assert found.stopped == pytest.approx((frame.price * found.best > own.transform("max")).mean())
     assert profit(found.best) > 0.997 * max(map(profit, np.linspace(0.7, 1.4, 141)))
     assert answer(found.question).outside_share == 0
 
