@@ -167,8 +167,11 @@ class Estimator:
         before, after = self.sides(changes, rows)
         worth = self.measure.weights(self.problem, after)
         steps = [step_of(self.problem, name, before[name], after[name]) for name in self.levers]
-        if not len(moved := np.flatnonzero(self.is_moved(before, after))):
+        is_moved = self.is_moved(before, after)
+        if not is_moved.any():
             return Estimate(0.0, 0.0)
+        # Where most rows move, the sample is drawn from all, so that the points of a curve share it and its error.
+        moved = np.arange(len(rows)) if is_moved.mean() > 0.5 else np.flatnonzero(is_moved)
 
         pull = (self.models[0].outcome.slopes_by_row[rows] * worth)[moved]
         sample = Calibration.of(np.array([pull, *(pull * step[moved] for step in steps)]))
@@ -190,7 +193,7 @@ class Estimator:
             misses = observed[some] - (1 - expected if self.is_complement else expected)
             variance += share * np.mean((repriced[some] * misses) ** 2) / len(rows)
         margin, take_up = float(np.hypot(summed.margin, NORMAL_POINT * np.sqrt(variance))), self.action.take_up
-        difference = take_up * difference - share * self.action.cost_per_offer
+        difference = take_up * difference - is_moved.mean() * self.action.cost_per_offer
         return Estimate(float(difference), take_up * margin, take_up * summed.derivative)
 
     def by_row(self, changes: Changes, rows: np.ndarray) -> np.ndarray:

@@ -141,6 +141,14 @@ def test_the_range_of_the_best_price_is_narrow_and_holds_the_true_one():
     assert not any(each.is_at_edge for each in found)
 
 
+def test_the_best_price_of_a_large_table_is_not_shaken_by_the_sample_of_its_rows():
+    random = np.random.default_rng(0)
+    price = random.uniform(9, 20, 12_000).round(1)
+    frame = pd.DataFrame({"price": price, "units": 1e5 * price**-2.5 * random.lognormal(0, 0.01, len(price))})
+    found = optimise(asking(mlcore.define(frame, "units"), ["price"], PROFIT), "set")
+    assert found.best == pytest.approx(8 * 2.5 / 1.5, abs=0.025)  # cost × elasticity / (elasticity - 1)
+
+
 def test_each_point_of_the_profit_curve_is_its_scenario():
     found = optimise(asking(MARKET, ["price"], PROFIT), usual_way(MARKET, "price"))
     curve = found.curve
