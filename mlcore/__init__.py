@@ -5,6 +5,7 @@ from mlcore.comparison.ranking import compare
 from mlcore.fitting import fit, sweep
 from mlcore.notes import InputError, Note
 from mlcore.scenarios.actions import Action
+from mlcore.scenarios.call_list import call_list
 from mlcore.scenarios.changes import Scale, SetTo, Shift
 from mlcore.scenarios.drivers import drivers
 from mlcore.scenarios.effects import what_if
@@ -21,6 +22,7 @@ __all__ = [
     "Scale",
     "SetTo",
     "Shift",
+    "call_list",
     "compare",
     "define",
     "drivers",

@@ -1,5 +1,6 @@
 """What the chosen model gets wrong, and what it leans on. All is read from the test rows, and chosen without them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,9 +11,10 @@ from mlcore.comparison.assessment import Assessment, margin
 from mlcore.comparison.dependence import Dependence, partial_dependence
 from mlcore.comparison.importance import permutation_importance
 from mlcore.comparison.thresholds import Thresholds
-from mlcore.comparison.validation import ValidationPlan
+from mlcore.comparison.validation import ValidationPlan, make_plan
 from mlcore.fitting import grow
 from mlcore.models import MODELS
+from mlcore.notes import InputError
 from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
@@ -21,6 +23,7 @@ from mlcore.splits import Split, generator
 
 MOST_BINS = 10
 ROWS_PER_BIN = 15
+HIGHEST_THRESHOLD = 0.999
 
 
 def some_test_rows(test: Assessment, most: int) -> np.ndarray:
@@ -100,11 +103,27 @@ class Decision:
     cost_without_model: float  # flagging all rows or none, whichever is cheaper on the training rows
 
 
+def threshold_for(on_folds: Thresholds, false_positive: float, false_negative: float) -> float:
+    """The cheapest threshold, to the three digits that a page shows, so that typing them flags the same rows."""
+    place = on_folds.index(on_folds.cheapest(false_positive, false_negative))
+    if not place:
+        return 0.0
+    # New scores fall between those seen, so the threshold goes in the middle of the gap.
+    middle = float(on_folds.values[place - 1 : place + 1].mean())
+    return min(float(f"{middle:.3g}"), HIGHEST_THRESHOLD) if np.isfinite(middle) else middle
+
+
+def recommended_threshold(problem: Problem, model: str, settings: Settings, costs: Sequence[float] = (1, 1)) -> float:
+    """The comparison's threshold for the `costs` of a false alarm and a miss. It is 1 where no alarm pays."""
+    try:
+        return min(threshold_for(thresholds_on_folds(make_plan(problem), model, settings), *costs), 1.0)
+    except InputError:  # with too few rows for folds, the best for probabilities that are right
+        return costs[0] / sum(costs)
+
+
 def decide(on_folds: Thresholds, on_test: Thresholds, false_positive: float, false_negative: float) -> Decision:
     """Choose the threshold on the folds, and only then price it on the test rows."""
-    place = on_folds.index(on_folds.cheapest(false_positive, false_negative))
-    # New scores fall between those seen, so the threshold goes in the middle of the gap.
-    threshold = float(on_folds.values[place - 1 : place + 1].mean()) if place else 0.0
+    threshold = threshold_for(on_folds, false_positive, false_negative)
     known, tested = (table.costs(false_positive, false_negative) for table in (on_folds, on_test))
     blanket = tested[0 if known[0] < known[-1] else -1]
     return Decision(

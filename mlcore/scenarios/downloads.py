@@ -6,6 +6,7 @@ import pandas as pd
 
 from mlcore import names
 from mlcore.export.spreadsheet import to_csv, to_xlsx
+from mlcore.scenarios.call_list import CallList
 from mlcore.scenarios.scoring import Scored
 from mlcore.scenarios.second_file import match_names
 from mlcore.tables import Table
@@ -13,7 +14,7 @@ from mlcore.tables import Table
 PLAIN_NUMBER = r"-?(0|[1-9]\d{0,10})([.,]\d+)?"  # Excel shows a longer whole number as 1.2E+11
 
 
-def scored_csv(table: Table, scored: Scored, language: str) -> bytes:
+def scored_csv(table: Table, scored: Scored | CallList, language: str) -> bytes:
     """As CSV, in the format of the file's own decimals, so that all have one mark. Without any, in the language's."""
     commas = points = 0
     for _, written, numbers in _typed_numbers(table):
@@ -23,7 +24,7 @@ def scored_csv(table: Table, scored: Scored, language: str) -> bytes:
     return to_csv(scored.table(language, table.cells), style)
 
 
-def scored_xlsx(table: Table, scored: Scored, language: str) -> bytes:
+def scored_xlsx(table: Table, scored: Scored | CallList, language: str) -> bytes:
     """As a workbook. A text file's numbers become numbers, unless that would respell a code such as 1.10 or 1E5."""
     assert table.cells is not None
     spelled = {}

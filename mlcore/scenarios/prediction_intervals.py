@@ -13,7 +13,8 @@ from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.sampling import sample_rows
-from mlcore.splits import Split, holdout, make_folds, units
+from mlcore.scenarios.measures import PREDICTION
+from mlcore.splits import Split, holdout, make_folds, moments, units
 
 FOLDS = 5
 ROWS_FOR_ONE_SPLIT = 10_000
@@ -23,11 +24,21 @@ COVERAGE_PARTS = 10
 
 
 def held_out_splits(problem: Problem) -> list[Split]:
-    """Every row in turn on a small table, and a fifth of them on a large one."""
-    if len(problem) >= ROWS_FOR_ONE_SPLIT:
+    """Every row in turn on a small table, and a fifth of them on a large one. A forecast needs several trials."""
+    if len(problem) >= ROWS_FOR_ONE_SPLIT and not problem.time:
         return [holdout(problem, 1 / FOLDS)]
-    moments = units(problem, "time").max() if problem.time else FOLDS
-    return make_folds(problem, int(max(2, min(FOLDS, units(problem).max() + 1, moments))))
+    periods = moments(problem).max() if problem.time else FOLDS
+    return make_folds(problem, int(max(2, min(FOLDS, units(problem).max() + 1, periods))))
+
+
+def lowest_of(problem: Problem) -> float:
+    """A number that is never negative in the table is taken to be so always."""
+    return PREDICTION.limits(problem)[0]
+
+
+def bands_of(predicted: np.ndarray) -> list[np.ndarray]:
+    """The rows in bands of like predictions, from the lowest."""
+    return np.array_split(np.argsort(predicted), np.clip(len(predicted) // ROWS_PER_BAND, 1, MOST_BANDS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,23 +48,25 @@ class Errors:
     centres: np.ndarray  # of bands of the prediction
     sizes: np.ndarray  # the mean absolute error in each
     ends: np.ndarray  # the 5% and 95% points of error / size
+    lowest: float  # that the target can be
 
     @classmethod
-    def learn(cls, observed: np.ndarray, predicted: np.ndarray) -> Self:
+    def learn(cls, observed: np.ndarray, predicted: np.ndarray, lowest: float) -> Self:
         errors = observed - predicted
-        bands = np.array_split(np.argsort(predicted), np.clip(len(errors) // ROWS_PER_BAND, 1, MOST_BANDS))
+        bands = bands_of(predicted)
         centres = np.array([np.median(predicted[band]) for band in bands])
         sizes = np.array([np.abs(errors[band]).mean() for band in bands])
         sizes = np.maximum(sizes, sizes.max() / 1000 or 1)
         scaled = np.sort(errors / np.interp(predicted, centres, sizes))
         # A new error falls below the k-th smallest of n with chance k / (n + 1).
         rank = max(1, int(round((1 - LEVEL) / 2 * (len(scaled) + 1), 9)))
-        return cls(centres, sizes, scaled[[rank - 1, -rank]])
+        return cls(centres, sizes, scaled[[rank - 1, -rank]], lowest)
 
     def around(self, predicted: np.ndarray | float) -> np.ndarray:
-        """The low and the high ends (2, rows) of 90% prediction intervals. Each holds its prediction."""
+        """The low and the high ends (2, rows) of 90% prediction intervals. Neither end is below `lowest`."""
+        predicted = np.maximum(predicted, self.lowest)
         ends = np.array([min(self.ends[0], 0), max(self.ends[1], 0)])
-        return predicted + np.outer(ends, np.interp(predicted, self.centres, self.sizes))
+        return (predicted + np.outer(ends, np.interp(predicted, self.centres, self.sizes))).clip(min=self.lowest)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,10 +75,24 @@ class HeldOut:
 
     observed: np.ndarray
     predicted: np.ndarray
+    lowest: float
+    folds: np.ndarray  # from 0; in time order, folds that share a period count as one
+    periods: np.ndarray | None  # each row's rank in time
+    groups: np.ndarray | None
+
+    @property
+    def is_of_classes(self) -> bool:
+        return self.predicted.ndim == 2
+
+    def of_class(self, position: int) -> tuple[np.ndarray, np.ndarray]:
+        """Whether each row is of the class at `position`, and its probability. A number is left as it is."""
+        if not self.is_of_classes:
+            return self.observed, self.predicted
+        return (self.observed == position).astype(float), self.predicted[:, position]
 
     @cached_property
     def errors(self) -> Errors:
-        return Errors.learn(self.observed, self.predicted)
+        return Errors.learn(self.observed, self.predicted, self.lowest)
 
     @cached_property
     def coverage(self) -> float:
@@ -73,7 +100,8 @@ class HeldOut:
         part, inside = np.arange(len(self.observed)) % COVERAGE_PARTS, 0
         for left_out in (part == number for number in np.unique(part)):
             kept = left_out if left_out.all() else ~left_out
-            low, high = Errors.learn(self.observed[kept], self.predicted[kept]).around(self.predicted[left_out])
+            errors = Errors.learn(self.observed[kept], self.predicted[kept], self.lowest)
+            low, high = errors.around(self.predicted[left_out])
             inside += int(((low <= self.observed[left_out]) & (self.observed[left_out] <= high)).sum())
         return inside / len(part)
 
@@ -85,9 +113,17 @@ class HeldOut:
 
 
 def held_out(problem: Problem, model: str, settings: Settings) -> HeldOut:
-    def predict(split: Split) -> tuple[np.ndarray, np.ndarray]:
-        fitted = fit(problem, model, rows=affordable(problem, model, split.train, settings), **settings)
-        test = sample_rows(split.test, MOST_TESTED)
-        return problem.y[test], fitted.sweep.predict_rows(test)[0]
+    splits, lowest = held_out_splits(problem), lowest_of(problem)
+    splits = [Split(split.train, sample_rows(split.test, MOST_TESTED // len(splits))) for split in splits]
 
-    return HeldOut(*map(np.concatenate, zip(*each(predict, held_out_splits(problem)), strict=True)))
+    def predict(split: Split) -> np.ndarray:
+        fitted = fit(problem, model, rows=affordable(problem, model, split.train, settings), **settings)
+        return fitted.sweep.predict_rows(split.test)[0].clip(min=lowest)
+
+    rows = np.concatenate([split.test for split in splits])
+    moment = moments(problem)
+    starts = np.unique([moment[split.test].min() for split in splits], return_inverse=True)[1]
+    folds = np.repeat(starts, [len(split.test) for split in splits])
+    periods = moment[rows] if problem.time else None
+    groups = None if problem.units is None else units(problem)[rows]
+    return HeldOut(problem.y[rows], np.concatenate(each(predict, splits)), lowest, folds, periods, groups)

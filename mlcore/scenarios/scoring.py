@@ -1,5 +1,6 @@
 """Predictions for a second file, whose columns are matched to the model's by name."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,9 +13,9 @@ from mlcore.notes import Note
 from mlcore.problem import Problem
 from mlcore.scenarios.changes import locate
 from mlcore.scenarios.extrapolation import Support, extrapolation
-from mlcore.scenarios.prediction_intervals import Errors
+from mlcore.scenarios.prediction_intervals import Errors, lowest_of
 from mlcore.scenarios.second_file import match_names, scale
-from mlcore.schema import MISSING
+from mlcore.schema import MISSING, Cells
 
 OTHER_SCALE = 30  # percentages against fractions give about 100, and a misread thousands mark 1,000
 
@@ -23,26 +24,44 @@ OTHER_SCALE = 30  # percentages against fractions give about 100, and a misread 
 class Scored:
     problem: Problem
     frame: pd.DataFrame  # as it was given
+    cells: Cells  # its predictors, as the model takes them
     outputs: np.ndarray  # a number for each row, or a probability for each row and class
     doubts: pd.Series  # for each row, the columns whose value is blank or outside what the model saw
     notes: tuple[Note, ...]
     bounds: np.ndarray | None = None  # (2, rows): 90% prediction intervals
+    threshold: float | None = None  # of two classes, the probability from which a row is positive; 1 for never
+
+    @property
+    def called(self) -> np.ndarray:
+        """Each row's predicted class, as a position: by the threshold, or else the likeliest."""
+        if self.threshold is None:
+            return self.outputs.argmax(-1)
+        positive = self.problem.positive_index
+        is_flagged = (self.outputs[:, positive] >= self.threshold) & (self.threshold < 1)
+        return np.where(is_flagged, positive, 1 - positive)
+
+    def take(self, rows: np.ndarray) -> "Scored":
+        bounds = None if self.bounds is None else self.bounds[:, rows]
+        parts = self.frame.iloc[rows], self.cells[rows], self.outputs[rows], self.doubts.iloc[rows]
+        return Scored(self.problem, *parts, self.notes, bounds, self.threshold)
 
     def with_intervals(self, errors: Errors) -> "Scored":
         return replace(self, bounds=errors.around(self.outputs))
 
-    def table(self, language: str = "en", cells: pd.DataFrame | None = None) -> pd.DataFrame:
-        """Every row and column of the file, or its untouched `cells`, in order, and then the predictions."""
+    def table(
+        self, language: str = "en", cells: pd.DataFrame | None = None, more: Mapping[str, Any] | None = None
+    ) -> pd.DataFrame:
+        """Every row and column of the file, or its untouched `cells`, in order, and then the predictions and `more`."""
 
         def title(kind: str, **values: Any) -> str:
             return Note(f"what_if.column.{kind}", target=self.problem.target, **values).text(language, str)
 
         classes = pd.Index(self.problem.classes)
-        added = [(title("predicted"), classes[self.outputs.argmax(-1)] if len(classes) else self.outputs)]
+        added = [(title("predicted"), classes[self.called] if len(classes) else self.outputs)]
         added += [(title("probability", label=str(label)), self.outputs[:, at]) for at, label in enumerate(classes)]
         added += [] if self.bounds is None else [(title("low"), self.bounds[0]), (title("high"), self.bounds[1])]
         table = (self.frame if cells is None else cells).copy(deep=False)
-        for name, values in [*added, (title("check"), self.doubts.to_numpy())]:
+        for name, values in [*added, *(more or {}).items(), (title("check"), self.doubts.to_numpy())]:
             while name in table.columns:
                 name += "_"
             table[str(name)] = values
@@ -72,7 +91,10 @@ def score(model: Fitted, frame: pd.DataFrame) -> Scored:
         doubts[beyond | blank | is_rescaled] += f", {own}"
     notes += [*ranges, extrapolation(model.name)] if ranges else []
     doubted = pd.Series(doubts, frame.index, dtype="str").str.removeprefix(", ")
-    return Scored(problem, frame, model.sweep.predict_cells(cells)[0], doubted, tuple(notes))
+    outputs, lowest = model.sweep.predict_cells(cells)[0], lowest_of(problem)
+    if (outputs < lowest).any():
+        notes.append(Note("calls.raised_to_zero", target=problem.target, count=int((outputs < lowest).sum())))
+    return Scored(problem, frame, cells, outputs.clip(min=lowest), doubted, tuple(notes))
 
 
 def spread(*samples: np.ndarray, bins: int = 24) -> tuple[np.ndarray, list[np.ndarray]]:
