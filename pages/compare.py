@@ -47,6 +47,13 @@ def choose_model(plan: ValidationPlan, ranking: pd.DataFrame) -> tuple[str, Sett
     return model, settings
 
 
+def link_onwards(data: Data, plan: ValidationPlan, words: str, **more: str) -> None:
+    """To the what-if page, on the same table."""
+    same = {"rows": len(data.problem), "noise": data.noise, "seed": plan.seed} if data.simulation else {}
+    query = {key: controls.encode(value) for key, value in {"data": data.name, **same, **more}.items()}
+    st.page_link(course.script("what_if"), label=f"**{words}**", icon=":material/arrow_forward:", query_params=query)
+
+
 def show_ranking(test: Assessment, ranking: pd.DataFrame, notes: list[str], data: Data) -> None:
     plan, best = test.plan, ranking.iloc[0]
     rivals = [t(f"model.{name}") for name in ranking["model"][1:][ranking["tied"][1:]]]
@@ -61,10 +68,7 @@ def show_ranking(test: Assessment, ranking: pd.DataFrame, notes: list[str], data
     draw_ranking(ranking, plan.metric, recent)
     if notes:
         st.caption("\\* " * bool(ranking["screened"].any()) + " ".join(notes))
-    same = {"rows": len(data.problem), "noise": data.noise, "seed": plan.seed} if data.simulation else {}
-    query = {key: controls.encode(value) for key, value in {"data": data.name, **same}.items()}
-    label = f"**{t('onwards')}**"
-    st.page_link(course.script("what_if"), label=label, icon=":material/arrow_forward:", query_params=query)
+    link_onwards(data, plan, t("onwards"))
     table = ranking[["model", "mean", "std_err", "behind", "behind_std_err"]].assign(
         model=[plain(f"model.{name}") for name in ranking["model"]],
         settings=[
@@ -125,5 +129,7 @@ else:
         show_ranking(test, ranking, notes, data)
     else:
         model_checks.show(view, test)
+    if view == "errors" and len(problem.classes) == 2:
+        link_onwards(data, plan, t("to_call_list"), view="score")
     if view in ("ranking", "errors"):
         page.code(Setup(problem, model, settings, [plan.holdout], [metric], seed=plan.seed))

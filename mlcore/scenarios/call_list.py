@@ -63,7 +63,7 @@ class CallList:
     @property
     def predicted(self) -> np.ndarray:
         """Each row's number, or its probability of the class."""
-        return self.scored.outputs[:, self.position] if self.problem.classes else self.scored.outputs
+        return self.scored.of_class(self.position)
 
     @property
     def flagged(self) -> np.ndarray:
@@ -113,7 +113,8 @@ class CallList:
         periods = len(frame[clocks].drop_duplicates()) if clocks else 1
         if problem.time and not clocks:  # as many as so many rows took in the model's table
             periods = max(1, round(len(frame) * (moments(problem).max() + 1) / len(problem)))
-        return totals.total(self.known, self.position, self.predicted, weights, periods)
+        encoder = self.explainer.model.sweep.encoder
+        return totals.total(self.scored, self.known, encoder, self.position, weights, periods)
 
     @cached_property
     def performance(self) -> outcomes.Performance | None:

@@ -76,6 +76,7 @@ class HeldOut:
     observed: np.ndarray
     predicted: np.ndarray
     lowest: float
+    rows: np.ndarray  # their positions in the problem
     folds: np.ndarray  # from 0; in time order, folds that share a period count as one
     periods: np.ndarray | None  # each row's rank in time
     groups: np.ndarray | None
@@ -126,4 +127,4 @@ def held_out(problem: Problem, model: str, settings: Settings) -> HeldOut:
     folds = np.repeat(starts, [len(split.test) for split in splits])
     periods = moment[rows] if problem.time else None
     groups = None if problem.units is None else units(problem)[rows]
-    return HeldOut(problem.y[rows], np.concatenate(each(predict, splits)), lowest, folds, periods, groups)
+    return HeldOut(problem.y[rows], np.concatenate(each(predict, splits)), lowest, rows, folds, periods, groups)

@@ -40,6 +40,10 @@ class Scored:
         is_flagged = (self.outputs[:, positive] >= self.threshold) & (self.threshold < 1)
         return np.where(is_flagged, positive, 1 - positive)
 
+    def of_class(self, position: int) -> np.ndarray:
+        """Each row's probability of the class at `position`. A number is left as it is."""
+        return self.outputs[:, position] if self.problem.classes else self.outputs
+
     def take(self, rows: np.ndarray) -> "Scored":
         bounds = None if self.bounds is None else self.bounds[:, rows]
         parts = self.frame.iloc[rows], self.cells[rows], self.outputs[rows], self.doubts.iloc[rows]

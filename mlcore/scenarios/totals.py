@@ -7,7 +7,13 @@ import pandas as pd
 from scipy import stats
 
 from mlcore.effects.variance import LEVEL
+from mlcore.encoding import Encoder
 from mlcore.scenarios.prediction_intervals import HeldOut, bands_of
+from mlcore.scenarios.scoring import Scored
+from mlcore.sweeps import ROWS_AT_A_TIME
+
+ROWS_PER_COLUMN, MOST_COLUMNS = 10, 150  # with more columns than these allow, the bands alone are matched
+SMALLEST_VARIANCE = 1e-4  # of the largest band's
 
 
 @dataclass(frozen=True)
@@ -17,46 +23,79 @@ class Total:
     high: float
 
 
-def total(known: HeldOut, position: int, predicted: np.ndarray, weights: np.ndarray, periods: int) -> Total:
+def total(scored: Scored, known: HeldOut, encoder: Encoder, position: int, weights: np.ndarray, periods: int) -> Total:
     """Add up predictions. The rows' own errors partly cancel in a sum, and the model's error does not.
 
-    Each new row is taken to err as the held-out rows with like predictions did, so that a file of only
-    large stores, or of only risky customers, gets the range that suits it.
+    Each new row is taken to err as the held-out rows like it did, so that a file of only large stores,
+    or of only risky customers, gets the range that suits it.
 
     Args:
+        scored: The new rows.
         known: The model's held-out predictions.
+        encoder: The model's.
         position: The class that is counted; it is ignored for a number.
-        predicted: Each new row's number, or its probability of that class.
         weights: What each row's prediction is multiplied by.
         periods: How many values of the time column the new rows have.
     """
     observed, given = known.of_class(position)
-    errors = observed - given
+    predicted, errors = scored.of_class(position), observed - given
+    expected = float(weights @ predicted)
     edges = np.unique([given[rows].min() for rows in bands_of(given)])[1:]
     band, new_band = (np.searchsorted(edges, values, side="right") for values in (given, predicted))
-    counts = np.bincount(band)
-    bias = np.bincount(band, errors) / counts
-    variance = np.bincount(band, errors**2) / counts
+    variance = np.bincount(band, errors**2) / np.bincount(band)
     if known.is_of_classes:  # a band may hold no event by luck
-        variance = np.maximum(variance, np.bincount(band, given * (1 - given)) / counts)
+        variance = np.maximum(variance, np.bincount(band, given * (1 - given)) / np.bincount(band))
+    if not variance.any():
+        return Total(expected, expected, expected)
+    variance = variance.clip(min=SMALLEST_VARIANCE * variance.max())
 
-    expected = float(weights @ predicted)
-    own = weights**2 @ variance[new_band]  # Σ w² σ²
+    own = float(weights**2 @ variance[new_band])  # Σ w² σ²
     if known.periods is None:
-        in_band = np.bincount(new_band, weights, len(counts))
-        shared = in_band**2 @ (variance / counts)  # Σ (Σ w)² σ² / m, for the m held-out rows of each band
-        centre, degrees = expected + float(in_band @ bias), len(errors) - 1
-        spread = np.sqrt((own + shared) * design_effect(errors, known.groups))
+        columns, sums = column_sums(scored, known, encoder, position, weights)
+        columns = np.hstack([np.eye(len(variance))[band], columns])
+        sums = np.r_[np.bincount(new_band, weights, len(variance)), sums]
+        stand_ins = calibrated(columns, sums, variance[band])
+        centre, degrees = expected + stand_ins @ errors, len(errors) - 1
+        spread = np.sqrt((own + stand_ins**2 @ variance[band]) * design_effect(errors, known.groups))
     else:
-        sizes = np.sqrt(variance).clip(min=np.finfo(float).tiny ** 0.5)
-        scale = float(np.abs(weights) @ sizes[new_band])
+        sizes = np.sqrt(variance)
         centre, degrees = expected, known.folds.max() + 1
+        scale = float(np.abs(weights) @ sizes[new_band])
         spread = np.sqrt(variance_in_time(known, errors / sizes[band], own, scale, periods))
     margin = stats.t.ppf((1 + LEVEL) / 2, max(degrees, 1)) * spread
 
     ends = np.array([min(centre - margin, expected), max(centre + margin, expected)])
     possible = (weights.clip(max=0).sum(), weights.clip(min=0).sum()) if known.is_of_classes else (known.lowest, None)
     return Total(expected, *ends.clip(*possible).tolist())
+
+
+def column_sums(
+    scored: Scored, known: HeldOut, encoder: Encoder, position: int, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The held-out rows' standardised columns, and the weighted sums of those columns over the new rows.
+
+    A wrong slope moves a probability p in proportion to p (1 - p), so for classes the columns are multiplied by that.
+    """
+    given, predicted = known.of_class(position)[1], scored.of_class(position)
+    if len(encoder.terms) > min(MOST_COLUMNS, len(given) / ROWS_PER_COLUMN):
+        return np.empty((len(given), 0)), np.empty(0)
+    x = pd.DataFrame(encoder.transform(scored.problem.cells[known.rows]), dtype=float)
+    centre, spread = x.mean().to_numpy(), x.std().replace(0, np.inf).to_numpy()
+    old = np.nan_to_num((x.to_numpy() - centre) / spread)
+    if known.is_of_classes:
+        old *= (given * (1 - given))[:, None]
+        weights = weights * predicted * (1 - predicted)
+    sums = np.zeros(len(centre))
+    for start in range(0, len(weights), ROWS_AT_A_TIME):
+        rows = slice(start, start + ROWS_AT_A_TIME)
+        sums += weights[rows] @ np.nan_to_num((encoder.transform(scored.cells[rows]) - centre) / spread)
+    return old, sums
+
+
+def calibrated(columns: np.ndarray, sums: np.ndarray, variance: np.ndarray) -> np.ndarray:
+    """How many new rows each held-out row stands for: the weights a of least Σ a² σ² that give the new rows' sums."""
+    precise = columns / (variance / variance.max())[:, None]
+    return precise @ np.linalg.lstsq(columns.T @ precise, sums, rcond=1e-10)[0]
 
 
 def design_effect(errors: np.ndarray, groups: np.ndarray | None) -> float:
@@ -74,7 +113,8 @@ def variance_in_time(known: HeldOut, errors: np.ndarray, own: float, scale: floa
     frame = pd.DataFrame({"error": errors, "fold": known.folds, "period": known.periods})
     by_fold = frame.groupby("fold")["error"]
     by_period = frame.groupby(["fold", "period"])["error"].mean().groupby("fold")
-    of_folds = (by_fold.mean() ** 2).mean()
+    # A later fold learnt from more of the past, and so is more like the model in use.
+    of_folds = np.average(by_fold.mean() ** 2, weights=np.arange(by_fold.ngroups) + 1)
     of_periods = np.nan_to_num(by_period.var().mean()) * (1 / periods - 1 / by_period.size().mean())
     of_rows = own - scale**2 / by_fold.size().mean()
     return float(scale**2 * of_folds + max(scale**2 * of_periods, of_rows, 0))

@@ -12,6 +12,7 @@ from mlui.charts.bars import draw_bars
 from mlui.charts.classification import draw_confusion, draw_precision_recall, draw_roc
 from mlui.charts.residuals import draw_residuals
 from mlui.compare.charts import draw_agreement, draw_costs, draw_dependence
+from mlui.compare.chosen_model import Threshold, choose_threshold
 from mlui.frame import controls, page
 from mlui.frame.typed import number_box
 from mlui.server.cache import cached, heavy
@@ -74,6 +75,7 @@ def costs(test: Assessment) -> list[str]:
     on_test = cached(diagnostics.thresholds_on_test, test, position)
     decision = diagnostics.decide(on_folds, on_test, alarm, miss)
     threshold, (left, middle, right) = decision.threshold, st.columns(3)
+    choose_threshold(problem, Threshold(min(threshold, 1.0), (alarm, miss), test.model, dict(test.settings)))
     with left:
         draw_costs(on_folds, alarm, miss, threshold)
     with middle:

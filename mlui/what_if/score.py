@@ -1,21 +1,23 @@
 """Predictions for a second file. It is the visitor's own even beside a sample, so it never enters a cache."""
 
 import io
+from dataclasses import replace
 from functools import partial
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from mlcore import InputError
-from mlcore.export.spreadsheet import writing_bytes
 from mlcore.fitting import Fitted
 from mlcore.sampling import sample_rows
-from mlcore.scenarios.downloads import scored_csv, scored_xlsx
+from mlcore.scenarios.call_list import CallList
 from mlcore.scenarios.measures import Measure
+from mlcore.scenarios.outcomes import own_name
+from mlcore.scenarios.reasons import Explainer
 from mlcore.scenarios.scoring import Scored, score, spread
 from mlcore.scenarios.second_file import example_file, read_like
+from mlcore.schema import kind_of
 from mlcore.tables import DATE_ORDERS, DECIMAL_MARKS, Table
 from mlcore.tables.needs import reading_bytes
 from mlui import text
@@ -23,14 +25,15 @@ from mlui.frame import page
 from mlui.frame.data_choice import UPLOAD, Data
 from mlui.server import queue, upload
 from mlui.text import plain, say, t
-from mlui.what_if import inputs
+from mlui.what_if import call_controls, calls, inputs
+from mlui.what_if.call_controls import Choices
 from mlui.what_if.charts import draw_spread
 from mlui.what_if.model import ModelInUse, choose_model, warn_if_weak
 from mlui.what_if.setups import DOWNLOAD
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace, receive
 
-ROWS_TO_SHOW, COLUMNS_TO_SHOW, ROWS_TO_DRAW = 100, 20, 5000
+ROWS_TO_DRAW = 5000
 
 
 def own_predictions(model: Fitted, measure: Measure) -> np.ndarray:
@@ -67,31 +70,32 @@ def result(data: Data, in_use: ModelInUse, workspace: Workspace) -> tuple[Table,
     key = (workspace.received, options, first and first.digest, in_use.problem.digest, in_use.name, in_use.settings)
     if workspace.scored is None or workspace.scored[0] != key:
         workspace.scored, model = None, in_use.model
-        errors = None if in_use.problem.classes else in_use.held_out.errors
+        known = in_use.held_out
         need, rows = reading_bytes(content)
         with queue.job(need, rows=rows), st.spinner(t("score.working")):
             table = read_like(in_use.problem, io.BytesIO(content), first.table if first else None, **options)
             scored = score(model, table.frame)
-        workspace.scored = key, (table, scored.with_intervals(errors) if errors else scored)
+        workspace.scored = key, (table, scored if known.is_of_classes else scored.with_intervals(known.errors))
     return workspace.scored[1]
 
 
-def show_scored(name: str, read: Table, scored: Scored) -> None:
-    language, doubted = text.language(), int((scored.doubts != "").sum())
-    table, stem = scored.table(language), f"{PurePath(name).stem}-{plain('score.suffix')}"
-    page.reading(t("score.done", rows=len(table), file=name), t("score.doubted", count=doubted) if doubted else "")
-    if problems := [*read.doubts, *scored.notes]:
-        st.warning("\n".join(f"- {say(note)}" for note in problems))
-    with st.container(horizontal=True):
-        writers = (partial(write, read, scored, language) for write in (scored_csv, scored_xlsx))
-        as_csv, as_xlsx = (queue.download(write, writing_bytes(table)) for write in writers)
-        st.download_button("CSV", as_csv, f"{stem}.csv", "text/csv", key="csv", **DOWNLOAD)
-        st.download_button("Excel", as_xlsx, f"{stem}.xlsx", key="xlsx", **DOWNLOAD)
-    assert read.cells is not None
-    own = read.cells.iloc[:ROWS_TO_SHOW, :COLUMNS_TO_SHOW].astype("str")
-    added = table.iloc[:ROWS_TO_SHOW, len(read.frame.columns) :]
-    page.table(added.join(own.set_axis(read.frame.columns[:COLUMNS_TO_SHOW], axis=1)), height=250)
-    page.notes(note for note in read.notes if not note.id.startswith("tables.check."))
+def listed(in_use: ModelInUse, scored: Scored, measure: Measure, choices: Choices) -> CallList:
+    """The file under these choices. One that lacks the column of values is sorted by risk, and the page says so."""
+    order, value = choices.order, own_name(choices.value, scored.frame)
+    if choices.value and (value is None or kind_of(scored.frame[value]) != "number"):
+        st.warning(t("calls.no_value", column=choices.value), icon=":material/info:")
+        order, value = "risk", None
+    position = measure.position(in_use.problem)
+    explainer = in_use.ask(Explainer.learn, position)
+    return CallList(replace(scored, threshold=choices.threshold), in_use.held_out, explainer, position, order, value)
+
+
+def remover(workspace: Workspace) -> None:
+    if st.sidebar.button(t("score.remove"), icon=":material/delete:", key="forget"):
+        workspace.scored = None
+        workspace.score_options = (None, {})
+        del workspace.files["score"]
+        st.rerun()
 
 
 def show(data: Data, workspace: Workspace) -> None:
@@ -100,28 +104,25 @@ def show(data: Data, workspace: Workspace) -> None:
     outcome = Outcome.of(problem, measure)
     samples = {plain("score.own"): in_use.ask(own_predictions, measure)}
     receive(workspace, "score")
+    quality, found = warn_if_weak(in_use), None
     if "score" in workspace.files:
         try:
-            read, scored = result(data, in_use, workspace)
+            found = result(data, in_use, workspace)
         except InputError as error:
             with text.as_in_files():
                 st.error(t("score.failed", file=workspace.files["score"][0], cause=say(error.note)))
+        remover(workspace)
+    choices = call_controls.choose(in_use, found[0].frame if found else None)
+    with text.as_in_files():
+        if found:
+            ranked = listed(in_use, found[1], measure, choices)
+            calls.show(data, workspace, in_use, found[0], ranked, choices)
+            samples[plain("score.new")] = ranked.predicted
         else:
-            with text.as_in_files():
-                show_scored(workspace.files["score"][0], read, scored)
-            outputs = scored.outputs[:, measure.position(problem)] if problem.classes else scored.outputs
-            samples[plain("score.new")] = outputs
-        if st.sidebar.button(t("score.remove"), icon=":material/delete:", key="forget"):
-            workspace.scored = None
-            workspace.score_options = (None, {})
-            del workspace.files["score"]
-            st.rerun()
-    if len(samples) == 1:
-        with text.as_in_files():
             page.reading(t("score.invitation", columns=problem.predictors))
-        example = partial(example_file, problem, text.language())
-        st.download_button(t("score.example"), example, plain("score.example.name"), "text/csv", **DOWNLOAD)
-    quality = warn_if_weak(in_use)
+            example = partial(example_file, problem, text.language())
+            st.download_button(t("score.example"), example, plain("score.example.name"), "text/csv", **DOWNLOAD)
     edges, shares = spread(*(values * outcome.factor for values in samples.values()))
-    draw_spread(edges, dict(zip(samples, shares, strict=True)), outcome.title())
+    with st.expander(t("calls.more.spread")) if found else st.container():
+        draw_spread(edges, dict(zip(samples, shares, strict=True)), outcome.title())
     st.markdown(quality)

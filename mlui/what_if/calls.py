@@ -1,0 +1,102 @@
+"""A scored file on the page and in its report: the answer and the list first, and the charts on demand."""
+
+from functools import partial
+from pathlib import PurePath
+
+import pandas as pd
+import streamlit as st
+
+from mlcore.scenarios.call_list import CallList
+from mlcore.scenarios.downloads import scored_csv, scored_xlsx
+from mlcore.scenarios.second_file import match_names
+from mlcore.tables import Table
+from mlui import text
+from mlui.frame import page
+from mlui.frame.data_choice import Data, title
+from mlui.text import plain, say, t
+from mlui.what_if import call_words, report, setups, words
+from mlui.what_if.call_charts import gains_figure, timeline_figure
+from mlui.what_if.call_controls import Choices
+from mlui.what_if.charts import Figure
+from mlui.what_if.model import ModelInUse, quality_words
+from mlui.what_if.setups import DOWNLOAD
+from mlui.what_if.words import Outcome
+from mlui.what_if.workspace import Workspace
+
+ROWS_TO_SHOW, COLUMNS_TO_SHOW, ROWS_TO_REPORT = 100, 20, 8
+
+
+def show(data: Data, workspace: Workspace, in_use: ModelInUse, read: Table, calls: CallList, choices: Choices) -> None:
+    file, language = workspace.files["score"][0], text.language()
+    answer = call_words.answer(calls, file)
+    top = call_words.top(calls, choices.top) if call_words.has_top(calls) else ""
+    did = call_words.performance(calls)
+    doubted = int((calls.scored.doubts != "").sum())
+    doubts = [*map(say, [*read.doubts, *calls.notes]), *([t("score.doubted", count=doubted)] if doubted else [])]
+
+    page.reading(answer)
+    if doubts:
+        st.warning("\n".join(f"- {doubt}" for doubt in doubts))
+    st.markdown("\n".join(f"- {sentence}" for sentence in (choices.origin, top, did) if sentence))
+    actions = st.container(horizontal=True)
+    names, added, others = first_rows(read, calls)
+    page.table(pd.concat([names, added, others], axis=1), height=250)
+    st.caption(words.joined([t(f"calls.order.{calls.order}"), t("calls.reasons")]))
+    page.notes(note for note in read.notes if not note.id.startswith("tables.check."))
+    figures = draw_on_demand(calls, choices.top)
+
+    sections: dict[str, list[report.Block]] = {
+        "": [report.Lead(answer), words.joined([choices.origin, top]), did],
+        t("calls.report.list"): [report.Charts([figure.spec() for figure in figures])] if figures else [],
+        t("report.caveats"): [words.joined(doubts), quality_words(in_use), t("calls.range"), t("calls.reasons")],
+    }
+    sections[t("calls.report.list")].append(as_written(pd.concat([names, added.iloc[:, :-1]], axis=1)))
+    source = t("calls.report.source", model=t(f"model.{in_use.name}"), table=title(data.name), rows=len(data.problem))
+    filled = {
+        heading: [each for each in blocks if not isinstance(each, str) or each] for heading, blocks in sections.items()
+    }
+    make = partial(report.html, report.Report(language, t("calls.report.title"), source, filled))
+    with actions:
+        stem = f"{PurePath(file).stem}-{plain('score.suffix')}"
+        as_csv, as_xlsx = (partial(write, read, calls, language) for write in (scored_csv, scored_xlsx))
+        st.download_button("CSV", as_csv, f"{stem}.csv", "text/csv", key="csv", **DOWNLOAD)
+        st.download_button("Excel", as_xlsx, f"{stem}.xlsx", key="xlsx", **DOWNLOAD)
+        st.download_button(t("report"), make, f"{stem}.html", "text/html", key="report", **DOWNLOAD)
+        label = str(calls.problem.classes[calls.position]) if calls.problem.classes else None
+        setups.saver(data.problem, workspace, "score", choices.plan, label=label)
+
+
+def first_rows(read: Table, calls: CallList) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """The head of the list: the column that names its rows if one does, what was added, and the file's other cells."""
+    assert read.cells is not None
+    table = calls.table(text.language(), read.cells, ROWS_TO_SHOW).reset_index(drop=True)
+    own = table.iloc[:, : read.frame.shape[1]].set_axis(read.frame.columns, axis=1)
+    own, added = own.iloc[:, :COLUMNS_TO_SHOW].astype("str"), table.iloc[:, read.frame.shape[1] :]
+    added = added.drop(columns=own.columns, errors="ignore")
+    classes = len(calls.problem.classes)  # their probabilities follow the predicted one
+    added = added.drop(columns=[added.columns[1 + other] for other in range(classes) if other != calls.position])
+    is_named = own.columns[0] not in match_names(calls.problem.predictors, read.frame.columns).values()
+    return own.iloc[:, : int(is_named)], added, own.iloc[:, int(is_named) :]
+
+
+def as_written(table: pd.DataFrame) -> pd.DataFrame:
+    def cell(value: object) -> str:
+        return "" if pd.isna(value) else str(text.number(value) if isinstance(value, float) else value)
+
+    return table.head(ROWS_TO_REPORT).map(cell)
+
+
+def draw_on_demand(calls: CallList, top: int) -> list[Figure]:
+    figures = []
+    if call_words.has_top(calls):
+        figures.append(gains_figure(calls, top))
+        with st.expander(t("calls.more.gains")):
+            figures[-1].draw()
+    if calls.timeline:
+        column, table = calls.timeline
+        label = str(calls.problem.classes[calls.position]) if calls.problem.classes else None
+        figures.append(timeline_figure(table, Outcome(calls.problem.target, label)))
+        with st.expander(t("calls.more.timeline"), expanded=not calls.problem.classes):
+            figures[-1].draw()
+            st.caption(t("calls.timeline", column=column))
+    return figures
