@@ -217,3 +217,5 @@ def check_choices(problem: Problem, frame: pd.DataFrame, threshold: Any, order: 
         raise InputError("no_probabilities", target=problem.target)
     if value is not None and value not in frame.columns:
         raise InputError("missing_columns", columns=[value])
+    if value is not None:
+        as_numbers(frame[value])
