@@ -116,6 +116,8 @@ class HeldOut:
 def held_out(problem: Problem, model: str, settings: Settings) -> HeldOut:
     splits, lowest = held_out_splits(problem), lowest_of(problem)
     splits = [Split(split.train, sample_rows(split.test, MOST_TESTED // len(splits))) for split in splits]
+    if problem.classes:  # a fold may lack a rare class's only rows
+        splits = [split for split in splits if np.ptp(problem.y[split.train])] or splits
 
     def predict(split: Split) -> np.ndarray:
         fitted = fit(problem, model, rows=affordable(problem, model, split.train, settings), **settings)

@@ -11,6 +11,7 @@ from mlcore.models import MODELS
 from mlcore.notes import InputError
 from mlcore.problem import TASKS
 from mlcore.scenarios.actions import PLAIN
+from mlcore.scenarios.call_list import ORDERS
 from mlcore.scenarios.changes import CHANGES
 from mlcore.scenarios.meanings import is_unwelcome
 from mlcore.tables import read_table
@@ -63,6 +64,13 @@ PLANS = {
         floors=by_name(NUMBER),
         caps=by_name(NUMBER),
     ),
+    "score": record(
+        threshold={"type": ["number", "null"], "minimum": 0, "maximum": 1},
+        order={"enum": list(ORDERS)},
+        value=TEXT_OR_NONE,
+        top={"type": "integer", "minimum": 1},
+    )
+    | {"required": ["threshold"]},
 }
 # Every option that says how a file is read is saved, so they come from the signature. `read_table` checks their values.
 OPTION = {"type": ["string", "integer", "boolean"]}

@@ -7,15 +7,16 @@ import pandas as pd
 
 from mlcore import names
 from mlcore.comparison.diagnostics import recommended_threshold
+from mlcore.problem import Problem
 from mlcore.scenarios.call_list import ORDERS, Order
 from mlcore.schema import kind_of
 from mlui import state
 from mlui.compare.chosen_model import chosen_threshold
-from mlui.frame import controls
+from mlui.frame import controls, link
 from mlui.frame.typed import number_box
 from mlui.server.cache import heavy
 from mlui.text import t
-from mlui.what_if.model import ModelInUse
+from mlui.what_if.model import ModelInUse, model_to_save
 
 USUAL_TOP, LARGEST_TOP = 100, 10_000_000
 
@@ -44,25 +45,30 @@ def choose(in_use: ModelInUse, file: pd.DataFrame | None) -> Choices:
     numbers = [name for frame in frames for name in frame if kind_of(frame[name]) == "number"]
     worths = [name for name in dict.fromkeys(numbers) if name != problem.target] if problem.classes else []
     orders = [order for order in ORDERS if order != "value" or worths]
-    order = controls.choice("sort", orders, "risk" if problem.classes else "file")
+    usual: Order = "risk" if problem.classes else "file"
+    order: Order = controls.choice("sort", orders, usual)
     value = None
     if order == "value":
         likely = next((name for name in worths if names.Name(name).has(names.AMOUNTS | names.GRADES)), None)
         value = controls.choice("at_risk", worths, likely, names=str)
     has_top = bool(problem.classes) or order != "file"
-    return Choices(
-        order, value, number_box("top", USUAL_TOP, 1, LARGEST_TOP, step=50) if has_top else USUAL_TOP, *threshold
-    )
+    top = number_box("top", USUAL_TOP, 1, LARGEST_TOP, step=50) if has_top else USUAL_TOP
+    return Choices(order, value, top, *threshold)
+
+
+def starting_threshold(in_use: ModelInUse) -> float:
+    """That of the comparison page, or else the recommended one. Another model gets its own for the same costs."""
+    picked = chosen_threshold(in_use.problem)
+    if picked and (picked.model, picked.settings) == (in_use.name, in_use.settings):
+        return picked.threshold
+    costs = picked.costs if picked else (1, 1)
+    return heavy(recommended_threshold, in_use.problem, in_use.name, in_use.settings, costs)
 
 
 def choose_threshold(in_use: ModelInUse) -> tuple[float, bool, str]:
-    """That of the comparison page, or else the recommended one, unless the visitor types another."""
-    problem, picked = in_use.problem, chosen_threshold(in_use.problem)
-    if picked and (picked.model, picked.settings) == (in_use.name, in_use.settings):
-        start = picked.threshold
-    else:  # another model's probabilities need a threshold of their own
-        start = heavy(recommended_threshold, problem, in_use.name, in_use.settings, picked.costs if picked else (1, 1))
-    threshold = number_box("threshold", float(start), 0, 1, step=0.05)
+    """The threshold, whether it is only the recommended one, and where it comes from."""
+    start, picked = float(starting_threshold(in_use)), chosen_threshold(in_use.problem)
+    threshold = number_box("threshold", start, 0, 1, step=0.05)
     if threshold != start:
         return threshold, False, t("calls.threshold.own")
     if not picked:
@@ -70,3 +76,12 @@ def choose_threshold(in_use: ModelInUse) -> tuple[float, bool, str]:
     if not state.run().private:  # whoever opens the link has chosen nothing on the comparison page
         state.run().link["threshold"] = controls.encode(threshold)
     return threshold, False, t("calls.threshold.compared", alarm=picked.costs[0], miss=picked.costs[1])
+
+
+def threshold_to_save(problem: Problem) -> float | None:
+    """For a set-up that is saved from another view: the threshold that the visitor has chosen, if any."""
+    typed = controls.to_float(link.texts().get("threshold", ""))
+    if len(problem.classes) == 2 and 0 <= typed <= 1:
+        return typed
+    in_use = model_to_save(problem) if chosen_threshold(problem) else None
+    return starting_threshold(in_use) if in_use else None

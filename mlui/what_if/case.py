@@ -13,6 +13,7 @@ from mlcore.scenarios import case_effects, cases
 from mlcore.scenarios.case_effects import CaseEffect, Edit
 from mlcore.scenarios.cases import Case
 from mlcore.scenarios.measures import Measure
+from mlcore.scenarios.prediction_intervals import lowest_of
 from mlcore.scenarios.segments import profile
 from mlcore.schema import kind_of
 from mlui.charts.canvas import span
@@ -83,8 +84,10 @@ def show(data: Data, workspace: Workspace) -> None:
     predicted = moved(edit, start, effect.difference if effect else 0.0)
     base, credits = in_use.ask(cases.contributions, cases.cells_of(problem, edit.start), edit.measure)
     largest = {"column": credits.index[0], "change": outcome.change(credits.iloc[0]), "base": outcome.level(base)}
+    possible = max(predicted, lowest_of(problem))
     page.reading(
-        t("case.answer", outcome=outcome.name("case"), value=outcome.level(predicted)),
+        t("case.answer", outcome=outcome.name("case"), value=outcome.level(possible)),
+        t("calls.case_at_zero", value=outcome.level(predicted)) if possible > predicted else "",
         edits_words(outcome, start, effect) if effect else "",
         t("case.largest", **largest) if credits.iloc[0] and not effect else "",
     )

@@ -37,4 +37,7 @@ def texts(problem: Problem, saved: Saved) -> dict[str, Any]:
         }
         values |= {f"floor.{name}": plan["floors"].get(name, "") for name in columns}
         values |= {f"cap.{name}": plan["caps"].get(name, "") for name in columns}
+    if plan := saved.plans.get("score"):
+        keys = {"threshold": "threshold", "order": "sort", "value": "at_risk", "top": "top"}
+        values |= {key: "" if plan.get(name) is None else plan[name] for name, key in keys.items()}
     return values | money.texts(saved.money) | {"model": saved.model or "", "class": saved.label, "by": saved.by or ""}

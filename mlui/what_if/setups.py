@@ -18,6 +18,7 @@ from mlui.server import upload
 from mlui.server.upload import Reading, Upload
 from mlui.text import plain, say, t
 from mlui.what_if import inputs, saved_controls
+from mlui.what_if.call_controls import threshold_to_save
 from mlui.what_if.model import model_to_save
 from mlui.what_if.workspace import Workspace, receive, workspace_for
 
@@ -27,6 +28,8 @@ DOWNLOAD: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
 def saver(problem: Problem, workspace: Workspace, view: str, plan: dict[str, Any] | None, **asked: Any) -> None:
     """The button. Its file has this view's `plan`, the fields of `Saved` that it `asked`, and the other views' last."""
     plans = workspace.setup(problem).plans | ({view: plan} if plan else {})
+    if view != "score" and (threshold := threshold_to_save(problem)) is not None:
+        plans["score"] = plans.get("score", {}) | {"threshold": threshold}
     saved = workspace.remember(problem, view=view, plans=plans, **asked)
     model = model_to_save(problem)
     name, settings = (model.name, model.settings) if model else (None, {})

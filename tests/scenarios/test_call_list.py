@@ -179,3 +179,9 @@ def test_bad_choices_are_named(options, id):
     with pytest.raises(mlcore.InputError) as raised:
         mlcore.call_list(**{"model": CHURN, "frame": NEW} | options)
     assert raised.value.id == id
+
+
+def test_a_class_that_the_first_fold_lacks_is_scored():
+    frame = OLD[:60].assign(y=["no"] * 15 + ["yes", "no", "no"] * 15, t=range(60))
+    calls = mlcore.call_list(mlcore.fit(mlcore.define(frame, "y", ["a"], time="t"), "linear"), NEW[:60])
+    assert 0 <= calls.total.low < calls.total.expected < calls.total.high <= 60
