@@ -62,6 +62,14 @@ def stores(random: np.random.Generator) -> Pair:
     return frame[frame.week <= 60], frame[frame.week > 60]
 
 
+def dated_stores(random: np.random.Generator) -> Pair:
+    """With dates, a model also learns each month, from barely a year."""
+    old, new = (
+        each.assign(week=pd.Timestamp("2023-01-02") + pd.to_timedelta(7 * each.week, "D")) for each in stores(random)
+    )
+    return old, new
+
+
 def series(random: np.random.Generator) -> Pair:
     """A week's surprise lingers in the next."""
     surprises = pd.Series(random.normal(0, 20, 112)).ewm(alpha=0.4).mean()
@@ -70,12 +78,12 @@ def series(random: np.random.Generator) -> Pair:
     return frame[:104], frame[104:]
 
 
-KINDS = (churn, risky_only, amounts, few_amounts, patients, stores, series)
+KINDS = (churn, risky_only, amounts, few_amounts, patients, stores, dated_stores, series)
 
 
-def coverage(kind: Callable[[np.random.Generator], Pair], tables: int, value: str | None = None) -> float:
-    """The share of tables in which the 90% range holds what the new rows really add up to."""
-    held = 0
+def coverage(kind: Callable[[np.random.Generator], Pair], tables: int, value: str | None = None) -> tuple[float, float]:
+    """The share of tables whose 90% range holds the real total, and its mean width over that of an ideal range."""
+    held, widths, misses = 0, [], []
     for seed in range(tables):
         old, new = kind(np.random.default_rng(seed))
         problem = mlcore.define(old, "y")
@@ -83,7 +91,9 @@ def coverage(kind: Callable[[np.random.Generator], Pair], tables: int, value: st
         truth = ((new.y == "yes" if problem.classes else new.y) * (new[value] if value else 1)).sum()
         total = calls.value_at_risk or calls.total
         held += total.low <= truth <= total.high
-    return held / tables
+        widths.append(total.high - total.low)
+        misses.append(abs(truth - total.expected))
+    return held / tables, float(np.mean(widths) / (2 * np.quantile(misses, 0.9)))
 
 
 def bent(rows: int, seed: int = 0) -> pd.DataFrame:
@@ -118,9 +128,9 @@ def print_speed() -> None:
 
 
 def print_coverage() -> None:
-    for kind in KINDS:
-        print(f"{kind.__name__}: {coverage(kind, TABLES):.0%}")
-    print(f"value at risk: {coverage(churn, TABLES, 'worth'):.0%}")
+    for kind, value in [*((kind, None) for kind in KINDS), (churn, "worth")]:
+        held, width = coverage(kind, TABLES, value)
+        print(f"{kind.__name__} {value or ''}: {held:.0%} held, at {width:.1f} times the ideal width")
 
 
 if __name__ == "__main__":

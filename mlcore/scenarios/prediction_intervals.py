@@ -24,11 +24,13 @@ COVERAGE_PARTS = 10
 
 
 def held_out_splits(problem: Problem) -> list[Split]:
-    """Every row in turn on a small table, and a fifth of them on a large one. A forecast needs several trials."""
-    if len(problem) >= ROWS_FOR_ONE_SPLIT and not problem.time:
+    """Every row in turn on a small table, and a fifth of them on a large one. In time order, the later half."""
+    if problem.time:  # a model that learnt from less than half of the past says little of the one in use
+        count = int(max(2, min(2 * FOLDS - 1, units(problem).max() + 1, moments(problem).max())))
+        return make_folds(problem, count)[-FOLDS:]
+    if len(problem) >= ROWS_FOR_ONE_SPLIT:
         return [holdout(problem, 1 / FOLDS)]
-    periods = moments(problem).max() if problem.time else FOLDS
-    return make_folds(problem, int(max(2, min(FOLDS, units(problem).max() + 1, periods))))
+    return make_folds(problem, int(max(2, min(FOLDS, units(problem).max() + 1))))
 
 
 def lowest_of(problem: Problem) -> float:

@@ -113,8 +113,7 @@ def variance_in_time(known: HeldOut, errors: np.ndarray, own: float, scale: floa
     frame = pd.DataFrame({"error": errors, "fold": known.folds, "period": known.periods})
     by_fold = frame.groupby("fold")["error"]
     by_period = frame.groupby(["fold", "period"])["error"].mean().groupby("fold")
-    # A later fold learnt from more of the past, and so is more like the model in use.
-    of_folds = np.average(by_fold.mean() ** 2, weights=np.arange(by_fold.ngroups) + 1)
+    of_folds = (by_fold.mean() ** 2).mean()
     of_periods = np.nan_to_num(by_period.var().mean()) * (1 / periods - 1 / by_period.size().mean())
     of_rows = own - scale**2 / by_fold.size().mean()
     return float(scale**2 * of_folds + max(scale**2 * of_periods, of_rows, 0))

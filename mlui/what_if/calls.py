@@ -8,6 +8,7 @@ import streamlit as st
 
 from mlcore.scenarios.call_list import CallList
 from mlcore.scenarios.downloads import scored_csv, scored_xlsx
+from mlcore.scenarios.outcomes import own_name
 from mlcore.scenarios.second_file import match_names
 from mlcore.tables import Table
 from mlui import text
@@ -23,7 +24,7 @@ from mlui.what_if.setups import DOWNLOAD
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace
 
-ROWS_TO_SHOW, COLUMNS_TO_SHOW, ROWS_TO_REPORT = 100, 20, 8
+ROWS_TO_SHOW, COLUMNS_TO_SHOW, ROWS_TO_REPORT = 100, 20, 6
 
 
 def show(data: Data, workspace: Workspace, in_use: ModelInUse, read: Table, calls: CallList, choices: Choices) -> None:
@@ -32,7 +33,7 @@ def show(data: Data, workspace: Workspace, in_use: ModelInUse, read: Table, call
     top = call_words.top(calls, choices.top) if call_words.has_top(calls) else ""
     did = call_words.performance(calls)
     doubted = int((calls.scored.doubts != "").sum())
-    doubts = [*map(say, [*read.doubts, *calls.notes]), *([t("score.doubted", count=doubted)] if doubted else [])]
+    doubts = [say(note) for note in (*read.doubts, *calls.notes)]
 
     page.reading(answer)
     if doubts:
@@ -41,21 +42,25 @@ def show(data: Data, workspace: Workspace, in_use: ModelInUse, read: Table, call
     actions = st.container(horizontal=True)
     names, added, others = first_rows(read, calls)
     page.table(pd.concat([names, added, others], axis=1), height=250)
-    st.caption(words.joined([t(f"calls.order.{calls.order}"), t("calls.reasons")]))
+    st.caption(
+        words.joined(
+            [t(f"calls.order.{calls.order}"), t("score.doubted", count=doubted) if doubted else "", t("calls.reasons")]
+        )
+    )
     page.notes(note for note in read.notes if not note.id.startswith("tables.check."))
     figures = draw_on_demand(calls, choices.top)
 
+    findings = [report.Lead(answer), words.joined([choices.origin, top]), did]
+    caveats = [words.joined(doubts), quality_words(in_use), t("calls.range"), t("calls.reasons")]
+    width = report.WIDE if len(figures) == 1 else report.CHART_WIDTH
+    charts = [report.Charts([figure.spec() for figure in figures], width)] if figures else []
     sections: dict[str, list[report.Block]] = {
-        "": [report.Lead(answer), words.joined([choices.origin, top]), did],
-        t("calls.report.list"): [report.Charts([figure.spec() for figure in figures])] if figures else [],
-        t("report.caveats"): [words.joined(doubts), quality_words(in_use), t("calls.range"), t("calls.reasons")],
+        "": [*filter(None, findings), *charts],
+        t("calls.report.list"): [as_written(pd.concat([names, added.iloc[:, :-1]], axis=1))],
+        t("report.caveats"): list(filter(None, caveats)),
     }
-    sections[t("calls.report.list")].append(as_written(pd.concat([names, added.iloc[:, :-1]], axis=1)))
     source = t("calls.report.source", model=t(f"model.{in_use.name}"), table=title(data.name), rows=len(data.problem))
-    filled = {
-        heading: [each for each in blocks if not isinstance(each, str) or each] for heading, blocks in sections.items()
-    }
-    make = partial(report.html, report.Report(language, t("calls.report.title"), source, filled))
+    make = partial(report.html, report.Report(language, t("calls.report.title"), source, sections))
     with actions:
         stem = f"{PurePath(file).stem}-{plain('score.suffix')}"
         as_csv, as_xlsx = (partial(write, read, calls, language) for write in (scored_csv, scored_xlsx))
@@ -67,7 +72,7 @@ def show(data: Data, workspace: Workspace, in_use: ModelInUse, read: Table, call
 
 
 def first_rows(read: Table, calls: CallList) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """The head of the list: the column that names its rows if one does, what was added, and the file's other cells."""
+    """The head of the list: the columns that say which row it is, what was added, and the file's other cells."""
     assert read.cells is not None
     table = calls.table(text.language(), read.cells, ROWS_TO_SHOW).reset_index(drop=True)
     own = table.iloc[:, : read.frame.shape[1]].set_axis(read.frame.columns, axis=1)
@@ -75,8 +80,11 @@ def first_rows(read: Table, calls: CallList) -> tuple[pd.DataFrame, pd.DataFrame
     added = added.drop(columns=own.columns, errors="ignore")
     classes = len(calls.problem.classes)  # their probabilities follow the predicted one
     added = added.drop(columns=[added.columns[1 + other] for other in range(classes) if other != calls.position])
-    is_named = own.columns[0] not in match_names(calls.problem.predictors, read.frame.columns).values()
-    return own.iloc[:, : int(is_named)], added, own.iloc[:, int(is_named) :]
+    problem = calls.problem
+    naming = [own_name(name, own) for name in (problem.unit, problem.group, problem.time)]
+    if own.columns[0] not in match_names(problem.predictors, read.frame.columns).values():
+        naming.append(own.columns[0])
+    return own.loc[:, own.columns.isin(naming)], added, own.loc[:, ~own.columns.isin(naming)]
 
 
 def as_written(table: pd.DataFrame) -> pd.DataFrame:

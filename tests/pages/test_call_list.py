@@ -76,7 +76,7 @@ def test_without_a_choice_the_threshold_is_said_to_be_recommended_and_is_not_sav
     drop(app, "score", "new.csv", FILE)
     assert "recommended threshold" in text_of(app)
     assert json.loads(saves[-1])["plans"]["score"]["threshold"] is None
-    assert dataset(app, "gains").groupby("series").y.last().to_dict() == {"At random": 1, "Observed": 1, "Predicted": 1}
+    assert dataset(app, "gains").groupby("series").y.last().to_dict() == {"Chance": 1, "Observed": 1, "Predicted": 1}
 
 
 @pytest.mark.parametrize("language", ["en", "pt"])

@@ -94,7 +94,9 @@ def test_the_total_s_range_is_that_of_least_squares_where_its_assumptions_hold()
 
 @pytest.mark.parametrize(("kind", "value"), [*((kind, None) for kind in planted.KINDS), (planted.churn, "worth")])
 def test_the_total_s_range_holds_the_real_total(kind, value):
-    assert planted.coverage(kind, 40, value) >= 0.8  # at 90%, 40 tables fall short of this once in 65 tries
+    held, width = planted.coverage(kind, 40, value)
+    assert held >= 0.8  # at 90%, 40 tables fall short of this once in 65 tries
+    assert width < (2.5 if kind in (planted.stores, planted.dated_stores, planted.series) else 1.5)
 
 
 def test_a_target_that_is_never_negative_gets_no_negative_figure():
@@ -135,10 +137,7 @@ def test_a_reason_is_about_the_class_in_question(name, label, way):
 
 
 def test_the_timeline_has_each_date_s_mean_after_the_past():
-    old, new = (
-        frame.assign(week=pd.Timestamp("2023-01-02") + pd.to_timedelta(7 * frame.week, "D"))
-        for frame in planted.stores(np.random.default_rng(0))
-    )
+    old, new = planted.dated_stores(np.random.default_rng(0))
     model = mlcore.fit(mlcore.define(old, "y"), "linear")
     column, table = mlcore.call_list(model, new).timeline
     assert column == "week"
