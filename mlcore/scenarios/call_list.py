@@ -80,6 +80,11 @@ class CallList:
         """The rows from the highest prediction, or value at risk, down. Ties keep the file's order."""
         return np.argsort(-self.predicted * self.weights, kind="stable")
 
+    @property
+    def rows(self) -> np.ndarray:
+        """The rows in the list's order."""
+        return np.arange(len(self.predicted)) if self.order == "file" else self.ranking
+
     @cached_property
     def read_outcomes(self) -> tuple[np.ndarray, list[Note]]:
         return outcomes.read_outcomes(self.problem, self.scored.frame)
@@ -142,7 +147,7 @@ class CallList:
 
     def table(self, language: str = "en", cells: pd.DataFrame | None = None, first: int | None = None) -> pd.DataFrame:
         """The file, or its untouched `cells`, in the list's order, with predictions and reasons: the `first` rows."""
-        rows = (np.arange(len(self.predicted)) if self.order == "file" else self.ranking)[:first]
+        rows = self.rows[:first]
         some, more = self.scored.take(rows), {}
 
         def title(kind: str, **values: Any) -> str:

@@ -28,12 +28,13 @@ def scored_xlsx(table: Table, scored: Scored | CallList, language: str) -> bytes
     """As a workbook. A text file's numbers become numbers, unless that would respell a code such as 1.10 or 1E5."""
     assert table.cells is not None
     spelled = {}
+    rows = scored.rows if isinstance(scored, CallList) else slice(None)
     predictors = match_names(scored.problem.predictors, table.frame.columns).values()
     for position, written, numbers in _typed_numbers(table):
         is_exact = numbers.notna() & ~written.str.contains(r"[.,]\d*0$|^-0$|.{17}")
         name = table.frame.columns[position]
         if (name in predictors and _is_amount(name, written, numbers)) or (is_exact | (written == "")).all():
-            spelled[position] = numbers.notna().to_numpy()
+            spelled[position] = numbers.notna().to_numpy()[rows]
     return to_xlsx(scored.table(language, table.cells), spelled)
 
 

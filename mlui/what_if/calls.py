@@ -6,6 +6,7 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
+from mlcore.export.spreadsheet import writing_bytes
 from mlcore.scenarios.call_list import CallList
 from mlcore.scenarios.downloads import scored_csv, scored_xlsx
 from mlcore.scenarios.outcomes import own_name
@@ -14,6 +15,7 @@ from mlcore.tables import Table
 from mlui import text
 from mlui.frame import page
 from mlui.frame.data_choice import Data, title
+from mlui.server import queue
 from mlui.text import plain, say, t
 from mlui.what_if import call_words, report, setups, words
 from mlui.what_if.call_charts import gains_figure, timeline_figure
@@ -21,10 +23,12 @@ from mlui.what_if.call_controls import Choices
 from mlui.what_if.charts import Figure
 from mlui.what_if.model import ModelInUse, quality_words
 from mlui.what_if.setups import DOWNLOAD
+from mlui.what_if.summary import REPORT_BYTES
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace
 
 ROWS_TO_SHOW, COLUMNS_TO_SHOW, ROWS_TO_REPORT = 100, 20, 6
+ADDED_BYTES = 900  # for each row of a download: its sorted copy, and its reasons as text
 
 
 def show(data: Data, workspace: Workspace, in_use: ModelInUse, read: Table, calls: CallList, choices: Choices) -> None:
@@ -60,10 +64,13 @@ def show(data: Data, workspace: Workspace, in_use: ModelInUse, read: Table, call
         t("report.caveats"): list(filter(None, caveats)),
     }
     source = t("calls.report.source", model=t(f"model.{in_use.name}"), table=title(data.name), rows=len(data.problem))
-    make = partial(report.html, report.Report(language, t("calls.report.title"), source, sections))
+    content = report.Report(language, t("calls.report.title"), source, sections)
+    make = queue.download(partial(report.html, content), REPORT_BYTES)
     with actions:
         stem = f"{PurePath(file).stem}-{plain('score.suffix')}"
-        as_csv, as_xlsx = (partial(write, read, calls, language) for write in (scored_csv, scored_xlsx))
+        need = writing_bytes(read.frame) + ADDED_BYTES * len(read.frame)
+        writers = (partial(write, read, calls, language) for write in (scored_csv, scored_xlsx))
+        as_csv, as_xlsx = (queue.download(write, need) for write in writers)
         st.download_button("CSV", as_csv, f"{stem}.csv", "text/csv", key="csv", **DOWNLOAD)
         st.download_button("Excel", as_xlsx, f"{stem}.xlsx", key="xlsx", **DOWNLOAD)
         st.download_button(t("report"), make, f"{stem}.html", "text/html", key="report", **DOWNLOAD)

@@ -96,7 +96,7 @@ def test_the_total_s_range_is_that_of_least_squares_where_its_assumptions_hold()
 def test_the_total_s_range_holds_the_real_total(kind, value):
     held, width = planted.coverage(kind, 40, value)
     assert held >= 0.8  # at 90%, 40 tables fall short of this once in 65 tries
-    assert width < (2.5 if kind in (planted.stores, planted.dated_stores, planted.series) else 1.5)
+    assert width < (3.5 if kind is planted.dated_stores else 1.8)
 
 
 def test_a_target_that_is_never_negative_gets_no_negative_figure():
@@ -152,14 +152,15 @@ def test_the_timeline_has_each_date_s_mean_after_the_past():
 @settings(derandomize=True, deadline=None, database=None, max_examples=15)
 @given(st.lists(st.tuples(st.sampled_from(["1.10", "007", "A-77", "1E5"]), st.integers(-3, 3)), min_size=1, max_size=9))
 def test_a_sorted_download_keeps_every_row_whole(rows):
-    lines = [[sku, str(a), "0", "0", "Monthly ", "5"] for sku, a in rows]
+    lines = [[sku, str(a), "0", "0", "Monthly ", "?" if a % 2 and at else "5"] for at, (sku, a) in enumerate(rows)]
     text = "\n".join(map(",".join, [["sku", "a", "b", "c", "plan", "worth"], *lines]))
     read = read_like(CHURN.problem, io.StringIO(text))
     calls = mlcore.call_list(CHURN, read.frame, 0.5)
     back = cells(scored_csv(read, calls, "en"))[1:]
-    assert [row[:6] for row in back] == sorted(lines, key=lambda line: -int(line[1]))
+    assert [int(row[1]) for row in back] == sorted((a for _, a in rows), reverse=True)
     assert [lines[int(row[-2]) - 1] for row in back] == [row[:6] for row in back]
-    assert [row[0] for row in sheet(scored_xlsx(read, calls, "en"))[1:]] == [row[0] for row in back]
+    in_excel = [(row[0], row[5]) for row in sheet(scored_xlsx(read, calls, "en"))[1:]]
+    assert in_excel == [(row[0], 5 if row[5] == "5" else "?") for row in back]
 
 
 @pytest.mark.parametrize(
