@@ -16,6 +16,7 @@ import pandas as pd
 from benchmarks.limited import GOAL_MB, Limited, serving_limited
 from benchmarks.stress import analysts_file
 from benchmarks.visitor import Visitor, visiting
+from mlcore import read_table
 
 DEEP_FOREST = "view=tuning&data=king_county&model=forest&forest_trees=200&forest_min_n=1&forest_mtry=17&tuned=min_n"
 MOST_SECONDS = 900  # for one case
@@ -131,7 +132,7 @@ async def scored(server: Limited) -> str:
         await visitor.send_file(content, "score")
         assert not visitor.about_memory(), visitor.alerts()
         as_csv, as_xlsx = await visitor.download("csv"), await visitor.download("xlsx")
-    rows = {len(pd.read_csv(io.BytesIO(as_csv))), len(pd.read_excel(io.BytesIO(as_xlsx), engine="calamine"))}
+    rows = {len(pd.read_csv(io.BytesIO(as_csv))), len(read_table(io.BytesIO(as_xlsx)).frame)}
     assert rows == {200_000}
     return f"{len(content) >> 20} MB went up, and every row came back in both formats"
 

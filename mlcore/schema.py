@@ -20,6 +20,7 @@ MOST_LEVELS = 30  # of a category, the pool included, unless more of them have e
 ENOUGH_ROWS = 10
 MOST_DUMMIES = 100  # for one category
 MOST_DUMMY_CELLS = 30_000_000
+CELLS_AT_A_TIME = 1_000_000  # so that reading a large table needs no second copy of it
 LARGEST = 1e38  # trees work in 32 bits, which hold little more
 
 
@@ -197,7 +198,10 @@ class Schema:
         if repeated:
             raise InputError("ambiguous_columns", columns=repeated)
         numbers = np.empty((len(frame), len(self.numbers) + len(self.dates)))
-        numbers[:, : len(self.numbers)] = as_matrix(frame.take([place[name] for name in self.numbers], axis=1))
+        step = max(1, CELLS_AT_A_TIME // max(len(frame), 1))
+        for start in range(0, len(self.numbers), step):
+            places = [place[name] for name in self.numbers[start : start + step]]
+            numbers[:, start : start + len(places)] = as_matrix(frame.take(places, axis=1))
         cells = Cells(numbers, np.empty((len(frame), len(self.categories)), dtype=np.int32))
         for name in self.dates:
             self.write_date(cells, name, as_days(frame.iloc[:, place[name]]))

@@ -24,7 +24,7 @@ NO_FORMULA = re.compile(r" *(-|[-+] ?\d[\d.,]*([eE][-+]?\d+)?%?) *", re.ASCII)  
 EXCEL_ROWS = 1_048_575
 EXCEL_COLUMNS = 16_384
 COLUMN_WIDTH = 18
-CELLS_AT_A_TIME = 50_000
+CELLS_AT_A_TIME, FEWEST_ROWS = 25_000, 50
 SHEET = "xl/worksheets/sheet1.xml"
 
 
@@ -69,13 +69,14 @@ def to_csv(frame: pd.DataFrame, language: str = "en") -> bytes:
 
 def parts(frame: pd.DataFrame) -> Iterator[tuple[int, pd.DataFrame]]:
     """Stretches of rows, each with its start, so that the cells are never all Python objects at once."""
-    size = max(1, CELLS_AT_A_TIME // max(frame.shape[1], 1))
+    size = max(FEWEST_ROWS, CELLS_AT_A_TIME // max(frame.shape[1], 1))
     return ((start, frame.iloc[start : start + size]) for start in range(0, max(len(frame), 1), size))
 
 
 def writing_bytes(frame: pd.DataFrame) -> int:
     """About the most memory that writing it takes, in either format."""
-    return 200 * min(frame.size, CELLS_AT_A_TIME) + 4 * frame.size + int(1.25 * frame.memory_usage().sum())
+    _, part = next(parts(frame))
+    return 400 * part.size + 4 * frame.size + int(1.25 * frame.memory_usage().sum())
 
 
 def to_xlsx(frame: pd.DataFrame, spelled: Mapping[int, np.ndarray] | None = None) -> bytes:

@@ -51,6 +51,7 @@ def _typed_numbers(table: Table) -> Iterator[tuple[int, pd.Series, pd.Series]]:
     for position, (name, kind) in enumerate(table.types.items()):
         if kind == "number" and table.encoding is not None:
             written = table.cells.iloc[:, position].astype("str").fillna("")
-            numbers = written.where(written.str.fullmatch(PLAIN_NUMBER)).str.replace(",", ".").astype(float)
+            numbers = written.where(written.str.fullmatch(PLAIN_NUMBER)).str.replace(",", ".")
+            numbers = numbers.astype("double[pyarrow]").astype(float)  # with no Python object for each cell
             read = table.frame[name]
             yield position, written, numbers.where((numbers == read) | read.isna())  # 1.500 may have meant 1500

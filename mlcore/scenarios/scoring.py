@@ -76,7 +76,7 @@ def score(model: Fitted, frame: pd.DataFrame) -> Scored:
     problem, support = model.problem, Support.learn(model.problem, model.sweep.rows)
     names = match_names(problem.predictors, frame.columns)
     columns = {name: frame[own] for name, own in names.items()}
-    cells, doubts = problem.schema.read(pd.DataFrame(columns)), np.full(len(frame), "", dtype=object)
+    cells, doubts = problem.schema.read(pd.DataFrame(columns, copy=False)), np.full(len(frame), "", dtype=object)
     notes = [Note("what_if.matched", column=name, own=own) for name, own in names.items() if name != own]
     ranges: list[Note] = []
     for name, own in names.items():

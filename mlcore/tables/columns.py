@@ -78,10 +78,12 @@ def type_columns(
             labels, kept[name], remarks = read_labels(name, columns[name].spelled(), na_is_label.get(name), markers)
             values[name] = pd.array(labels, dtype="str")
             notes += remarks
+    types = {name: guess.type for name, guess in guesses.items()}
+    del guesses, numbers  # they hold every number in two readings, and the frame is about to make a third copy
     return Typed(
         frame=pd.DataFrame(values),
         notes=_merged(notes),
-        types={name: guess.type for name, guess in guesses.items()},
+        types=types,
         decimal=DECIMAL_MARKS[mark],
         date_order="ymd" if any(note.id in YEAR_FIRST for note in notes) else DATE_ORDERS[order],
         na_is_label={name: is_label for name, is_label in kept.items() if is_label is not None},

@@ -5,6 +5,7 @@ beside both. Until then cached results give way, then the work of absent visitor
 end. With none left to wait for, it is refused.
 """
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -12,15 +13,16 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-import streamlit as st
 from joblib import cpu_count
 
 from mlcore import InputError, progress
 from mlcore.tables.limits import MEGABYTE
 from mlui.server import memory, stores, work
+from mlui.server.room import make_room
 
 AT_REST = 280 * MEGABYTE  # the libraries and the sample tables
 RESERVE = 30 * MEGABYTE  # analyses leave this much to lessons, which therefore never wait for one
+CLASS_SECONDS = 120  # with no lesson for this long, an analysis may have the reserve rather than be refused
 TRIFLE = 4 * MEGABYTE  # quick work that needs less comes out of the reserve
 CACHE_SHARE, MOST_CACHE = 0.4, 1024 * MEGABYTE  # of the capacity, even while no job needs the room
 IN_USE_SECONDS = 10  # a result this fresh gives way only to a job
@@ -48,13 +50,14 @@ class Job:
     rows: int = 0  # of the file, where the need is in proportion to them
     owner: work.Work | None = None
     workers: int = 1
+    may_use_reserve: bool = False
     started: float = field(default_factory=time.monotonic)
 
 
 RUNNING: list[Job] = []
 WAITING: list[Job] = []
+LAST_STARTED = dict.fromkeys((LESSONS, ANALYSES), -math.inf)
 CHANGED = threading.Condition()
-MAKING_ROOM = threading.Lock()
 CURRENT: ContextVar[Job | None] = ContextVar("job", default=None)
 
 
@@ -71,7 +74,7 @@ def outside_a_run(need: int) -> Job:
 def promised_beside(job: Job) -> int:
     """A lesson heeds only other lessons' needs, since analyses began with the reserve left free."""
     promised = sum(other.need * other.workers for other in RUNNING if other.lane is job.lane)
-    return promised + (RESERVE if job.lane is ANALYSES else 0)
+    return promised + (RESERVE if job.lane is ANALYSES and not job.may_use_reserve else 0)
 
 
 def room_for(job: Job) -> int:
@@ -101,7 +104,7 @@ def start(job: Job) -> bool:
             return False
         if job.is_slow and is_alone(job):
             job.workers = max(1, min(room_for(job) // max(job.need, 1), cpu_count(), MOST_WORKERS))
-        job.started = time.monotonic()
+        job.started = LAST_STARTED[job.lane] = time.monotonic()
         RUNNING.append(job)
         return True
 
@@ -119,6 +122,9 @@ def wait_for_room(job: Job, on_wait: Callable[[], None]) -> None:
             continue
         if not is_last_chance:
             hopeful = time.monotonic()
+        elif not job.may_use_reserve and time.monotonic() - LAST_STARTED[LESSONS] > CLASS_SECONDS:
+            job.may_use_reserve = True
+            continue
         elif time.monotonic() - hopeful >= PATIENCE_SECONDS:
             raise refusal(job)
         on_wait()
@@ -186,32 +192,6 @@ def refusal(job: Job) -> InputError:
         rows = int(float(f"{0.9 * job.rows * room / job.need:.2g}"))  # rounding may add a twentieth
         return InputError("no_room_now.rows" if is_busy else "no_room.rows", rows=rows, **sizes)
     return InputError("no_room_now.job" if is_busy else "no_room.job", percent=100 * room // job.need, **sizes)
-
-
-def make_room(needed: int, thoroughly: bool = True) -> bool:
-    """Whether so many bytes are free once cached results, and then absent visitors' work, have gone.
-
-    Nothing goes unless that may be enough. Only `thoroughly` are work erased and cycles collected, which is slow.
-    """
-    # For as long as a visitor's session may live, they may be only reloading, and erasing would free nothing.
-    absent = work.absent(st.get_option("server.disconnectedSessionTTL")) if thoroughly else []
-    away = [record for record in absent if record.size]
-
-    def lacking() -> int:
-        return needed - memory.free_bytes()
-
-    with MAKING_ROOM:
-        # A result also keeps alive the table that it came from, which its size leaves out.
-        may_help = lacking() <= (2 if thoroughly else 1) * stores.total_bytes() + sum(record.size for record in away)
-        memory.give_back()
-        while may_help and lacking() > 0 and stores.evict(lacking() + MEGABYTE):
-            memory.give_back()
-        if thoroughly and lacking() > 0:
-            memory.collect()
-        while may_help and away and lacking() > 0:
-            work.erase(away.pop(0))
-            memory.collect()
-        return lacking() <= 0
 
 
 def trim_caches() -> None:

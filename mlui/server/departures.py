@@ -10,7 +10,7 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from mlui.server import budget, memory, work
+from mlui.server import budget, memory, room, work
 
 COLLECTING_SECONDS = 300  # what is left of a removed table by then is held by a live session, and goes with it
 
@@ -29,7 +29,7 @@ def sweep_for_ever() -> None:
             work.DISCARDED.clear()
             last_clean = time.monotonic()
         if memory.free_bytes() < budget.RESERVE:
-            budget.make_room(budget.RESERVE)
+            room.make_room(budget.RESERVE)
 
 
 def erase_expired() -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 import psutil
 import pyarrow as pa
+from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mlcore.tables.limits import MEGABYTE
@@ -66,7 +67,7 @@ def keep_small() -> None:
     pa.set_memory_pool(pa.system_memory_pool())
     if GLIBC:
         GLIBC.mallopt(M_ARENA_MAX, 1)
-        GLIBC.mallopt(M_MMAP_THRESHOLD, 2 * MEGABYTE)  # a larger block goes back as soon as it is freed
+        GLIBC.mallopt(M_MMAP_THRESHOLD, MEGABYTE)  # a larger block goes back as soon as it is freed
         GLIBC.mallopt(M_TRIM_THRESHOLD, 16 * MEGABYTE)
 
 
@@ -82,6 +83,12 @@ def collect() -> None:
     gc.collect()
     gc.freeze()
     give_back()
+
+
+def forget_downloads() -> None:
+    """Streamlit drops a file that it has served at the second call of this, which it makes only when a run ends."""
+    if runtime.exists():
+        runtime.get_instance().media_file_mgr.remove_orphaned_files()
 
 
 def forget_sent_files() -> None:

@@ -92,21 +92,24 @@ STATED: dict[Callable[..., Any], Callable[..., int]] = {
 
 def need_of(function: Callable[..., Any], args: Any, kwargs: dict[str, Any], is_slow: bool) -> int:
     """As stated; or else copies of the largest table among the arguments and, for slow work, room to fit on it."""
+    given = list(tables([getattr(function, "__self__", None), *args, *kwargs.values()]))
     if function in STATED:
-        return STATED[function](*args, **kwargs)
-    largest = max(sizes([getattr(function, "__self__", None), *args, *kwargs.values()]), default=0)
+        # A problem makes its `cells` on demand, and may have had to give them up.
+        uncounted = {table for table in given if isinstance(table, Problem) and "cells" not in vars(table)}
+        return STATED[function](*args, **kwargs) + sum(map(table_bytes, uncounted))
+    sizes = (of_table(table) if isinstance(table, Problem) else int(COPIES * 8 * table.size) for table in given)
+    largest = max(sizes, default=0)
     return OVERHEAD + 2 * largest if is_slow else largest
 
 
-def sizes(value: Any) -> Iterator[int]:
-    if isinstance(value, Problem):
-        yield of_table(value)
+def tables(value: Any) -> Iterator[Any]:
+    """The problems, frames and arrays in a value."""
+    if isinstance(value, Problem | pd.DataFrame | pd.Series | np.ndarray):
+        yield value
     elif isinstance(value, Reading):
-        yield from sizes(value.table.frame)
-    elif isinstance(value, pd.DataFrame | pd.Series | np.ndarray):
-        yield int(COPIES * 8 * value.size)
+        yield value.table.frame
     elif isinstance(value, list | tuple):
         for item in value:
-            yield from sizes(item)
+            yield from tables(item)
     elif dataclasses.is_dataclass(value) and not isinstance(value, type):
-        yield from sizes([getattr(value, field.name) for field in dataclasses.fields(value) if field.compare])
+        yield from tables([getattr(value, field.name) for field in dataclasses.fields(value) if field.compare])

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from contextvars import Context
@@ -38,6 +39,7 @@ def store(monkeypatch):
     monkeypatch.setattr(memory, "collect", lambda: None)
     monkeypatch.setattr(budget, "PATIENCE_SECONDS", 0)
     monkeypatch.setattr(budget, "RUNNING", [])
+    monkeypatch.setattr(budget, "LAST_STARTED", {LESSONS: time.monotonic()})
     monkeypatch.setattr(stores, "STORES", set())
     monkeypatch.setattr(work, "RECORDS", {})
     return stores.Store()
@@ -115,6 +117,15 @@ def test_trying_later_is_advised_only_where_others_hold_the_memory():
     assert refusal(Job(150 * MB, ANALYSES, owner=holder)).id == "no_room.job"
     assert refusal(Job(150 * MB, ANALYSES, owner=visitor(0))).id == "no_room_now.job"
     assert refusal(Job(400 * MB, ANALYSES, owner=visitor(0))).id == "no_room.job"
+
+
+def test_the_lessons_reserve_is_lent_only_while_there_is_no_class():
+    visitor(200 * MB)
+    refusal(Job(110 * MB, ANALYSES))
+    budget.LAST_STARTED[LESSONS] -= budget.CLASS_SECONDS
+    with budget.running(Job(110 * MB, ANALYSES), give_up):
+        assert budget.RUNNING
+    refusal(Job(125 * MB, ANALYSES))
 
 
 def test_jobs_within_jobs_do_not_wait_for_each_other_for_ever():

@@ -9,7 +9,7 @@ import pytest
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 
-from mlui.server import budget, departures, memory, storage, stores, work
+from mlui.server import departures, memory, room, storage, stores, work
 from tests.pages.driver import open_page
 
 MINUTE = 60
@@ -42,9 +42,9 @@ def test_work_lasts_for_30_minutes_of_absence_and_for_as_long_as_a_tab_is_connec
 
 def test_short_of_memory_the_longest_absent_go_first_and_only_if_that_helps(away):
     away(5), away(20), away(0.1)
-    assert not budget.make_room(250)
+    assert not room.make_room(250)
     assert len(work.RECORDS) == 3
-    assert budget.make_room(50)
+    assert room.make_room(50)
     assert list(work.RECORDS) == [5, 0.1]
 
 

@@ -88,7 +88,7 @@ def test_a_small_parquet_file_states_the_need_of_what_it_unpacks_to():
 
 def test_a_spreadsheet_of_several_stretches_comes_back_whole(monkeypatch):
     monkeypatch.setattr(spreadsheet, "CELLS_AT_A_TIME", 20)
-    numbers = np.arange(57)
+    numbers = np.arange(157)
     frame = pd.DataFrame({"number": numbers, "spelled": [f"{number}.5" for number in numbers]}, index=numbers[::-1])
     expected = pd.DataFrame({"number": numbers, "spelled": numbers + 0.5})
     workbook = to_xlsx(frame, {1: np.ones(len(frame), bool)})
