@@ -3,10 +3,12 @@
 import threading
 import time
 import weakref
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+# A score or a choice of settings takes little room, and may need a whole fit to make again. So the latest ones stay.
+SMALL_BYTES, KEPT_BYTES = 2**19, 2**21  # each, and together in a store
 LOCK = threading.RLock()
 STORES: weakref.WeakSet["Store"] = weakref.WeakSet()
 
@@ -42,6 +44,14 @@ class Store:
             if entry := self.entries.pop(key, None):
                 self.size -= entry.size
 
+    def evictable(self) -> Iterator[tuple[Hashable, Entry]]:
+        kept = 0
+        for key, entry in sorted(self.entries.items(), key=lambda item: -item[1].used):
+            if entry.size <= SMALL_BYTES and kept + entry.size <= KEPT_BYTES:
+                kept += entry.size
+            else:
+                yield key, entry
+
     def turn(self, key: Hashable) -> threading.Semaphore:
         """Held by whoever is computing `key`, so that a class that opens one link computes it once."""
         with LOCK:
@@ -61,7 +71,7 @@ def evict(size: int, spared_seconds: float = 0) -> int:
     """
     with LOCK:
         now, dropped = time.monotonic(), 0
-        held = [(store, key, entry) for store in STORES for key, entry in store.entries.items()]
+        held = [(store, key, entry) for store in STORES for key, entry in store.evictable()]
         for store, key, entry in sorted(held, key=lambda one: one[2].size * (one[2].used - now)):
             if dropped < size and now - entry.used >= spared_seconds:
                 store.remove(key)

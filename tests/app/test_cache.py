@@ -66,11 +66,11 @@ def test_all_stores_are_bounded_together(visit, monkeypatch):
 
 
 def test_a_large_result_goes_before_small_ones_that_are_somewhat_staler(visit):
-    for key, size, idle in (("lesson", 1000, 60), ("forest", 100_000, 5), ("forgotten", 1000, 10_000)):
-        cache.SHARED.put(key, None, size)
+    for key, size, idle in (("lesson", 1, 60), ("forest", 100, 5), ("forgotten", 1, 10_000), ("score", 0.01, 10**9)):
+        cache.SHARED.put(key, None, int(size * 10**6))
         cache.SHARED.entries[key].used -= idle
-    assert stores.evict(50_000) == 101_000
-    assert list(cache.SHARED.entries) == ["lesson"]
+    assert stores.evict(50 * 10**6) == 101 * 10**6
+    assert list(cache.SHARED.entries) == ["lesson", "score"]
 
 
 def test_a_models_size_counts_its_trees_but_not_its_problem():
