@@ -121,7 +121,7 @@ async def stopped(server: Limited) -> str:
 
 
 async def scored(server: Limited) -> str:
-    """Upload 200,000 × 20, compare, ask what if, score the same file, and download it as CSV and for Excel."""
+    """Upload 200,000 × 20, compare, ask what if, score as many new rows, and download it as CSV and for Excel."""
     content = analysts_file(0, 200_000, 20)
     async with with_table(server, content) as visitor:
         for page, query in (("compare", ""), ("what_if", ""), ("what_if", "view=score")):
@@ -129,7 +129,7 @@ async def scored(server: Limited) -> str:
             if page == "compare":
                 await visitor.press("start")
             assert visitor.find("vega_lite_chart"), visitor.alerts()
-        await visitor.send_file(content, "score")
+        await visitor.send_file(analysts_file(1, 200_000, 20), "score")
         assert not visitor.about_memory(), visitor.alerts()
         as_csv, as_xlsx = await visitor.download("csv"), await visitor.download("xlsx")
     rows = {len(pd.read_csv(io.BytesIO(as_csv))), len(read_table(io.BytesIO(as_xlsx)).frame)}

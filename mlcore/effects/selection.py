@@ -17,6 +17,7 @@ CLEAR = 4.0  # a z-score that chance does not reach among a few hundred candidat
 JUMP_STATISTIC = 30  # a χ² that chance does not reach among all the cuts that a tree tries
 LEAVES, DEPTH, FEWEST_IN_LEAF = 10, 4, 5
 MOST_JUMPS = 4  # in one round
+TERMS_AT_A_TIME = 16  # all at once, their copies would be most of what a fit takes
 ROWS_FOR_A_TREE, MOST_TREE_COLUMNS = 6000, 10
 
 
@@ -130,7 +131,7 @@ def jumps(data: Training, fitted: Fit) -> list[Block]:
     blocks = list(proposed_jumps(data, fitted, root, residual))
     if not blocks:
         return []
-    candidates = np.empty((len(blocks), len(data)))
+    candidates = np.empty((len(blocks), len(data)), np.float32)
     for row, block in enumerate(blocks):
         block.write(terms, candidates[row : row + 1])
 
@@ -140,9 +141,13 @@ def jumps(data: Training, fitted: Fit) -> list[Block]:
         return (x - means[:, data.level] * intercept).astype(np.float32)
 
     # What is left of each candidate once the present terms have explained what they can.
-    candidates, present = within(candidates), within(terms)
+    present = np.empty(terms.shape, np.float32)
+    for source, centred in ((candidates, candidates), (terms, present)):
+        for start in range(0, len(source), TERMS_AT_A_TIME):
+            centred[start : start + TERMS_AT_A_TIME] = within(source[start : start + TERMS_AT_A_TIME])
     inverse = inverse_root(fitted.equations.gram, fitted.penalties + 1e-5 * fitted.equations.weights.sum())
     new = candidates - ((candidates @ present.T) @ inverse.T @ inverse).astype(np.float32) @ present
+    del candidates, present
     residual = data.whitened(residual).astype(np.float32)
     simplicity = np.array([0.9**block.factors.size for block in blocks])
     chosen = []

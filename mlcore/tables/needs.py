@@ -12,8 +12,8 @@ from mlcore.tables.separators import SEPARATORS
 from mlcore.tables.workbooks import COMPOUND_FILE, DAMAGE, ZIP
 
 # Bytes at the peak of reading, as measured: for each byte of text, each row, and each cell of a kind of file.
-PER_BYTE, PER_ROW, PER_TEXT_CELL, PER_PARQUET_CELL, PER_SHEET_CELL = 3, 120, 14, 40, 100
-PER_COLUMN = 20_000
+PER_BYTE, PER_ROW, PER_TEXT_CELL, PER_PARQUET_CELL, PER_SHEET_CELL = 4, 100, 17, 40, 125
+PER_COLUMN, PER_BYTE_TYPED = 20_000, 1.6
 PER_PLACE = 50  # for each blank cell of a sheet
 BYTES_OF_XLS_CELL, BYTES_OF_ODS_CELL = 6, 60  # the fewest in the file, since neither tells its shape unread
 
@@ -22,7 +22,7 @@ def reading_bytes(data: bytes) -> tuple[int, int]:
     """About the most bytes that `read_table` takes at once, and the file's rows: 0 where it does not tell them.
 
     >>> reading_bytes(b"price,sales\\n" + b"1.5,20\\n" * 9999)
-    (1730015, 10000)
+    (1652008, 10000)
     """
     if data.startswith(PARQUET) and data.endswith(PARQUET):
         rows, columns, text = measure_parquet(data)
@@ -36,8 +36,10 @@ def reading_bytes(data: bytes) -> tuple[int, int]:
     rows = max(data.count(b"\n"), data.count(b"\r"), 1)
     head = data[: limits.MEGABYTE]
     separators = max(head.count(mark.encode()) for mark in SEPARATORS) * len(data) // max(len(head), 1)
-    columns = min(separators // rows + 1, limits.MAX_COLUMNS)
-    return PER_BYTE * len(data) + PER_ROW * rows + PER_COLUMN * columns + PER_TEXT_CELL * (rows + separators), rows
+    cells, columns = rows + separators, min(separators // rows + 1, limits.MAX_COLUMNS)
+    per_cell = PER_TEXT_CELL + (8 if 8 * rows < limits.MEGABYTE else 0)  # a short column's freed copy stays in the heap
+    peak = max(PER_BYTE * len(data), int(PER_BYTE_TYPED * len(data)) + per_cell * cells)  # splitting, and then typing
+    return peak + PER_ROW * rows + PER_COLUMN * columns, rows
 
 
 def workbook_bytes(archive: ZipFile) -> tuple[int, int]:

@@ -20,7 +20,7 @@ from mlcore.tables.limits import MEGABYTE
 from mlui.server import memory, stores, work
 from mlui.server.room import make_room
 
-AT_REST = 280 * MEGABYTE  # the libraries and the sample tables
+AT_REST = 320 * MEGABYTE  # the libraries and the sample tables
 RESERVE = 30 * MEGABYTE  # analyses leave this much to lessons, which therefore never wait for one
 CLASS_SECONDS = 120  # with no lesson for this long, an analysis may have the reserve rather than be refused
 TRIFLE = 4 * MEGABYTE  # quick work that needs less comes out of the reserve

@@ -15,7 +15,10 @@ from mlcore.comparison.quality import affordable, quality
 from mlcore.comparison.quick_models import CANDIDATES, TUNING_CELLS, TUNING_ROWS, quick_models, quick_settings
 from mlcore.comparison.ranking import enter, try_grid
 from mlcore.comparison.validation import MOST_TEST_ROWS, ValidationPlan
-from mlcore.effects.outcome import SAMPLE_CELLS, learn_outcome
+from mlcore.effects.design import MOST_TERMS
+from mlcore.effects.outcome import SAMPLE_CELLS, SAMPLE_ROWS, learn_outcome
+from mlcore.effects.shape import MOST_SPARE_PRODUCTS
+from mlcore.effects.terms import MOST_BENDS
 from mlcore.fitting import fit
 from mlcore.models import MODELS
 from mlcore.models.record import Search
@@ -65,10 +68,12 @@ def of_importance(test: Assessment) -> int:
 
 
 def of_outcome(problem: Problem, *_: Any) -> int:
-    """It works on a sample or in stretches of rows, but holds the terms' products, and their means in each unit."""
-    terms = min(len(problem.terms) + 8 * len(problem.predictors), len(problem.terms) + 400)
+    """A sample's terms twice, with bends and products, and the jumps to try; and the terms' means in each unit."""
+    lines = max(1, min(len(problem.terms), MOST_TERMS))
+    terms = lines + min(12 * lines, MOST_BENDS + MOST_SPARE_PRODUCTS)
+    rows = min(len(problem), SAMPLE_ROWS, SAMPLE_CELLS // lines)
     units = problem.frame[problem.unit].nunique() if problem.unit else 1
-    return of_table(problem) + 2 * 8 * min(SAMPLE_CELLS, len(problem) * terms) + 8 * terms * (8 * terms + 3 * units)
+    return OVERHEAD + 150 * len(problem) + 8 * (rows * (2 * terms + 150) + terms * (12 * terms + 3 * units))
 
 
 def of_table(problem: Problem) -> int:

@@ -34,6 +34,7 @@ from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace, receive
 
 ROWS_TO_DRAW = 5000
+SCORING_BYTES = 12  # for each cell of the file
 
 
 def own_predictions(model: Fitted, measure: Measure) -> np.ndarray:
@@ -74,7 +75,7 @@ def result(data: Data, in_use: ModelInUse, workspace: Workspace) -> tuple[Table,
         need, rows = reading_bytes(content)
         with queue.job(need, rows=rows), st.spinner(t("score.working")):
             table = read_like(in_use.problem, io.BytesIO(content), first.table if first else None, **options)
-        with queue.job(2 * 8 * table.frame.size, rows=len(table.frame)):
+        with queue.job(SCORING_BYTES * table.frame.size, rows=len(table.frame)):
             scored = score(model, table.frame)
         workspace.scored = key, (table, scored if known.is_of_classes else scored.with_intervals(known.errors))
     return workspace.scored[1]

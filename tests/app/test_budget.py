@@ -18,7 +18,7 @@ from mlui.server import budget, incoming, memory, queue, stores, work
 from mlui.server.budget import ANALYSES, LESSONS, Job
 
 MB = 2**20
-ROOM = 290 * MB  # for analyses, under a limit of 690 MB
+ROOM = 250 * MB  # for analyses, under a limit of 690 MB
 
 
 class Waited(Exception):
@@ -89,10 +89,10 @@ def test_a_lesson_starts_at_once_while_analyses_hold_all_their_places_and_memory
 def test_cached_results_give_way_but_only_as_far_as_needed_and_never_in_vain(store):
     for key in range(10):
         store.put(key, None, 10 * MB)
-    with budget.running(Job(225 * MB, ANALYSES), give_up):
+    with budget.running(Job(185 * MB, ANALYSES), give_up):
         assert list(store.entries) == [4, 5, 6, 7, 8, 9]
-    visitor(200 * MB)
-    refusal(Job(280 * MB, ANALYSES))
+    visitor(160 * MB)
+    refusal(Job(240 * MB, ANALYSES))
     assert len(store.entries) == 6
 
 
@@ -113,14 +113,14 @@ def test_the_rows_that_a_refusal_names_do_fit(per_row, excess):
 
 
 def test_trying_later_is_advised_only_where_others_hold_the_memory():
-    holder = visitor(200 * MB)
+    holder = visitor(160 * MB)
     assert refusal(Job(150 * MB, ANALYSES, owner=holder)).id == "no_room.job"
     assert refusal(Job(150 * MB, ANALYSES, owner=visitor(0))).id == "no_room_now.job"
     assert refusal(Job(400 * MB, ANALYSES, owner=visitor(0))).id == "no_room.job"
 
 
 def test_the_lessons_reserve_is_lent_only_while_there_is_no_class():
-    visitor(200 * MB)
+    visitor(160 * MB)
     refusal(Job(110 * MB, ANALYSES))
     budget.LAST_STARTED[LESSONS] -= budget.CLASS_SECONDS
     with budget.running(Job(110 * MB, ANALYSES), give_up):
@@ -132,7 +132,7 @@ def test_jobs_within_jobs_do_not_wait_for_each_other_for_ever():
     both_inside = threading.Barrier(2, timeout=30)
 
     def nested(_):
-        with budget.running(Job(140 * MB, ANALYSES)):
+        with budget.running(Job(120 * MB, ANALYSES)):
             both_inside.wait()
             with budget.running(Job(200 * MB, ANALYSES)):
                 return "done"
@@ -144,7 +144,7 @@ def test_jobs_within_jobs_do_not_wait_for_each_other_for_ever():
 
 def test_downloads_and_uploads_are_jobs_too():
     assert queue.download(lambda: budget.RUNNING[0].need, 50 * MB)() == 50 * MB
-    visitor(200 * MB)
+    visitor(160 * MB)
     with pytest.raises(InputError):
         queue.download(bytes, 100 * MB)()
     with pytest.raises(HTTPException, match="413"):
