@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, sync_playwright
 
@@ -12,10 +14,9 @@ from benchmarks.timing import Row
 ROWS, GOAL_S = 50_000, 10
 
 
-def walk(browser: Browser, url: str) -> float:
+def walk(browser: Browser, url: str, file: Path) -> float:
     """Seconds for five actions: drop the file, open What if?, ask for the price, type the cost, take the report."""
     tab = open_tab(browser, f"{url}/data")
-    file = {"name": "table.csv", "mimeType": "text/csv", "buffer": analysts_file(0, ROWS)}
     started = time.perf_counter()
     tab.set_input_files("input[type=file]", file)
     tab.locator("[data-testid=stMain] a[href*=what_if]").first.click()
@@ -30,6 +31,8 @@ def walk(browser: Browser, url: str) -> float:
 
 
 def run() -> Iterator[Row]:
-    with sync_playwright() as playwright, serving() as server:
-        seconds = walk(launch(playwright), server.url)
+    with sync_playwright() as playwright, serving() as server, TemporaryDirectory() as folder:
+        file = Path(folder, "table.csv")  # Playwright takes seconds to hand over as many bytes from memory
+        file.write_bytes(analysts_file(0, ROWS))
+        seconds = walk(launch(playwright), server.url, file)
     yield Row(f"Upload to the best price and its report, {ROWS:,} x 30", f"{GOAL_S} s", seconds, GOAL_S, 1)

@@ -28,6 +28,7 @@ MOST_COLUMNS, MOST_LEVERS = 40, 5  # by their weight in the fit; and beyond thos
 CELLS_TO_REFIT, CELLS_A_SEARCH, FEWEST_REFITS = 6_000_000, 500_000, 2
 MOST_LEVELS = 3  # of a category, beside its commonest
 FEW_VALUES = 0.02  # of the rows: so many may step past the range seen
+MOSTLY_LOWEST = 0.75  # of the rows, as with a discount that most lack: its step is from none to the usual one
 WIDEST_SCALE = 0.6  # a column that varies by more than this share of its mean is shifted, and not scaled
 
 
@@ -59,7 +60,7 @@ class Driver:
 def drivers(
     model: Problem | Fitted, columns: Iterable[str] | None = None, *, measure: Measure = PREDICTION
 ) -> pd.DataFrame:
-    """Each column's effect on the target's mean, in its own units, largest first.
+    """Each column's effect on the target's mean, in its own units, largest first. Those in doubt follow the clear ones.
 
     A number rises by about one standard deviation, in the rows that have room for that within the range seen.
     A category goes from its commonest level to each of the next three.
@@ -124,7 +125,9 @@ def find_drivers(problem: Problem, measure: Measure, columns: list[str] | None =
 
 
 def largest_first(found: Iterable[Driver]) -> list[Driver]:
-    return sorted(found, key=lambda driver: -abs(driver.found.difference) if driver.found else np.inf)
+    """The clear effects, then those whose range holds zero, and then the columns without an answer."""
+    by_size = sorted(found, key=lambda driver: -abs(driver.found.difference) if driver.found else np.inf)
+    return sorted(by_size, key=lambda driver: not driver.is_clear)
 
 
 def is_structure(problem: Problem, name: str) -> bool:
@@ -161,16 +164,23 @@ def one_digit(value: float) -> float:
     return float(f"{value:.1g}")
 
 
+def spread_of(values: np.ndarray) -> float:
+    """The standard deviation, or the interquartile range if a few far values make that the smaller."""
+    first, third = np.nanquantile(values, [0.25, 0.75])
+    return float(min(np.nanstd(values), third - first or np.inf))
+
+
 def number_step(problem: Problem, name: str, values: np.ndarray, known: np.ndarray) -> Scenario:
     """A step of about one standard deviation, as it varies within a store or product that has a level of its own."""
-    low, high, distinct = float(known.min()), float(known.max()), len(pd.unique(known))
-    if distinct == 2:
-        return Scenario({name: SetTo(high)}, {name: Between(None, low)})
+    low, high = float(known.min()), float(known.max())
+    if len(pd.unique(known)) == 2 or np.mean(known == low) >= MOSTLY_LOWEST:
+        usual = float(np.quantile(known[known > low], 0.5, method="lower"))
+        return Scenario({name: SetTo(usual)}, {name: Between(low, low)})
     seen = once(range_seen, problem, name)
     middle = (seen.low + seen.high) / 2 if seen.owner else known.mean()
     is_whole = bool((known == known.round()).all())
-    spread = min(float(np.nanstd(values - middle)) or np.inf, float(known.std()))
-    share = float(np.nanstd(values / middle)) if low > 0 else np.inf
+    spread = min(spread_of(values - middle) or np.inf, spread_of(known))
+    share = spread_of(values / middle) if low > 0 else np.inf
     change: Change
     if 0.01 <= share <= WIDEST_SCALE and (not is_whole or name == price_of(problem)):
         change = Scale(round(1 + one_digit(share), 2))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from mlcore.export.spreadsheet import to_csv
+from mlcore.export.spreadsheet import to_csv, writing_bytes
 from mlcore.labels import as_text
 from mlcore.problem import Problem
 from mlcore.scenarios.effects import MOST_SEGMENTS, Question, by_segment, has_own_effects, means
@@ -17,6 +17,7 @@ from mlcore.scenarios.measures import Measure
 from mlcore.schema import kind_of
 from mlui import text
 from mlui.frame import controls, page
+from mlui.server import queue
 from mlui.server.cache import cached
 from mlui.text import plain, t
 from mlui.what_if import report, words
@@ -146,9 +147,10 @@ def offer_files(lines: pd.DataFrame, column: str, question: Question) -> None:
     figures = lines.drop(columns="name").reset_index(drop=True)
     figures.columns = pd.Index([plain(f"segments.file.{name}") for name in figures.columns])
     figures.insert(0, column, lines["name"].to_numpy(), allow_duplicates=True)
+    write_rows = partial(rows_csv, question.estimator(), question, plain("segments.file.row"), language)
     files = {
-        "segments": partial(to_csv, figures, language),
-        "segments.rows": partial(rows_csv, question.estimator(), question, plain("segments.file.row"), language),
+        "segments": queue.download(partial(to_csv, figures, language), writing_bytes(figures)),
+        "segments.rows": queue.download(write_rows, writing_bytes(question.problem.frame)),
     }
     with st.container(horizontal=True):
         for key, make in files.items():

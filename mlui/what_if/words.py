@@ -102,6 +102,8 @@ def change_words(problem: Problem, name: str, change: Change) -> Phrase:
 def filter_words(problem: Problem, name: str, rule: OneOf | Between) -> Phrase:
     if isinstance(rule, OneOf):
         return t("filter.in", column=name, levels=rule.levels, count=len(rule.levels))
+    if rule.low is not None and rule.low == rule.high:
+        return t("filter.equal", column=name, value=shown(problem, name, rule.low))
     key = "to" if rule.low is None else "from" if rule.high is None else "between"
     return t(f"filter.{key}", column=name, low=shown(problem, name, rule.low), high=shown(problem, name, rule.high))
 

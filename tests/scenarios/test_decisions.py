@@ -91,6 +91,14 @@ def test_a_column_that_is_computed_from_the_target_is_no_driver():
     assert table.note["revenue"].id == "what_if.driver.result"
 
 
+def test_a_column_that_most_rows_lack_steps_from_none_to_its_usual_value():
+    coupon = np.resize([0] * 17 + [20, 25, 40], 2000)
+    frame = market().assign(coupon=coupon, units=lambda rows: rows.units + 0.4 * coupon)
+    line = mlcore.drivers(mlcore.define(frame, "units"), ["coupon"]).iloc[0]
+    assert (line.change, line.rows) == (SetTo(25), 1700)
+    assert line.difference == pytest.approx(10, abs=1.5)
+
+
 def test_drivers_of_a_wide_table_take_a_bounded_number_of_fits_and_name_every_column(monkeypatch):
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.normal(size=(150, 120))).add_prefix("x")
@@ -143,10 +151,14 @@ def test_the_range_of_the_best_price_is_narrow_and_holds_the_true_one():
 
 def test_the_best_price_of_a_large_table_is_not_shaken_by_the_sample_of_its_rows():
     random = np.random.default_rng(0)
-    price = random.uniform(9, 20, 12_000).round(1)
-    frame = pd.DataFrame({"price": price, "units": 1e5 * price**-2.5 * random.lognormal(0, 0.01, len(price))})
-    found = optimise(asking(mlcore.define(frame, "units"), ["price"], PROFIT), "set")
+    price = random.uniform(9, 20, 12_000).round(2)
+    size, noise = random.lognormal(0, [[0.3], [0.01]], (2, len(price)))
+    frame = pd.DataFrame({"price": price, "size": size, "units": 1e5 * size * price**-2.5 * noise})
+    problem = mlcore.define(frame, "units")
+    found = optimise(asking(problem, ["price"], PROFIT), "set")
     assert found.best == pytest.approx(8 * 2.5 / 1.5, abs=0.025)  # cost × elasticity / (elasticity - 1)
+    held, beside = (what_if(problem, {"price": SetTo(each)}).difference for each in (13, 13 + 1e-9))
+    assert held == pytest.approx(beside, rel=1e-7)  # some rows already have the first price, and none the second
 
 
 def test_each_point_of_the_profit_curve_is_its_scenario():
