@@ -67,6 +67,8 @@ class Cells:
     codes: np.ndarray  # rows x `Schema.categories`: a level's position, MISSING, or one past the last level if unseen
 
     def __getitem__(self, rows: np.ndarray | slice) -> "Cells":
+        if isinstance(rows, np.ndarray) and rows.dtype.kind == "i":  # `take` copies short rows several times faster
+            return Cells(self.numbers.take(rows, axis=0), self.codes.take(rows, axis=0))
         return Cells(self.numbers[rows], self.codes[rows])
 
 

@@ -49,6 +49,13 @@ def estimator(data: Training, settings: Settings) -> Any:
     return (KNeighborsClassifier if data.classes else KNeighborsRegressor)(**keywords(PARAMETERS, settings))
 
 
+def search_among(points: np.ndarray, power: int, width: int) -> Any:
+    """The quickest way to find `width` neighbours among these points."""
+    if power == 2 and shortlist.is_worthwhile(len(points), points.shape[1], width):
+        return shortlist.Shortlist(points, width)
+    return NearestNeighbors(p=power).fit(points)
+
+
 class NeighborsPath:
     """Every row that is as near as the k-th votes, so no answer depends on the rows' order or on the other counts.
 
@@ -66,23 +73,12 @@ class NeighborsPath:
         _, first, point, self.sizes = np.unique(as_bytes, return_index=True, return_inverse=True, return_counts=True)
         targets = (data.y == label for label in range(data.classes)) if data.classes else [data.y]
         self.sums = np.column_stack([np.bincount(point, target) for target in targets])
-        points, power = x[first], settings["dist_power"]
-        is_many = power == 2 and shortlist.is_worthwhile(len(points), x.shape[1], self.counts.max() + SPARE)
-        self.shortlist = shortlist.Shortlist(points) if is_many else None
-        self.search = NearestNeighbors(p=power, algorithm="brute" if is_many else "auto").fit(points)
+        self.search = search_among(x[first], settings["dist_power"], max(counts) + SPARE)
 
     def predict(self, x: np.ndarray) -> np.ndarray:
         sums, voters = self.votes(x)
         means = sums / voters[..., None]
         return means if self.classes else means[..., 0]
-
-    def nearest(self, x: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
-        """Distances and points (rows, width), nearest first. What a shortlist leaves in doubt is searched in full."""
-        with one_blas_thread:
-            if self.shortlist and width == self.counts.max() + SPARE and self.shortlist.reaches(x):
-                return self.shortlist.kneighbors(x, width)
-            with openmp_threads(self.threads):
-                return self.search.kneighbors(x, width)
 
     def votes(self, x: np.ndarray, width: int = 0) -> tuple[np.ndarray, np.ndarray]:
         """The sum of the voters' targets (counts, rows, outputs) and their number, from the `width` nearest points."""
@@ -93,7 +89,8 @@ class NeighborsPath:
             sums, voters = (np.concatenate(parts, axis=1) for parts in zip(*halves, strict=True))
             return sums, voters
         checkpoint()
-        distances, points = (each.T for each in self.nearest(x, width))
+        with one_blas_thread, openmp_threads(self.threads):
+            distances, points = (each.T for each in self.search.kneighbors(x, width))  # nearest first
         ends = ends_of_ties(distances, x)
         totals = self.sums.take(points, axis=0).cumsum(axis=0)
         sizes = self.sizes.take(points)

@@ -5,6 +5,7 @@ gives each pair a lower bound on its distance, and only the points with the lowe
 """
 
 import numpy as np
+from sklearn.neighbors import NearestNeighbors
 
 Array = np.ndarray
 CELLS_AT_A_TIME = 500_000  # few enough to stay in the processor's cache
@@ -12,17 +13,18 @@ FEWEST_ROWS_AT_A_TIME = 16
 LARGEST_GROUP = 32
 FARTHEST = 1e12  # in units of the points' own extent; beyond it the squares could overflow
 UNDERFLOW = 1e-30
-MOST_COLUMNS = 200  # with more, the bounds are too loose to tell neighbours apart
+COLUMNS = range(4, 201)  # with fewer a tree is as quick; with more, the bounds are too loose to tell neighbours apart
 
 
 def is_worthwhile(points: int, columns: int, width: int) -> bool:
     """Whether this beats both a tree, which wins on few columns, and a plain search, which wins on few points."""
-    return columns <= MOST_COLUMNS and max(500, 8 * width) <= points <= 100 * 3.5**columns
+    return columns in COLUMNS and max(100, 3 * width) <= points <= 100 * 3.5**columns
 
 
 class Shortlist:
-    def __init__(self, points: Array) -> None:
+    def __init__(self, points: Array, width: int) -> None:
         self.points = points
+        self.width = width
         self.extent = max(points.max(), -points.min()) or 1.0
         count, columns = points.shape
         # |x - z|² is at least (1 - slack)(|x|² + |z|²) - 2xz, however the 32-bit sum is rounded.
@@ -37,15 +39,15 @@ class Shortlist:
         scaled = x / self.extent
         return (1 - self.slack) * np.einsum("ij,ij->i", scaled, scaled)
 
-    def reaches(self, x: Array) -> bool:
-        return bool(np.abs(x).max(initial=0) < FARTHEST * self.extent)
-
     def kneighbors(self, x: Array, width: int) -> tuple[Array, Array]:
         """The distances and positions (rows, width) of the nearest points, nearest first.
 
         The places at the end that a point off the list might deserve all get one distance: the least that such a
         point could have. So they look tied with the last place, and a caller who needs them searches wider.
+        A search that is wider than the list is made in full.
         """
+        if width > self.width or not np.abs(x).max(initial=0) < FARTHEST * self.extent:
+            return NearestNeighbors(algorithm="brute").fit(self.points).kneighbors(x, width)
         distances = np.empty((len(x), width))
         positions = np.empty((len(x), width), dtype=int)
         size = max(FEWEST_ROWS_AT_A_TIME, CELLS_AT_A_TIME // (len(self.points) + 2 * width * x.shape[1]))

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 
 from mlcore.models.knn import TIED, NeighborsPath
+from mlcore.solvers.shortlist import Shortlist
 from mlcore.training import Training
 
 TABLES = {
@@ -23,10 +24,10 @@ TABLES = {
 @given(st.sampled_from(list(TABLES)), st.integers(0, 1000), st.sampled_from([[1], [5, 2], [1, 7, 40]]))
 def test_the_voters_are_the_nearest(table, seed, counts):
     random = np.random.default_rng(seed)
-    x = TABLES[table](random.normal(size=(1000 + seed, 11)))
+    x = TABLES[table](random.normal(size=(250 + seed, 11)))
     y = random.normal(size=len(x) - 50)
     path = NeighborsPath(Training(x[50:], y, 0), {"dist_power": 2}, counts)
-    assert path.shortlist
+    assert isinstance(path.search, Shortlist)
     distances = cdist(x[:50], x[50:])
     for count, sums, voters in zip(counts, *path.votes(x[:50]), strict=True):
         votes = distances <= np.sort(distances)[:, [count - 1]] * (1 + TIED)
