@@ -133,7 +133,8 @@ class Schema:
         classes: int = 0,
     ) -> Self:
         types = dict(zip(frame.columns.tolist(), frame.dtypes, strict=True))
-        kinds = {name: kind_of_type(types[name]) for name in predictors}
+        kinds_of_types = {dtype: kind_of_type(dtype) for dtype in set(types.values())}
+        kinds = {name: kinds_of_types[types[name]] for name in predictors}
         numbers = [name for name in kinds if kinds[name] == "number"]
         days = {name: as_days(frame[name]) for name in kinds if kinds[name] == "date"}
         categories = [Category.of_text(name, frame[name], name == unit) for name in kinds if kinds[name] == "text"]

@@ -11,7 +11,7 @@ from scipy.linalg.blas import dgemm
 from mlcore.notes import InputError
 from mlcore.progress import checkpoint
 from mlcore.solvers import class_pairs
-from mlcore.solvers.active_set import minimise
+from mlcore.solvers.active_set import Quadratic
 from mlcore.solvers.quasi_newton import HeldSigns
 from mlcore.training import Training
 
@@ -52,7 +52,9 @@ class SquaredError:
         self.x = x
         self.y = y - start[0, 0]
         self.coefficients = start.copy()
-        self.gram, self.linear = x.T @ x / len(x), self.y @ x / len(x)
+        self.gram = x.T @ x / len(x)
+        self.linear = self.y @ x / len(x)
+        self.quadratic = Quadratic(self.gram)
 
     def widen(self, columns: Array, start: Array) -> None:
         """Take more columns, and a `start` for all. Only their part of the Gram matrix is new work."""
@@ -66,11 +68,12 @@ class SquaredError:
         gram[known:] = columns.T @ self.x / len(self.x)
         gram[:known, known:] = gram[known:, :known].T
         self.gram = gram
+        self.quadratic = Quadratic(gram)
         self.linear = np.concatenate([self.linear, self.y @ columns / len(self.x)])
 
     def solve(self, l1: float, l2: float) -> Array:
         slopes = self.coefficients[0, 1:]
-        slopes[:] = minimise(self.gram, self.linear, l1, l2, slopes) if l1 or l2 else least_squares(self.x, self.y)
+        slopes[:] = self.quadratic.minimise(self.linear, l1, l2, slopes) if l1 or l2 else least_squares(self.x, self.y)
         return self.coefficients
 
     def residuals(self) -> Array:
@@ -140,10 +143,11 @@ class LogLoss:
 
     def newton_goal(self, l1s: Array, l2s: Array) -> tuple[Array, HeldSigns | None]:
         """The minimum of the penalised quadratic and, where it was dear to find, the means to find the next cheaply."""
-        factors: list[Array] = []
-        goal = minimise(self.hessian, self.pull + self.hessian.dot(self.point), l1s, l2s, self.point, factors)
-        is_dear = factors and len(factors[0]) >= WORTH_REUSING
-        return goal, HeldSigns(factors[0], goal, l1s, l2s) if is_dear else None
+        quadratic = Quadratic(self.hessian)
+        goal = quadratic.minimise(self.pull + self.hessian.dot(self.point), l1s, l2s, self.point)
+        if quadratic.factor is None or len(quadratic.factor) < WORTH_REUSING:
+            return goal, None
+        return goal, HeldSigns(quadratic.factor, goal, l1s, l2s)
 
     def solve(self, l1: float, l2: float) -> Array:
         l1s = l1 * self.penalised
