@@ -14,6 +14,8 @@ class Row:
     goal: float | None = None  # the least acceptable baseline_s / ours_s
 
 
-def best_time(function: Callable[[], object], repeats: int = 5) -> float:
+def best_time(
+    function: Callable[[], object], repeats: int = 5, clock: Callable[[], float] = timeit.default_timer
+) -> float:
     """Seconds for the quickest of some calls: the one least disturbed by the rest of the machine."""
-    return min(timeit.repeat(function, number=1, repeat=repeats))
+    return min(timeit.repeat(function, timer=clock, number=1, repeat=repeats))
