@@ -81,13 +81,15 @@ def series(random: np.random.Generator) -> Pair:
 KINDS = (churn, risky_only, amounts, few_amounts, patients, stores, dated_stores, series)
 
 
-def coverage(kind: Callable[[np.random.Generator], Pair], tables: int, value: str | None = None) -> tuple[float, float]:
+def coverage(
+    kind: Callable[[np.random.Generator], Pair], tables: int, value: str | None = None, model: str = "linear"
+) -> tuple[float, float]:
     """The share of tables whose 90% range holds the real total, and its mean width over that of an ideal range."""
     held, widths, misses = 0, [], []
     for seed in range(tables):
         old, new = kind(np.random.default_rng(seed))
         problem = mlcore.define(old, "y")
-        calls = mlcore.call_list(mlcore.fit(problem, "linear"), new, 0.5 if problem.classes else None, value=value)
+        calls = mlcore.call_list(mlcore.fit(problem, model), new, 0.5 if problem.classes else None, value=value)
         truth = ((new.y == "yes" if problem.classes else new.y) * (new[value] if value else 1)).sum()
         total = calls.value_at_risk or calls.total
         held += total.low <= truth <= total.high

@@ -12,7 +12,7 @@ from mlcore.scenarios.prediction_intervals import HeldOut, bands_of
 from mlcore.scenarios.scoring import Scored
 from mlcore.sweeps import ROWS_AT_A_TIME
 
-ROWS_PER_COLUMN, MOST_COLUMNS = 10, 150  # with more columns than these allow, the bands alone are matched
+ROWS_PER_COLUMN, MOST_COLUMNS = 10, 150  # with more columns than these allow, only the mean prediction is matched
 SMALLEST_VARIANCE = 1e-4  # of the largest band's
 
 
@@ -52,8 +52,10 @@ def total(scored: Scored, known: HeldOut, encoder: Encoder, position: int, weigh
     own = float(weights**2 @ variance[new_band])  # Σ w² σ²
     if known.periods is None:
         columns, sums = column_sums(scored, known, encoder, position, weights)
-        columns = np.hstack([np.eye(len(variance))[band], columns])
-        sums = np.r_[np.bincount(new_band, weights, len(variance)), sums]
+        # Not the bands: a tree's few predictions fall into other bands in each fold.
+        middle, size = given.mean(), np.sqrt(given.var() + variance.mean())
+        columns = np.column_stack([np.ones(len(given)), (given - middle) / size, columns])
+        sums = np.r_[weights.sum(), weights @ (predicted - middle) / size, sums]
         stand_ins = calibrated(columns, sums, variance[band])
         centre, degrees = expected + stand_ins @ errors, len(errors) - 1
         spread = np.sqrt((own + stand_ins**2 @ variance[band]) * design_effect(errors, known.groups))

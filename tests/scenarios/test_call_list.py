@@ -99,6 +99,11 @@ def test_the_total_s_range_holds_the_real_total(kind, value):
     assert width < (3.5 if kind is planted.dated_stores else 1.8)
 
 
+def test_the_range_holds_for_a_tree_with_few_distinct_predictions(monkeypatch):
+    monkeypatch.setattr("mlcore.scenarios.reasons.TREES", 0)  # the total needs no reasons
+    assert planted.coverage(planted.amounts, 100, model="tree")[0] >= 0.84
+
+
 def test_a_target_that_is_never_negative_gets_no_negative_figure():
     random = np.random.default_rng(0)
     frame = pd.DataFrame({"x": random.uniform(0, 4, 400)})
