@@ -11,11 +11,11 @@ from mlcore.effects import shape
 from mlcore.scenarios.saved import Saved
 from mlcore.scenarios.segments import Between, OneOf, Scenario
 from mlcore.solvers.elastic_net import LinearPath
-from mlui.data import intake
 from mlui.frame import samples
 from mlui.server import cache
 from mlui.what_if import report
 from tests.pages.driver import AWKWARD, awkward_problem, control, dataset, open_page, text_of
+from tests.pages.test_data import pick, with_file
 from tests.scenarios.test_take_away import FILES, FREIGHT
 from tests.scenarios.test_what_if import CHURN, FRAME, MODEL, shop
 
@@ -194,10 +194,9 @@ def test_a_set_up_is_applied_to_next_month_s_upload():
     south = Scenario({"staff": mlcore.Shift(2)}, {"region": OneOf(("south", "gone")), "price": Between(None, 40)})
     model = mlcore.fit(MODEL.problem.using(["price", "staff", "region"]), "tree", tree_depth=4)
     saved = Saved.of(model.problem, "tree", model.settings, south, {"Hire": south}).to_json().encode()
-    frame, app = shop(300, seed=9).round({"price": 2}), open_page("what_if")
-    reading = intake.read(frame.to_csv(index=False).encode(), {})
-    app.session_state["upload"] = intake.asking("next.csv", reading, {"target": "unused"})
-    app.run()
+    frame = shop(300, seed=9).round({"price": 2})
+    app = pick(with_file(frame.to_csv(index=False).encode()), "target", "unused")
+    app.switch_page("pages/what_if.py").run()
     drop(app, "setup", "bad.json", saved.replace(b"staff", b"crew"))
     assert "no column named ` crew `" in app.error[0].value
     assert app.session_state["upload"].problem.target == "unused"
