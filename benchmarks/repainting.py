@@ -65,7 +65,7 @@ def timed_tab(browser: Browser, url: str) -> Page:
 def first_chart_time(browser: Browser, baseline: str | None) -> float:
     tab, started = browser.new_page(), time.perf_counter()
     with serving_baseline(baseline) if baseline else serving() as server:
-        tab.goto(f"{server.url}/{'' if baseline else LESSONS[0]}")
+        tab.goto(f"{server.url}/{'' if baseline else 'regression_vs_classification'}")
         tab.wait_for_selector(f"{CHART} .role-mark > *", state="attached")
         elapsed = time.perf_counter() - started
     tab.close()

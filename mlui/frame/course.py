@@ -8,6 +8,7 @@ from mlui import SITE
 
 LESSON_SECTIONS = {
     "models": (
+        "introduction",
         "regression_vs_classification",
         "linear_regression",
         "gradient_descent",

@@ -11,6 +11,7 @@ BOTH_TASKS = ["RMSE {} for the number", "log loss {} for the class"]
 FITTED_LOG_LOSS = ["The log loss on the # fitted rows is {}"]
 # One phrase for each script, in the code panel's order. {} is the script's number, and # is any other.
 LABELS = {
+    ("introduction", "tuning"): ["and {} of the validation contracts", "where its accuracy is {}"],
     ("regression_vs_classification", "both"): BOTH_TASKS,
     ("regression_vs_classification", "predict"): BOTH_TASKS,
     ("regression_vs_classification", "explain"): [") reaches {}, but takes", "and its RMSE is {}. The best model"],

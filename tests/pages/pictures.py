@@ -30,6 +30,7 @@ class Choice:
 
 
 CHOSEN = {
+    "introduction": Choice({"view": "media"}),
     "regression_vs_classification": Choice(place=1),
     "gradient_descent": Choice({"view": "batches"}, height=380),
     "logistic_regression": Choice({"view": "boundary"}),
