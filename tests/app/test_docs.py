@@ -20,7 +20,7 @@ def test_the_api_examples_run(monkeypatch):
 
 def test_links_between_documents_lead_somewhere():
     for document in DOCUMENTS:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", document.read_text("utf-8")):
+        for target in re.findall(r"\]\((?!http|term:)([^)#]+)", document.read_text("utf-8")):
             assert (document.parent / target).exists(), f"{document.name}: {target}"
 
 

@@ -46,7 +46,7 @@ def test_a_second_file_comes_back_in_order_with_no_live_formula(visit, tmp_path)
     tab = visit("what_if?view=score&data=cars&lang=en")
     file = {"name": "new.csv", "mimeType": "text/csv", "buffer": b"who;speed\n=1+1;20,5\nBia;10\n"}
     tab.locator("[data-testid=stMain] input[type=file]").set_input_files(file)
-    table = pd.read_csv(download(tab, "CSV", tmp_path))
+    table = pd.read_csv(download(tab, "CSV", tmp_path), sep=";", decimal=",")  # as the file was written
     assert table["who"].tolist() == ["'=1+1", "Bia"]
     assert table["dist predicted"][0] > table["dist predicted"][1]
     workbook = pd.read_excel(download(tab, "Excel", tmp_path), engine="openpyxl")
