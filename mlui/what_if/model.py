@@ -80,7 +80,7 @@ def choose_model(problem: Problem) -> ModelInUse:
     if picked == (name, in_use.settings):
         where.caption(t("model.chosen"))
     if missing := boosting.why_unavailable():
-        where.warning(say(missing))
+        where.caption(say(missing))
     return in_use
 
 
