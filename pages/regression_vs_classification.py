@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from mlui.charts.hiding import shows
 from mlui.charts.live import live
 from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
@@ -13,15 +14,17 @@ from mlui.lessons.regression_vs_classification.charts import draw_residuals, dra
 from mlui.lessons.regression_vs_classification.numbers import FLEXIBILITY, FLEXIBLE, FirstFit
 from mlui.lessons.shared import lines
 from mlui.server.cache import cached, heavy
-from mlui.text import plain, t
+from mlui.text import Event, plain, quantity, t
 
 MOST_ROWS = 400
 FARTHEST = 1e12
-BEYOND = 0.25  # of the data's range: room to see f extrapolate
+ROOM_TO_STOP = 50  # feet, in the step that asks for the highest speed; its notches are 0.5 mph apart
+BEYOND = 0.25  # of the data's range: room to see a model extrapolate
+MARKERS = ("position", "typed", "at", "class_at")  # controls that move a mark, and change no fit
 
 
 def choose_both(margin: float = 0.05) -> tuple[FirstFit, FirstFit]:
-    """The two tables, and an f fitted to each."""
+    """The two tables, and a model fitted to each."""
     amounts = choose_data("cars", ["regression"], rows=60, most_rows=MOST_ROWS)
     classes = choose_data("late_payments", ["classification"], rows=100, most_rows=MOST_ROWS, key="class_data")
     kinds = [
@@ -37,16 +40,22 @@ def choose_both(margin: float = 0.05) -> tuple[FirstFit, FirstFit]:
         heavy(numbers.first_fit, *pair, flexibility, margin) for pair in zip((number, label), kinds, strict=True)
     )
 
-    challenge.check("impossible", kinds[1] == "line" and right.impossible_share > 0)
-    challenge.check("bend", amounts.name == "cars" and left.score < 13)
+    is_impossible = right.impossible_share > 0
+    challenge.check("impossible", is_impossible, by=["class_model"], free=[*MARKERS, "model", "flexibility"])
+    has_bent = amounts.name == "cars" and left.score < 13
+    challenge.check("bend", has_bent, by=["model", "flexibility"], free=[*MARKERS, "class_model"])
+    page.facts(rmse=left.score, impossible=right.impossible_share)
     page.code(left.setup, right.setup)
     return left, right
 
 
 def show_rows(number: FirstFit, label: FirstFit) -> None:
-    """Both errors and, on request, the tables: an open table is repainted at every move of a control."""
-    metric = t(f"metric.{label.setup.metrics[0]}")
-    st.caption(t("scores", rmse=number.score, metric=metric, score=label.score))
+    """Both scores and, on request, the tables: an open table is repainted at every move of a control."""
+    if shows("notes"):
+        as_regression = "" if label.setup.problem.classes else t("scores.line", rmse=label.score)
+        st.caption(f"{t('scores', rmse=number.score, accuracy=label.accuracy)} {as_regression}")
+    if not shows("table"):
+        return
     panel = st.expander(t("tables"), icon=":material/table:", key="tables", on_change="rerun")
     if not panel.open:
         return
@@ -55,6 +64,10 @@ def show_rows(number: FirstFit, label: FirstFit) -> None:
         headings = [*fit.canvas.problem.predictors, *(plain(f"axis.{part}") + " " for part in fit.table.columns[1:])]
         with column:
             page.table(fit.table.set_axis(headings, axis=1), height=215)
+
+
+def event_of(label: FirstFit) -> Event:
+    return Event(label.canvas.problem.target, label.canvas.problem.positive)
 
 
 def row_at(fit: FirstFit, percent: int) -> pd.Series:
@@ -73,11 +86,13 @@ def residuals() -> None:
             with column:
                 draw_residuals(name, fit, row["x"], row["predicted"], row["observed"])
 
-    rows = row_at(number, place), row_at(label, place)
+    target = number.canvas.problem.target
+    marked = row_at(number, place)
+    amounts = {part: quantity(target, marked[part]) for part in ("observed", "predicted", "residual")}
     impossible = label.impossible_share
     page.reading(
-        t("reading.number", target=number.canvas.problem.target, **rows[0]),
-        t("reading.class", label=str(label.canvas.problem.positive), **rows[1]),
+        t("reading.number", target=target, **amounts),
+        t("reading.class", event=event_of(label), **row_at(label, place)),
         t("reading.impossible", share=impossible) if impossible else "",
     )
     show_rows(number, label)
@@ -112,15 +127,23 @@ def predictions() -> None:
                 draw_residuals(name, fit, x, predict(fit, x))
 
     sentences = []
-    for name, fit, x in zip(("number", "class"), fits, chosen, strict=True):
+    for fit, x in zip(fits, chosen, strict=True):
         problem = fit.canvas.problem
         known = fit.table["x"]
         predicted = predict(fit, x)
-        values = {"column": problem.predictors[0], "x": x, "target": problem.target, "predicted": predicted}
-        sentences.append(t(f"reading.typed.{name}", label=str(problem.positive), **values))
+        column = problem.predictors[0]
+        place = {"column": column, "x": quantity(column, x)}
+        if problem.classes:
+            sentences.append(t("reading.typed.class", event=event_of(fit), predicted=predicted, **place))
+        else:
+            with_unit = quantity(problem.target, predicted)
+            sentences.append(t("reading.typed.number", target=problem.target, predicted=with_unit, **place))
         if not known.min() <= x <= known.max():
             sentences.append(t("reading.outside", low=known.min(), high=known.max()))
     page.reading(*sentences)
+    amount, probability = map(predict, fits, chosen)
+    page.facts(amount=amount, probability=probability)
+    challenge.check("speed_limit", amount < ROOM_TO_STOP < predict(fits[0], chosen[0] + 0.5), by=["at"])
     show_rows(*fits)
 
 
@@ -147,6 +170,7 @@ def readable_or_flexible() -> None:
         ),
         t("reading.line_wins") if best == "line" else t("reading.rival", model=t(f"model.{best}"), **now.loc[best]),
     )
+    page.facts(line=now["error"]["line"], error=now["error"][best], size=now["size"][best])
     setups = (cached(numbers.on_folds, problem, kind, flexibility, seed) for kind in dict.fromkeys([best, "line"]))
     page.code(numbers.numbers_needed, *setups)
 

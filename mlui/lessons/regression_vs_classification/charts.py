@@ -1,4 +1,4 @@
-"""f over its rows with the residuals drawn, and models placed by their size and their error."""
+"""A model over its rows with the residuals drawn, and models placed by their size and their error."""
 
 import altair as alt
 import numpy as np

@@ -1,4 +1,4 @@
-"""Each kind of f on one predictor, with a single setting for how flexible it is."""
+"""Each kind of model on one predictor, with a single setting for how flexible it is."""
 
 from dataclasses import dataclass, replace
 
@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mlcore.fitting import Fitted, fit
-from mlcore.metrics import choose_metric
+from mlcore.metrics import METRICS
 from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
@@ -36,11 +36,11 @@ def setup_for(problem: Problem, kind: str, flexibility: int) -> Setup:
         "boosting": {"trees": 2**flexibility, "tree_depth": 2},
     }
     model = kind if kind in FLEXIBLE else "linear"
-    return Setup(problem, model, settings.get(kind, {}), metrics=[choose_metric(problem).name])
+    return Setup(problem, model, settings.get(kind, {}), metrics=["accuracy" if problem.classes else "rmse"])
 
 
 def height(model: Fitted, x: np.ndarray) -> np.ndarray:
-    """f(x): a number, or the probability of the positive class."""
+    """The prediction: a number, or the probability of the positive class."""
     outputs = model.outputs(pd.DataFrame({model.problem.predictors[0]: x}))
     return outputs[:, model.problem.positive_index] if outputs.ndim == 2 else outputs
 
@@ -50,9 +50,16 @@ class FirstFit:
     setup: Setup
     model: Fitted
     canvas: Canvas
-    curve: np.ndarray  # f on the canvas
+    curve: np.ndarray  # the model on the canvas
     table: pd.DataFrame  # x, observed, predicted and residual, in order of x
     score: float  # the setup's metric on these same rows
+
+    @property
+    def accuracy(self) -> float:
+        """For classes, the share predicted rightly. A line's own score is an RMSE, so its classes are cut at 0.5."""
+        if self.setup.problem.classes:
+            return self.score
+        return float(((self.table["predicted"] > 0.5) == self.table["observed"]).mean())
 
     @property
     def impossible_share(self) -> float:
@@ -68,7 +75,7 @@ def first_fit(problem: Problem, kind: str, flexibility: int, margin: float = 0.0
     model = fit(setup.problem, setup.model, **setup.settings)
     table = pd.DataFrame({"x": x, "observed": outcomes(problem), "predicted": height(model, x)})
     table["residual"] = table["observed"] - table["predicted"]
-    score = choose_metric(setup.problem)(setup.problem.y, model.outputs(problem.frame))
+    score = METRICS[setup.metrics[0]](setup.problem.y, model.outputs(problem.frame))
     if problem.classes:
         canvas = replace(canvas, y_domain=(-0.3, 1.3))  # with room for a line to go where no probability can
     curve = height(model, canvas.grid.iloc[:, 0].to_numpy())
