@@ -1,5 +1,7 @@
 """Least squares: a line by hand, correlation, intervals, a plane, and many predictors."""
 
+from functools import partial
+
 import streamlit as st
 
 from mlcore.parameters import evenly
@@ -11,12 +13,13 @@ from mlui.charts.live import live
 from mlui.charts.residuals import draw_residuals
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
+from mlui.frame.scripts import Script
 from mlui.lessons.linear_regression import numbers
 from mlui.lessons.linear_regression.charts import draw_bands, draw_cloud
 from mlui.lessons.linear_regression.plane_chart import draw_plane
 from mlui.lessons.shared import lines, regression
 from mlui.server.cache import cached, heavy
-from mlui.text import plain, t
+from mlui.text import plain, quantity, t
 
 LEVELS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99)
 
@@ -60,8 +63,9 @@ def clouds() -> None:
         t("reading.curved") if curved else "",
         t("reading.season") if r else "",
     )
-    challenge.check("blind", curved and r == 0)
-    page.code(correlation.caused, correlation.confounded)
+    challenge.check("blind", curved and r == 0, by=["curved", "correlation"], free=["seed"])
+    script = Script("correlation", partial(numbers.clouds, r, curved, seed), {})
+    page.code(script, correlation.caused, correlation.confounded)
 
 
 def prediction() -> None:
@@ -81,10 +85,11 @@ def prediction() -> None:
     with right:
         draw_residuals(fitted.predicted, fitted.residuals)
     page.reading(
-        t("reading.at", column=column, at=at, target=problem.target, level=level, **bands.loc[at]),
+        t("reading.at", column=column, at=quantity(column, at), target=problem.target, level=level, **bands.loc[at]),
         "" if ruler.seen[0] <= at <= ruler.seen[1] else t("reading.outside", low=ruler.seen[0], high=ruler.seen[1]),
+        t("reading.rmse", rmse=fitted.rmse),
     )
-    st.caption(t("reading.rmse", rmse=fitted.rmse))
+    page.facts(**bands.loc[at])
     regression.show_table(fitted.estimates, level)
     page.code(Setup(problem, "linear", {}, metrics=["rmse"]), solvers.least_squares, inference.intervals)
 
@@ -103,7 +108,8 @@ def plane() -> None:
         t("reading.alone", first=first, alone=alone),
     )
     regression.show_table(fitted.estimates)
-    challenge.check("flip", data.name == "mtcars" and alone * b1 < 0)
+    challenge.check("flip", data.name == "mtcars" and alone * b1 < 0, by=["x", "y"])
+    page.facts(b1=b1, alone=alone)
     page.code(Setup(problem, "linear", {}, metrics=["r2"]), solvers.least_squares, inference.coefficient_table)
 
 

@@ -7,18 +7,18 @@ import pytest
 from tests.pages.driver import text_of
 
 NUMBER = r"-?\d[\d,]*(?:\.\d+)?%?"
-BOTH_TASKS = ["RMSE {} for the number", "log loss {} for the class"]
+BOTH_TASKS = ["the RMSE for the number is {}", "the accuracy for the class is {}"]
 FITTED_LOG_LOSS = ["The log loss on the # fitted rows is {}"]
 # One phrase for each script, in the code panel's order. {} is the script's number, and # is any other.
 LABELS = {
     ("introduction", "tuning"): ["and {} of the validation contracts", "where its accuracy is {}"],
     ("regression_vs_classification", "both"): BOTH_TASKS,
     ("regression_vs_classification", "predict"): BOTH_TASKS,
-    ("regression_vs_classification", "explain"): [") reaches {}, but takes", "and its RMSE is {}. The best model"],
-    ("linear_regression", "hand"): ["No line leaves less than # (R² = {})"],
-    ("linear_regression", "predict"): ["The RMSE on the fitted rows is {}"],
+    ("regression_vs_classification", "explain"): [") has an RMSE of {}, but", "Its RMSE on validation data is {}"],
+    ("linear_regression", "hand"): ["The least-squares line leaves # (R² = {})"],
+    ("linear_regression", "predict"): ["The RMSE on the fitted data is {}"],
     ("linear_regression", "plane"): ["The intercept is #, and R² = {}"],
-    ("linear_regression", "many"): ["test rows that the fit never saw, R² = {}"],
+    ("linear_regression", "many"): ["test observations that the fit never saw, R² = {}"],
     ("gradient_descent", "steps"): [") is a = #, b = #, with a cost of {}"],
     ("gradient_descent", "units"): ["with a cost of # (RMSE {})"],
     ("gradient_descent", "batches"): [") is a = #, b = #, with a cost of {}"],

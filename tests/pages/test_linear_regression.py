@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import mlcore
-from tests.pages.driver import goals_met, open_page, text_of
+from mlui.frame import samples
+from tests.pages.driver import done, goals_met, open_page, text_of
 
 lesson = partial(open_page, "linear_regression")
 
@@ -15,7 +16,7 @@ lesson = partial(open_page, "linear_regression")
     [
         ({}, ["-17.58", "3.932"]),
         ({"data": "grades"}, ["72,400", "26,501,600,000", "6,958,885,882", "1,516", "-5,732"]),
-        ({"view": "predict"}, ["= 15 ", "41.41", "37.02", "45.79", "10.17", "72.64"]),
+        ({"view": "predict"}, ["is 15 mph", "41.41", "37.02", "45.79", "10.17", "72.64"]),
         ({"view": "plane"}, ["34.96", "-3.351", "-0.01772"]),
         ({"view": "many"}, ["6,484", "0.66087", "216,282", "Basement area is exactly collinear"]),
     ],
@@ -46,3 +47,17 @@ def test_what_has_no_answer_is_named():
 def test_goals_can_be_met():
     assert goals_met(lesson(view="correlation", curved=True, correlation=0)) == {"blind"}
     assert goals_met(lesson(view="plane", x="gear", y="wt")) == {"flip"}
+
+
+def test_no_link_or_other_table_meets_a_goal():
+    assert not done(lesson(view="plane", x="gear", y="wt"), "goal")
+    assert not goals_met(lesson(view="correlation", correlation=0))
+    assert not goals_met(lesson(data="advertising", noise=3))
+
+
+def test_the_steps_figures_are_those_of_the_cars():
+    distances = samples.load("cars").frame["dist"]
+    assert {40, 42, 46} <= set(distances)
+    assert round(distances.mean()) == 43
+    assert round(((distances - distances.mean()) ** 2).sum()) == 32_539
+    assert "leaves **11,354** (R² = 0.651)" in text_of(lesson())

@@ -16,8 +16,12 @@ CLOUD = (-3.4, 3.4)  # standard deviations
 
 def draw_cloud(name: str, pairs: pd.DataFrame, groups: Sequence[str] = ()) -> None:
     """Standardised pairs and their line. With `groups`, the names of its seasons, each has its own line too."""
-    labelled = pairs.assign(label=np.array(groups)[pairs["season"]]) if groups else pairs
-    draw(name, cloud_chart, plain(f"{name}.x"), plain(f"{name}.y"), groups, pairs=labelled)
+    titles = plain(f"{name}.x"), plain(f"{name}.y")
+    if groups:
+        labelled = pairs.assign(label=np.array(groups)[pairs["season"]])
+        draw(name, cloud_chart, *titles, groups, pairs=labelled, within=labelled[["x", "within", "label"]])
+    else:
+        draw(name, cloud_chart, *titles, groups, pairs=pairs)
 
 
 def cloud_chart(x_title: str, y_title: str, groups: Sequence[str]) -> alt.LayerChart:
@@ -27,8 +31,8 @@ def cloud_chart(x_title: str, y_title: str, groups: Sequence[str]) -> alt.LayerC
     line = line.encode(y=style.y_axis(y_title, CLOUD, "line"))
     if not groups:
         return layer(points, line)
-    within = pairs.mark_line(color=style.INK, strokeWidth=1.5, strokeDash=style.DASHED, clip=True)
-    within = within.encode(y=style.y_axis(y_title, CLOUD, "within"), detail="label:N")
+    within = source("within").mark_line(color=style.INK, strokeWidth=1.5, strokeDash=style.DASHED, clip=True)
+    within = within.encode(x=style.x_axis(x_title, CLOUD), y=style.y_axis(y_title, CLOUD, "within"), detail="label:N")
     return layer(points.encode(**style.by_class(groups)), within, line)
 
 
@@ -44,6 +48,7 @@ def draw_bands(problem: Problem, bands: pd.DataFrame, at: float, widest: pd.Data
         span(problem.y, widest, margin=0.02),
         rows={"x": x, "y": problem.y},
         bands=table,
+        model=table[["x", "score"]],
         present=table[table["x"] == at],
     )
 
@@ -67,7 +72,7 @@ def bands_chart(titles: tuple[str, str], x_domain: Domain, y_domain: Domain) -> 
     return layer(
         *bands,
         on_axes("rows", "y").mark_circle(size=45, color=style.BLUE).encode(tooltip=tips),
-        on_axes("bands", "score").mark_line(color=style.VERMILION, strokeWidth=3),
+        on_axes("model", "score").mark_line(color=style.VERMILION, strokeWidth=3),
         on_axes("present", "new_low").mark_rule(color=style.INK, strokeWidth=1.5).encode(y2="new_high:Q"),
         on_axes("present", "mean_low").mark_rule(color=style.INK, strokeWidth=5).encode(y2="mean_high:Q"),
         on_axes("present", "score").mark_circle(size=130, color=style.INK, opacity=1),

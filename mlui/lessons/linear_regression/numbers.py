@@ -11,9 +11,17 @@ from mlcore.metrics import r2, rmse
 from mlcore.notes import InputError
 from mlcore.problem import Problem
 from mlcore.splits import Split, holdout
+from mlcore.teaching.correlation import caused, confounded
 from mlcore.teaching.inference import Estimates, coefficient_table, estimate, intervals
 
 MOST_DOTS = 400
+
+
+def clouds(r: float, curved: bool, seed: int) -> pd.DataFrame:
+    """Both simulated clouds, side by side."""
+    first = caused(r, curved, seed)[["x", "y"]]
+    second = confounded(r, seed)[["x", "y", "season"]]
+    return first.join(second.set_axis(["ice_cream", "visits", "weather"], axis=1))
 
 
 def along(problem: Problem, values: list[float], level: float) -> pd.DataFrame:
