@@ -3,20 +3,25 @@
 import math
 from dataclasses import dataclass
 
+import pandas as pd
 import streamlit as st
 
 from mlcore.parameters import evenly, geometric
 from mlcore.problem import Task
 from mlcore.setup import Setup
 from mlcore.teaching import descent
+from mlui.charts.hiding import shows
 from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
+from mlui.frame.scripts import Script
 from mlui.frame.signals import signal
 from mlui.frame.typed import number_box
 from mlui.lessons.gradient_descent import numbers
 from mlui.lessons.gradient_descent.annealing_chart import draw_annealing
 from mlui.lessons.gradient_descent.charts import FIRST_STEP, draw_descent, shaded
+from mlui.lessons.gradient_descent.exact import script_of
+from mlui.lessons.gradient_descent.parabola_chart import draw_parabola
 from mlui.server.cache import cached
 from mlui.text import plain, t
 
@@ -24,6 +29,7 @@ STEPS = (1, 2, 5, 10, 20, 30, 50, 100, 200, 500, 1000)
 BATCHES = (1, 2, 3, 4, 5, 8, 10, 15, 20, 30, 50, 100, 200)
 FARTHEST_START = 1e6
 MOST_ROWS = 400
+WATCHING = ("steps", "at_step")  # a goal leaves these free
 
 
 @dataclass(frozen=True)
@@ -53,11 +59,17 @@ def tell_ending(surface: numbers.CostSurface, run: numbers.Run, steps: int) -> N
     end = "reading.gap" if run.ending != "arrived" and run.gap < 100 else "reading.end"
     exact = "reading.exact_sum" if surface.weight > 1 else "reading.exact"
     page.reading(
-        t(f"reading.{run.ending}", steps=steps, arrival=run.arrival),
+        t(f"reading.{run.ending}", steps=steps, arrival=run.arrival, first=run.costs[0], highest=run.costs.max()),
         t("reading.stopped", step=len(run.costs) - 1) if run.walk.ran_away else "",
         "" if has_diverged else t(end, a=a, b=b, cost=run.costs[-1], gap=run.gap),
         t(exact, a=best_a, b=best_b, cost=surface.least, rmse=surface.least_rmse),
     )
+    if not shows("notes"):
+        return
+    if surface.is_standardised and not has_diverged:
+        a, b = surface.in_units(run.walk.points[-1])
+        best_a, best_b = surface.in_units(surface.best)
+        st.caption(t("reading.in_units", a=a, b=b, best_a=best_a, best_b=best_b))
     if math.isfinite(surface.rate_limit):
         st.caption(t("reading.limit", limit=surface.rate_limit))
 
@@ -105,12 +117,32 @@ def walk(view: str) -> None:
 
     run = cached(numbers.run, surface, (a, b), rate, steps, batch, seed)
     tell_ending(surface, run, steps)
-    has_arrived = run.ending == "arrived" and (a, b) == defaults.start
-    challenge.check("leap", has_arrived and view == "steps" and run.arrival == 1)
-    challenge.check("finish", has_arrived and is_course_run and data.name == "grades")
+    has_arrived = run.ending == "arrived"
+    challenge.check("leap", has_arrived and view == "steps" and run.arrival == 1, by=[key], free=WATCHING)
+    challenge.check("finish", has_arrived and is_course_run, by=["standardize", key], free=WATCHING)
     squared_metric = "rmse" if is_course_run else "mse"
     exact = Setup(problem, "linear", {}, metrics=["log_loss" if problem.classes else squared_metric])
-    page.code(descent.descend, surface.cost.of_rows, exact)
+    scripts = [] if run.ending == "diverged" else [script_of(surface, (a, b), rate, steps, batch, seed)]
+    page.code(descent.descend, surface.cost.of_rows, *scripts, exact)
+
+
+def one_coefficient() -> None:
+    label = t("control.rate")
+    rate = controls.slider("learn_rate", evenly(0.05, 1.2, 0.05), 0.1, main=True, label=label)
+    steps = controls.slider("steps", range(1, 11), 5)
+
+    @live()
+    def show(rate: float) -> None:
+        draw_parabola(numbers.one_coefficient(rate, steps))
+
+    walked = numbers.one_coefficient(rate, steps)
+    prices = walked.points[:, 0]
+    page.reading(
+        t("reading.first_step", rate=rate, b=prices[1]),
+        t("reading.last_step", steps=steps, b=prices[-1], cost=walked.costs[-1]),
+    )
+    ride = pd.DataFrame({"km": [1], "fare": [numbers.FARE]})
+    page.code(Script("one", ride.copy, {"rate": rate, "steps": steps}))
 
 
 def bumps() -> None:
@@ -130,12 +162,15 @@ def bumps() -> None:
         t("reading.annealing.deepest" if runs.annealing_is_deepest else "reading.annealing.stuck"),
         t("reading.walkers", share=runs.share_deepest, walkers=numbers.WALKERS),
     )
+    page.facts(share=runs.share_deepest)
     page.code(descent.bumpy, descent.slide, descent.anneal)
 
 
 page.start("gradient_descent")
-view = page.views(*DEFAULTS, "bumps")
+view = page.views("steps", "one", "units", "batches", "logistic", "bumps")
 if view == "bumps":
     bumps()
+elif view == "one":
+    one_coefficient()
 else:
     walk(view)

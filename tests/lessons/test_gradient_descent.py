@@ -50,13 +50,35 @@ def test_no_run_overflows_or_beats_the_exact_answer(problem, standardize, power,
         (1, 1000, 0, "bouncing"),
         (1.05, 2, 0, "diverged"),
         (2, 1000, 0, "diverged"),
-        (0.9, 10, 1, "diverged"),
+        (0.9, 10, 1, "unstable"),
+        (0.95, 50, 3, "unstable"),
         (0.1, 100, 3, "jittering"),
         (0.001, 100, 20, "short"),
     ],
 )
 def test_each_ending_is_told_apart(rate, steps, batch, ending):
     assert numbers.run(numbers.cost_surface(CARS, True), (0, 0), rate, steps, batch).ending == ending
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.sampled_from([CARS, GRADES, LATE]), st.booleans(), st.floats(-6, 2), st.integers(1, 40), st.integers(0, 4))
+def test_a_run_that_went_uphill_is_never_said_to_have_only_stopped_early(problem, standardize, power, steps, batch):
+    run = numbers.run(numbers.cost_surface(problem, standardize), (2, -2), 10**power, steps, batch)
+    if run.ending == "short":
+        assert run.costs[-1] <= run.costs[0] * (1 + 1e-9)
+    if run.ending in ("short", "jittering", "bouncing"):
+        assert run.costs.max() <= 1.1 * run.costs[0]
+
+
+def test_the_standardised_answer_converts_back_to_the_courses_line():
+    wanted = course()["results"]["grades_ols"]["computed"]
+    surface = numbers.cost_surface(GRADES, standardize=True)
+    assert surface.in_units(surface.best) == pytest.approx((wanted["b"], wanted["m"]))
+
+
+def test_the_smallest_case_can_be_worked_by_hand():
+    assert numbers.one_coefficient(0.1, 2).points.ravel() == pytest.approx([0, 0.6, 1.08])
+    assert numbers.one_coefficient(1.1, 1).costs == pytest.approx([9, 3.6**2])
 
 
 def test_mini_batches_are_right_on_average():

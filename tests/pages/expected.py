@@ -100,6 +100,7 @@ UPLOADS_TAKEN = {
         "bias_variance/*",
         "cross_validation/leakage",
         "gradient_descent/bumps",
+        "gradient_descent/one",
         "introduction/*",
         "linear_regression/correlation",
         "metrics/matrix",

@@ -1,6 +1,6 @@
 from functools import partial
 
-from tests.pages.driver import assert_sound, charts, goals_met, open_page, text_of
+from tests.pages.driver import assert_sound, charts, done, goals_met, open_page, text_of
 
 lesson = partial(open_page, "gradient_descent")
 
@@ -16,6 +16,16 @@ def test_divergence_is_said_in_words():
     assert_sound(app)
     assert "It diverges" in text_of(app)
     assert "It ends at" not in text_of(app)
+
+
+def test_a_cost_that_rose_is_not_said_to_be_on_its_way_down():
+    text = text_of(lesson(view="logistic", standardize=False))
+    assert "The cost began at 2,627" in text
+    assert "stopped early" not in text
+
+
+def test_the_standardised_answer_is_also_given_in_the_tables_units():
+    assert "intercept of -17.58 and a slope of 3.932" in text_of(lesson(learn_rate=0.5))
 
 
 def test_the_rate_changes_only_the_data_so_the_step_slider_stays_put():
@@ -43,3 +53,5 @@ def test_goals_can_be_met():
     assert goals_met(lesson(learn_rate=0.5)) == {"leap"}
     assert goals_met(lesson(view="units", standardize=True, raw_learn_rate=0.01)) == {"finish"}
     assert not goals_met(lesson(view="units", raw_learn_rate=2e-5))
+    assert not goals_met(lesson(learn_rate=0.5, start_a=40))
+    assert not done(lesson(learn_rate=0.5), "goal")

@@ -7,6 +7,7 @@ from mlcore.teaching.costs import LOGISTIC
 from mlui.charts import draw, source, style
 from mlui.charts.canvas import Domain, span
 from mlui.charts.gestures import read_out, sentence, written
+from mlui.charts.hiding import shows
 from mlui.charts.shading import image_address
 from mlui.lessons.gradient_descent.numbers import BANDS, CostSurface, Run
 from mlui.lessons.gradient_descent.stepping import NARROW, Panel, stepping
@@ -45,7 +46,7 @@ def draw_descent(
         panels,
         steps,
         is_curve,
-        surface.cost.factor * surface.weight,
+        surface.cost.factor * surface.weight if shows("arithmetic") else None,
         walk=walk | {"pull_a": pull_a, "pull_b": pull_b},
         path={field: values[drawn] for field, values in path.items()},
         contours={"x": [across[0]], "x2": [across[1]], "y": [up[0]], "y2": [up[1]], "url": [picture]},
@@ -84,7 +85,10 @@ def shaded(bands: np.ndarray) -> str:
     return image_address(np.column_stack([np.tile([86, 160, 220], (len(bands), 1)), strength.clip(0)]))
 
 
-def descent_chart(panels: tuple[Panel, Panel, Panel], steps: int, is_curve: bool, factor: float) -> alt.LayerChart:
+def descent_chart(
+    panels: tuple[Panel, Panel, Panel], steps: int, is_curve: bool, factor: float | None
+) -> alt.LayerChart:
+    """Without the gradient's `factor`, the step's arithmetic is left out."""
     surface, fit, costs = panels
     now = source("walk").transform_filter(NOW)
     path = in_sight(source("path"), surface)
@@ -109,6 +113,7 @@ def descent_chart(panels: tuple[Panel, Panel, Panel], steps: int, is_curve: bool
         source("exact").transform_filter(inside).mark_line(color=style.GREY, strokeDash=style.DASHED, strokeWidth=2),
         moving.transform_filter(inside).mark_line(color=style.VERMILION, strokeWidth=3),
     )
+    arithmetic = chain_rule(now.transform_calculate(rate="data('floor')[0].rate"), factor) if factor else []
     return stepping(
         "at_step",
         steps,
@@ -116,7 +121,7 @@ def descent_chart(panels: tuple[Panel, Panel, Panel], steps: int, is_curve: bool
         surface.holding(picture, star, *trail),
         fit.holding(*fits),
         costs.holding(floor, *trail, x="step", y="cost"),
-        *chain_rule(now.transform_calculate(rate="data('floor')[0].rate"), factor),
+        *arithmetic,
     )
 
 

@@ -13,11 +13,13 @@ from mlcore.teaching.inference import estimate, with_ones
 from mlui.charts.canvas import Domain, span
 
 CLOSE = 0.001  # a cost within this share of the least has arrived
+WORSE = 1.1  # times the first cost: more than an unlucky batch adds at a small rate
+FARE = 3.0
 BANDS = 12
 WALKERS = 200
 STRIDE = 1.2
 CREST = 1.083  # of the ripples on either side of the bumpy function's deepest valley
-Ending = Literal["arrived", "short", "bouncing", "jittering", "diverged"]
+Ending = Literal["arrived", "short", "bouncing", "jittering", "unstable", "diverged"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,13 @@ class CostSurface:
     weight: int  # what multiplies the mean cost: 1, or the number of rows for their sum
     best: np.ndarray
     is_standardised: bool
+    centre: float  # what was subtracted from the predictor
+    spread: float  # and what it was then divided by
+
+    def in_units(self, point: np.ndarray) -> tuple[float, float]:
+        """The same line over the table's own predictor, from a + b·(x - centre) / spread."""
+        slope = point[1] / self.spread
+        return float(point[0] - slope * self.centre), float(slope)
 
     def heights(self, points: np.ndarray) -> np.ndarray:
         return self.weight * self.cost.of_rows(self.y, points @ self.x.T).mean(axis=-1)
@@ -54,7 +63,9 @@ def cost_surface(problem: Problem, standardize: bool, summed: bool = False) -> C
     column = problem.cells.numbers[:, 0]
     x = with_ones(exact.encoder.transform(problem.cells) if standardize else column)
     best = exact.standardised if standardize else exact.in_units()[0]
-    return CostSurface(x, outcomes(problem), cost_of(problem), len(x) if summed else 1, best, standardize)
+    centre, spread = (float(column.mean()), float(column.std())) if standardize else (0.0, 1.0)
+    weight = len(x) if summed else 1
+    return CostSurface(x, outcomes(problem), cost_of(problem), weight, best, standardize, centre, spread)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,21 +89,33 @@ def run(
     rounding = 1e-12 * surface.weight * surface.y.var() + 1e-28 * at_zero  # what is left of a perfect fit
     far = costs - least > CLOSE * least + rounding
     arrival = int(np.flatnonzero(far).max(initial=-1)) + 1
-    never_settles = (np.diff(costs[len(costs) // 2 :]) >= 0).any() and np.ptp(walk.points, axis=0).any()
     ending: Ending
-    # Small batches can throw a walk out at a rate that all the rows together would bear.
-    thrown_out = surface.cost == SQUARED and costs[-1] > 100 * max(costs[0], at_zero)
-    if walk.ran_away or thrown_out or (far[-1] and rate > surface.rate_limit * (1 + 1e-9)):
+    if walk.ran_away or (far[-1] and rate > surface.rate_limit * (1 + 1e-9)):
         ending = "diverged"
     elif arrival <= (steps // 2 if batch else steps):  # a noisy walk may pass by the bottom without staying
         ending = "arrived"
-    elif batch and never_settles:
-        ending = "jittering"
     else:
-        gradient = walk.mean_products[-2:]
-        ending = "bouncing" if not batch and gradient[0] @ gradient[1] < 0 else "short"
+        ending = why_unfinished(walk, bool(batch))
     gap = max(0, costs[-1] / least - 1) if least > rounding else np.nan
     return Run(walk, rate, costs, ending, gap, arrival)
+
+
+def why_unfinished(walk: Descent, has_batches: bool) -> Ending:
+    """Judged from the whole run: its last steps may go down although the others threw it far uphill."""
+    costs = walk.costs
+    rises = np.diff(costs) > 1e-9 * costs[0]
+    if costs.max() > WORSE * costs[0]:
+        return "unstable"
+    if has_batches:
+        is_noisy = rises[len(rises) // 2 :].any() or costs[-1] > costs[0]
+        return "jittering" if is_noisy else "short"
+    before, last = walk.mean_products[-2:]
+    return "bouncing" if rises.any() or before @ last < 0 else "short"
+
+
+def one_coefficient(rate: float, steps: int) -> Descent:
+    """The smallest case: from b = 0, learn the price of a kilometre from one ride of 1 km."""
+    return descend(np.ones((1, 1)), np.array([FARE]), SQUARED, [0], rate, steps)
 
 
 def contours(surface: CostSurface, start: tuple[float, float], pixels: int = 300) -> tuple[Domain, Domain, np.ndarray]:
