@@ -124,7 +124,7 @@ async def scored(server: Limited) -> str:
     """Upload 200,000 × 20, compare, ask what if, score as many new rows, and download it as CSV and for Excel."""
     content = analysts_file(0, 200_000, 20)
     async with with_table(server, content) as visitor:
-        for page, query in (("compare", ""), ("what_if", ""), ("what_if", "view=score")):
+        for page, query in (("compare", ""), ("what_if", "view=scenario"), ("what_if", "view=score")):
             await visitor.open(page, query)
             if page == "compare":
                 await visitor.press("start")

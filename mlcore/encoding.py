@@ -112,6 +112,11 @@ class Encoder:
         """What a blank becomes. A model can have learnt what it means only in a column that had some."""
         return self.medians if self.imputes else np.where(np.isnan(self.numbers).any(axis=0), np.nan, self.medians)
 
+    def forget_rows(self) -> None:
+        """Work out all that the training rows are kept for, and let go of them."""
+        fillers = self.fillers
+        object.__setattr__(self, "numbers", np.empty((0, len(fillers))))
+
     def unseen(self, cells: Cells) -> np.ndarray:
         """Which of `cells.codes` the 0/1 columns have no place for: a new level, or the first blank of its column."""
         unseen = np.zeros(cells.codes.shape, dtype=bool)

@@ -22,6 +22,7 @@ from mlcore.sweeps import Sweep
 from mlcore.training import Training
 
 ROWS_WORTH_THREADS = 5000
+CELLS_WORTH_FREEING = 1_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -129,7 +130,10 @@ def fit(problem: Problem, model: str, *, rows: np.ndarray | None = None, seed: i
     """
     declared = choose_model(model)
     settings = declared.settings(check_problem(problem), settings)
-    return Fitted(grow(problem, declared, settings, [settings.get(declared.axis or "")], rows, seed))
+    grown = grow(problem, declared, settings, [settings.get(declared.axis or "")], rows, seed)
+    if grown.encoder.numbers.size > CELLS_WORTH_FREEING:
+        grown.encoder.forget_rows()
+    return Fitted(grown)
 
 
 def sweep(

@@ -12,6 +12,7 @@ from mlcore.metrics import METRICS
 from mlcore.models.baseline import BASELINE
 from mlcore.notes import Note
 from mlcore.parameters import Settings
+from mlcore.progress import checkpoint
 from mlcore.splits import generator, moments, units
 
 RESAMPLES = 200
@@ -67,6 +68,7 @@ def assess(plan: ValidationPlan, model: str, settings: Settings) -> Assessment:
     both = np.concatenate([each.sweep.predict_rows(split.test) for each in (fitted, plain)])
 
     def score_and_gain(rows: np.ndarray) -> tuple[float, float, float]:
+        checkpoint()
         score, baseline = metric(y[rows], both[:, rows], problem.positive_index).tolist()
         return score, baseline, baseline - score if metric.lower_is_better else score - baseline
 

@@ -116,7 +116,8 @@ def threshold_for(on_folds: Thresholds, false_positive: float, false_negative: f
 def recommended_threshold(problem: Problem, model: str, settings: Settings, costs: Sequence[float] = (1, 1)) -> float:
     """The comparison's threshold for the `costs` of a false alarm and a miss. It is 1 where no alarm pays."""
     try:
-        return min(threshold_for(thresholds_on_folds(make_plan(problem), model, settings), *costs), 1.0)
+        plan = make_plan(problem).within_memory(model, settings)
+        return min(threshold_for(thresholds_on_folds(plan, model, settings), *costs), 1.0)
     except InputError:  # with too few rows for folds, the best for probabilities that are right
         return costs[0] / sum(costs)
 

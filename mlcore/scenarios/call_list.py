@@ -147,7 +147,10 @@ class CallList:
 
     def table(self, language: str = "en", cells: pd.DataFrame | None = None, first: int | None = None) -> pd.DataFrame:
         """The file, or its untouched `cells`, in the list's order, with predictions and reasons: the `first` rows."""
-        rows = self.rows[:first]
+        return self.table_of(self.rows[:first], language, cells)
+
+    def table_of(self, rows: np.ndarray, language: str, cells: pd.DataFrame | None) -> pd.DataFrame:
+        """The same for any of the file's rows."""
         some, more = self.scored.take(rows), {}
 
         def title(kind: str, **values: Any) -> str:

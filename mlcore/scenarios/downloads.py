@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from mlcore import names
-from mlcore.export.spreadsheet import to_csv, to_xlsx
+from mlcore.export.spreadsheet import LongTable, to_csv, to_xlsx
 from mlcore.scenarios.call_list import CallList
 from mlcore.scenarios.scoring import Scored
 from mlcore.scenarios.second_file import match_names
@@ -21,7 +21,7 @@ def scored_csv(table: Table, scored: Scored | CallList, language: str) -> bytes:
         commas += written[numbers.notna()].str.contains(",", regex=False).sum()
         points += written[numbers.notna()].str.contains(".", regex=False).sum()
     style = language if commas == points else "pt" if commas > points else "en"
-    return to_csv(scored.table(language, table.cells), style)
+    return to_csv(_whole(table, scored, language), style)
 
 
 def scored_xlsx(table: Table, scored: Scored | CallList, language: str) -> bytes:
@@ -35,7 +35,13 @@ def scored_xlsx(table: Table, scored: Scored | CallList, language: str) -> bytes
         name = table.frame.columns[position]
         if (name in predictors and _is_amount(name, written, numbers)) or (is_exact | (written == "")).all():
             spelled[position] = numbers.notna().to_numpy()[rows]
-    return to_xlsx(scored.table(language, table.cells), spelled)
+    return to_xlsx(_whole(table, scored, language), spelled)
+
+
+def _whole(table: Table, scored: Scored | CallList, language: str) -> pd.DataFrame | LongTable:
+    if isinstance(scored, Scored):
+        return scored.table(language, table.cells)
+    return LongTable(len(scored.rows), lambda part: scored.table_of(scored.rows[part], language, table.cells))
 
 
 def _is_amount(name: str, written: pd.Series, numbers: pd.Series) -> bool:

@@ -49,6 +49,16 @@ class Scored:
         parts = self.frame.iloc[rows], self.cells[rows], self.outputs[rows], self.doubts.iloc[rows]
         return Scored(self.problem, *parts, self.notes, bounds, self.threshold)
 
+    def compact(self) -> "Scored":
+        """The same, with a frame whose numbers are views of `cells` wherever the two agree, and not a second copy."""
+        columns = dict(self.frame.items())
+        names = match_names(self.problem.predictors, self.frame.columns)
+        for name, numbers in zip(self.problem.schema.numbers, self.cells.numbers.T, strict=False):
+            column = columns[names[name]]
+            if column.dtype == float and np.array_equal(column, numbers, equal_nan=True):
+                columns[names[name]] = pd.Series(numbers, column.index, copy=False)
+        return replace(self, frame=pd.DataFrame(columns, copy=False))
+
     def with_intervals(self, errors: Errors) -> "Scored":
         return replace(self, bounds=errors.around(self.outputs))
 

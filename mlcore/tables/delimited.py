@@ -2,6 +2,7 @@
 
 import io
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import chardet
@@ -23,13 +24,14 @@ DETECTABLE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 ONE_BYTE_ENCODINGS = ("cp1252", "cp850", "mac-roman", "cp1250")
 ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", *ONE_BYTE_ENCODINGS)
 GARBLED = re.compile("[\ufffd‚ƒ†‡ˆ‹›ŽŸ¤]|[A-Za-z][¡¢£Æ“”„—–‰][a-z]|[a-z][À-ÖØ-Þ]")
+CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")  # as in UTF-16, and in what is not text
 SAMPLE_LINES = 150
 WEB_PAGE = re.compile(rb"\s*(<[?!]|<(html|head|body|meta|style|div|table)\b|MIME-Version:)", re.I)
 DOCUMENT = re.compile(rb'\s*(%PDF|\{\\rtf|\{\s*["}]|\[\s*([\[{\]]|"[^"]*"\s*,|[-\d.,\s]+\]\s*$)|<svg\b)')
 
 
 def read_delimited(data: bytes, given: str | None) -> Grid:
-    found = given or chardet.detect(data, max_bytes=len(data), include_encodings=DETECTABLE)["encoding"]
+    found = given or _detect(data)
     if found is None:
         raise InputError("tables.not_a_table")
     encoding = DETECTED.get(found.lower(), found.lower())
@@ -47,6 +49,15 @@ def read_delimited(data: bytes, given: str | None) -> Grid:
         in_utf8 = data
     grid = _split(in_utf8)
     return replace(grid, notes=(*notes, *grid.notes), encoding=encoding)
+
+
+def _detect(data: bytes) -> str | None:
+    """Clean UTF-8 spares chardet, whose models would take 23 MB for as long as the process lives."""
+    if not CONTROL.search(data, 0, limits.MEGABYTE // 10):
+        with suppress(UnicodeError):
+            data.decode()
+            return "utf-8"
+    return chardet.detect(data, max_bytes=len(data), include_encodings=DETECTABLE)["encoding"]
 
 
 def split_again(grid: Grid) -> Grid:

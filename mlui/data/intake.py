@@ -13,16 +13,20 @@ from mlcore.scenarios.saved import with_options
 from mlcore.tables import read_table
 from mlcore.tables.needs import reading_bytes
 from mlui.server import queue
+from mlui.server.held_file import HeldFile
 from mlui.server.upload import Reading, Upload, resembles
 
 DEFINING_BYTES = 16  # for each cell, while its table is checked
 
 
-def read(content: bytes, options: dict[str, Any], chosen: dict[str, Any] | None = None) -> Reading:
-    need, rows = reading_bytes(content)
+def read(content: bytes | HeldFile, options: dict[str, Any], chosen: dict[str, Any] | None = None) -> Reading:
+    file = content if isinstance(content, HeldFile) else HeldFile(content)
+    data = file.read()
+    need, rows = reading_bytes(data)
     with queue.job(need, rows=rows):
-        table = read_table(io.BytesIO(content), **options)
-        return Reading(content, options, table, profiles(table.frame), chosen or {})
+        table = read_table(io.BytesIO(data), **options)
+        file.pack()
+        return Reading(file, options, table, profiles(table.frame), chosen or {})
 
 
 def asking(name: str, reading: Reading, question: dict[str, Any]) -> Upload:

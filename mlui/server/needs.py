@@ -47,7 +47,7 @@ def of_fit(problem: Problem, model: str, rows: np.ndarray | None = None, seed: i
     return fit_bytes(problem, model, settings, len(problem if rows is None else rows))
 
 
-def of_held_out(problem: Problem, model: str, settings: Settings) -> int:
+def of_held_out(problem: Problem, model: str, settings: Settings, *_: Any) -> int:
     rows = len(affordable(problem, model, np.arange(len(problem)), settings))
     return max(fit_bytes(problem, model, settings, rows, min(len(problem) // 4, MOST_TEST_ROWS)), of_table(problem))
 
@@ -89,6 +89,7 @@ STATED: dict[Callable[..., Any], Callable[..., int]] = {
     fit: of_fit,
     quality: of_held_out,
     held_out: of_held_out,
+    diagnostics.recommended_threshold: of_held_out,
     quick_models: of_quick_models,
     quick_settings: of_quick_tuning,
     learn_outcome: of_outcome,

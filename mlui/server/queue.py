@@ -4,14 +4,16 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from functools import partial
 
-from mlcore import InputError, progress
+from mlcore import InputError, Note, progress
 from mlui import state
 from mlui.server import budget, memory, work
 from mlui.text import t
 
 QUIET_SECONDS = 0.3
+IN_JOB = ContextVar("in_job", default=False)
 
 
 @contextmanager
@@ -60,22 +62,39 @@ def job(need: int, is_slow: bool = False, rows: int = 0) -> Iterator[None]:
     """
     is_analysis = state.run().is_analysis
     with ExitStack() as stack:
+        stack.enter_context(outermost_refusal())
         if is_slow or need > budget.TRIFLE:
             stated = budget.Job(need, budget.ANALYSES if is_analysis else budget.LESSONS, is_slow, rows, work.current())
             with status("status.waiting") as waiting:
-                stack.enter_context(budget.running(stated, partial(waiting, 0)))
+                try:
+                    stack.enter_context(budget.running(stated, partial(waiting, 0)))
+                except InputError as error:
+                    raise MemoryError(error.note) from None
         working = stack.enter_context(status("status.working"))
 
         def report(share: float) -> None:
             working(share)
             if is_analysis and memory.is_nearly_out():
-                raise MemoryError  # an InputError here could be taken for a fault of the table, and be cached
+                raise MemoryError
 
-        try:
-            with progress.watching(report):
-                yield
-        except MemoryError:
-            raise InputError("out_of_memory") from None
+        stack.enter_context(progress.watching(report))
+        yield
+
+
+@contextmanager
+def outermost_refusal() -> Iterator[None]:
+    """A lack of memory becomes an `InputError` only outside all jobs, where none can catch it and cache the result."""
+    is_inner = IN_JOB.get()
+    token = IN_JOB.set(True)
+    try:
+        yield
+    except MemoryError as error:
+        if is_inner:
+            raise
+        note = next((given for given in error.args if isinstance(given, Note)), Note("out_of_memory"))
+        raise InputError(note.id, **note.values) from None
+    finally:
+        IN_JOB.reset(token)
 
 
 def download(make: Callable[[], bytes | str], need: int) -> Callable[[], bytes | str]:

@@ -4,6 +4,7 @@ import threading
 import time
 import weakref
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,6 +25,8 @@ class Store:
     def __init__(self) -> None:
         self.entries: dict[Hashable, Entry] = {}
         self.size = 0
+        # Dropping a result frees nothing while a page or a visitor holds it, and to make it again would double it.
+        self.dropped: weakref.WeakValueDictionary[Hashable, Any] = weakref.WeakValueDictionary()
         self.in_progress: weakref.WeakValueDictionary[Hashable, threading.Semaphore] = weakref.WeakValueDictionary()
         with LOCK:
             STORES.add(self)
@@ -31,7 +34,10 @@ class Store:
     def get(self, key: Hashable) -> Entry | None:
         if entry := self.entries.get(key):
             entry.used = time.monotonic()
-        return entry
+            return entry
+        with LOCK:
+            value = self.dropped.get(key)
+        return None if value is None else Entry(value, 0)
 
     def put(self, key: Hashable, value: Any, size: int) -> None:
         with LOCK:
@@ -43,6 +49,8 @@ class Store:
         with LOCK:
             if entry := self.entries.pop(key, None):
                 self.size -= entry.size
+                with suppress(TypeError):  # a number, a tuple or a dict cannot be referred to weakly
+                    self.dropped[key] = entry.value
 
     def evictable(self) -> Iterator[tuple[Hashable, Entry]]:
         kept = 0

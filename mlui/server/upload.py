@@ -13,13 +13,14 @@ from mlcore.notes import Note
 from mlcore.problem import Problem
 from mlcore.tables import Table
 from mlui.server import work
+from mlui.server.held_file import HeldFile
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     """A file, and one way of reading it."""
 
-    content: bytes  # kept, so that it can be read another way
+    content: HeldFile
     options: dict[str, Any]  # keywords for `read_table`
     table: Table
     profiles: list[Profile]
@@ -28,9 +29,7 @@ class Reading:
     @cached_property
     def digest(self) -> str:
         """Equal for equal readings, and the key for caching."""
-        digest = hashlib.sha256(self.content)
-        digest.update(repr(self.options).encode())
-        return digest.hexdigest()
+        return hashlib.sha256(f"{self.content.digest}{self.options}".encode()).hexdigest()
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +47,7 @@ class Upload:
         """About the bytes of the file, of its table and of the problem's own copy."""
         size = 0 if self.problem is None else self.problem.frame.memory_usage().sum()
         if self.reading:
-            size += len(self.reading.content) + self.reading.table.frame.memory_usage().sum()
+            size += self.reading.content.size + self.reading.table.frame.memory_usage().sum()
         return int(size)
 
     def is_same_file(self, other: "Upload | None") -> bool:

@@ -28,7 +28,7 @@ from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace
 
 ROWS_TO_SHOW, COLUMNS_TO_SHOW, ROWS_TO_REPORT = 100, 20, 6
-ADDED_BYTES = 900  # for each row of a download: its sorted copy, and its reasons as text
+ADDED_BYTES = 80  # for each row of a download, beyond the allowance for its own cells: its reasons as text
 
 
 def show(data: Data, workspace: Workspace, in_use: ModelInUse, read: Table, calls: CallList, choices: Choices) -> None:

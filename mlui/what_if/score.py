@@ -64,19 +64,24 @@ def reading_options(workspace: Workspace) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value}
 
 
-def result(data: Data, in_use: ModelInUse, workspace: Workspace) -> tuple[Table, Scored]:
-    options, content = reading_options(workspace), workspace.files["score"][1]
+def result(data: Data, in_use: ModelInUse, workspace: Workspace, position: int) -> tuple[Table, Scored]:
+    options, file = reading_options(workspace), workspace.files["score"][1]
     loaded = upload.current() if data.name == UPLOAD else None
     first = loaded.reading if loaded else None
     key = (workspace.received, options, first and first.digest, in_use.problem.digest, in_use.name, in_use.settings)
     if workspace.scored is None or workspace.scored[0] != key:
-        workspace.scored, model = None, in_use.model
+        workspace.scored, workspace.fits = None, ()
+        model = in_use.model
         known = in_use.held_out
+        workspace.fits = model, known, in_use.ask(Explainer.learn, position)
+        content = file.read()
         need, rows = reading_bytes(content)
         with queue.job(need, rows=rows), st.spinner(t("score.working")):
             table = read_like(in_use.problem, io.BytesIO(content), first.table if first else None, **options)
         with queue.job(SCORING_BYTES * table.frame.size, rows=len(table.frame)):
-            scored = score(model, table.frame)
+            scored = score(model, table.frame).compact()
+            table = replace(table, frame=scored.frame)
+            file.pack()
         workspace.scored = key, (table, scored if known.is_of_classes else scored.with_intervals(known.errors))
     return workspace.scored[1]
 
@@ -94,7 +99,7 @@ def listed(in_use: ModelInUse, scored: Scored, measure: Measure, choices: Choice
 
 def remover(workspace: Workspace) -> None:
     if st.sidebar.button(t("score.remove"), icon=":material/delete:", key="forget"):
-        workspace.scored = None
+        workspace.scored, workspace.fits = None, ()
         workspace.score_options = (None, {})
         del workspace.files["score"]
         st.rerun()
@@ -109,7 +114,7 @@ def show(data: Data, workspace: Workspace) -> None:
     quality, found = warn_if_weak(in_use), None
     if "score" in workspace.files:
         try:
-            found = result(data, in_use, workspace)
+            found = result(data, in_use, workspace, measure.position(problem))
         except InputError as error:
             with text.as_in_files():
                 st.error(t("score.failed", file=workspace.files["score"][0], cause=say(error.note)))

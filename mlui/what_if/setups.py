@@ -50,7 +50,8 @@ def apply_waiting(data: Data, workspace: Workspace) -> None:
     """Apply a file that has just arrived: all of it, or, with a message, none."""
     if "setup" not in workspace.files:
         return
-    name, content = workspace.files["setup"]
+    name, file = workspace.files["setup"]
+    content = file.read()
     try:
         saved, loaded = Saved.from_json(content), upload.current() if data.name == UPLOAD else None
         after = asked(loaded, saved) if loaded else None

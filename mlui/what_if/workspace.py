@@ -11,6 +11,7 @@ from mlcore.scenarios.segments import Scenario
 from mlui.frame import visit
 from mlui.frame.data_choice import UPLOAD, Data
 from mlui.server import memory, upload, work
+from mlui.server.held_file import HeldFile
 from mlui.text import t
 
 
@@ -18,17 +19,18 @@ from mlui.text import t
 class Workspace:
     scenarios: dict[str, Scenario] = field(default_factory=dict)
     latest: tuple[Any, Saved] | None = None  # the set-up, after the question that it is for
-    files: dict[str, tuple[str, bytes]] = field(default_factory=dict)  # a name and its content, by what it is for
+    files: dict[str, tuple[str, HeldFile]] = field(default_factory=dict)  # a name and its content, by what it is for
     received: int = 0  # files so far
     scored: tuple[Any, Any] | None = None  # the second file's result, after what it was made from
-    score_options: tuple[bytes | None, dict[str, str]] = (None, {})  # the second file, and how to read it
+    fits: tuple[Any, ...] = ()  # those behind it, held since there may be no room to make them again beside it
+    score_options: tuple[HeldFile | None, dict[str, str]] = (None, {})  # the second file, and how to read it
     message: str = ""  # to show once
 
     @property
     def size(self) -> int:
         """About the bytes of its files, and of the scored one's cells and table."""
-        sizes = {purpose: len(content) for purpose, (_, content) in list(self.files.items())}
-        return sum(sizes.values()) + (3 * sizes.get("score", 0) if self.scored else 0)
+        files = [file for _, file in list(self.files.values())]
+        return sum(file.size + (3 * file.unpacked_size if self.scored else 0) for file in files)
 
     def setup(self, problem: Problem) -> Saved:
         """What the views last asked. That of another question is forgotten, since it might not load."""
@@ -64,7 +66,7 @@ def receive(workspace: Workspace, purpose: str, **options: Any) -> None:
 
     def take() -> None:
         if file := st.session_state.get(key):
-            workspace.files[purpose] = (file.name, file.getvalue())
+            workspace.files[purpose] = (file.name, HeldFile(file.getvalue()))
             workspace.received += 1
             memory.forget_sent_files()
 

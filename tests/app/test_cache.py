@@ -1,3 +1,4 @@
+import contextlib
 import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -11,7 +12,7 @@ import mlcore
 from mlcore.progress import each
 from mlui import state
 from mlui.frame.samples import load
-from mlui.server import budget, cache, stores, upload, work
+from mlui.server import budget, cache, needs, stores, upload, work
 from tests.pages.driver import awkward_problem, open_page
 
 CALLS = []
@@ -73,6 +74,14 @@ def test_a_large_result_goes_before_small_ones_that_are_somewhat_staler(visit):
     assert list(cache.SHARED.entries) == ["lesson", "score"]
 
 
+def test_a_dropped_result_is_found_for_as_long_as_someone_holds_it(visit):
+    held = cache.cached(np.ones, 10**6)
+    assert stores.evict(1)
+    assert cache.cached(np.ones, 10**6) is held
+    del held
+    assert not cache.SHARED.dropped
+
+
 def test_a_models_size_counts_its_trees_but_not_its_problem():
     problem = load("king_county")
     model = mlcore.fit(problem, "forest", trees=3)
@@ -106,6 +115,20 @@ def test_superseded_work_stops_and_gives_up_its_turn(visit, monkeypatch):
         cache.heavy(each, slow_square, range(10))
     assert CALLS == [0, 1]
     assert not budget.RUNNING
+
+
+def forgiving(value):
+    with contextlib.suppress(mlcore.InputError):
+        return cache.heavy(slow_square, value)
+
+
+def test_a_refusal_within_a_job_reaches_the_page_and_is_not_cached(visit, monkeypatch):
+    visit.is_analysis = True
+    with monkeypatch.context() as patch:
+        patch.setitem(needs.STATED, slow_square, lambda value: 2**60)
+        with pytest.raises(mlcore.InputError, match="MB of memory"):
+            cache.cached(forgiving, 3)
+    assert cache.cached(forgiving, 3) == 9
 
 
 @pytest.mark.parametrize("name", ["regularization", "random_forest", "compare", "what_if"])

@@ -5,13 +5,14 @@ import pickle
 import threading
 import time
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import mlcore
-from mlcore import progress
+from mlcore import fitting, progress
 from mlcore.comparison.grids import grid_for
 from mlcore.comparison.needs import fit_bytes, table_bytes
 from mlcore.comparison.ranking import enter, rank
@@ -20,6 +21,8 @@ from mlcore.export import spreadsheet
 from mlcore.export.spreadsheet import to_csv, to_xlsx
 from mlcore.models import MODELS
 from mlcore.models.record import Shape
+from mlcore.scenarios.downloads import scored_csv, scored_xlsx
+from mlcore.scenarios.second_file import read_like
 from mlcore.tables.limits import ALLOWANCE
 from mlcore.tables.needs import reading_bytes
 
@@ -76,6 +79,30 @@ def test_the_ranking_marks_a_model_that_was_sampled_for_memory(allowance):
     plan = make_plan(table(6000, 3), folds=2)
     entries = [enter(plan.within_memory(name, grid_for(plan, name)), name) for name in ("linear", "knn")]
     assert rank(plan, entries).set_index("model")["screened"].to_dict() == {"linear": False, "knn": True}
+
+
+@pytest.mark.parametrize("model", ["linear", "boosting"])
+def test_a_model_that_let_go_of_its_rows_fills_blanks_as_before(model, monkeypatch):
+    problem = table(200, 3)
+    blanks = problem.frame.assign(x0=np.nan)
+    before = mlcore.fit(problem, model).predict(blanks)
+    monkeypatch.setattr(fitting, "CELLS_WORTH_FREEING", 0)
+    fitted = mlcore.fit(problem, model)
+    assert not fitted.sweep.encoder.numbers.size
+    assert np.array_equal(fitted.predict(blanks), before)
+
+
+def test_a_call_list_written_in_stretches_is_the_whole_list(monkeypatch):
+    problem = table(150, 3)
+    read = read_like(problem, io.StringIO(problem.frame.round(2).to_csv(index=False)))
+    calls = mlcore.call_list(mlcore.fit(problem, "linear"), read.frame, order="risk")
+    whole = to_csv(calls.table("en", read.cells))
+    monkeypatch.setattr(spreadsheet, "LONG_ROWS", 40)
+    compact = replace(calls, scored=calls.scored.compact())
+    assert np.shares_memory(compact.scored.frame["x1"], compact.scored.cells.numbers)
+    assert scored_csv(read, compact, "en") == whole
+    sheet = pd.read_excel(io.BytesIO(scored_xlsx(read, compact, "en")), engine="openpyxl")
+    pd.testing.assert_frame_equal(sheet, pd.read_csv(io.BytesIO(whole)))
 
 
 def test_a_small_parquet_file_states_the_need_of_what_it_unpacks_to():
