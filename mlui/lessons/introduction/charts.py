@@ -16,7 +16,7 @@ from mlui.lessons.introduction.numbers import BASE_SALES, BUDGETS, MEDIA, PARTS
 from mlui.text import plain
 
 RULE_BUDGETS = (0, 55)
-RULE_SALES = (0, 220)
+RULE_SALES = (0, 230)
 MARKS_ACROSS = 20
 
 
@@ -46,7 +46,7 @@ def rule_chart() -> alt.LayerChart:
         source("misses").mark_rule(color=style.GREY, strokeWidth=2).encode(y2="y2:Q", **place),
         source("model").mark_line(color=style.VERMILION, strokeWidth=3).encode(**place),
         markets.mark_circle(size=130, color=style.BLUE, opacity=1),
-        *haloed(markets.encode(text="y:Q"), dy=-16),
+        *haloed(markets.encode(text="y:Q"), clip=True, dy=-16),
         height=320,
     )
 

@@ -36,7 +36,8 @@ def residuals_chart(axes: Axes) -> alt.LayerChart:
         axes.encode(marked.mark_point(clip=True, shape="diamond", filled=True, color=style.INK, size=160, opacity=1)),
     ]
     if axes.labels:
-        limits = marked.transform_calculate(y="[0, 1]").transform_flatten(["y"])
+        one_row = source("points").transform_aggregate(rows="count()")
+        limits = one_row.transform_calculate(y="[0, 1]").transform_flatten(["y"])
         rules = limits.mark_rule(color=style.GREY, strokeDash=style.DASHED)
         layers.insert(0, rules.encode(y=style.y_axis(axes.y_title, axes.y_domain)))
     return layer(*layers)

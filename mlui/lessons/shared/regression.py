@@ -34,7 +34,7 @@ def fit_by_hand(problem: Problem) -> tuple[lines.Line, lines.Line, lines.Line]:
 
     places = [signal(name, start, 0.0, 1.0) for name, start in starts(bool(problem.classes)).items()]
     own = lines.line(problem, *through_handles(canvas, *places))
-    challenge.check("by_hand", own.loss <= NEAR_BEST * best.loss)
+    challenge.check("by_hand", own.loss <= NEAR_BEST * best.loss, by=["handle_1", "handle_2"], free=["turn"])
     return flat, lines.between(problem, flat, best, share), best
 
 
