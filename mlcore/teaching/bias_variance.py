@@ -42,17 +42,40 @@ def tree_fits(x: np.ndarray, y: np.ndarray, random: np.random.RandomState) -> np
     return np.array(fits)
 
 
-def fits_of(model: str, x: np.ndarray, y: np.ndarray, random: np.random.RandomState) -> np.ndarray:
-    """Predictions on the grid, a row for each of the model's levels."""
+def fits_of(model: str, x: np.ndarray, y: np.ndarray, bootstraps: np.ndarray) -> np.ndarray:
+    """Predictions on the grid, a row for each of the model's levels. `bootstraps` lists each forest tree's rows."""
     if model == "polynomial":
         return polynomial_fits(x, y, GRID, LEVELS[model][-1])
     if model == "knn":
         settings = {"dist_power": 2, "standardize": False}
         return NeighborsPath(Training(x[:, None], y, 0), settings, LEVELS[model]).predict(GRID[:, None])
+    random = np.random.RandomState(0)  # it only orders the columns, and there is one
     if model == "tree":
         return tree_fits(x, y, random)
-    bootstraps = random.randint(len(x), size=(TREES_IN_A_FOREST, len(x)))
     return np.mean([tree_fits(x[rows], y[rows], random) for rows in bootstraps], axis=0)
+
+
+@dataclass(frozen=True)
+class Samples:
+    """Many samples from one truth, a row for each."""
+
+    x: np.ndarray
+    y: np.ndarray
+    bootstraps: np.ndarray  # (samples, trees, rows)
+
+
+def draw_samples(truth: str, rows: int, noise: float, seed: int) -> Samples:
+    """Each x is drawn at random from 0 to 10, and y = f(x) + ε.
+
+    The second half of the samples repeats the first with the sign of ε reversed (antithetic sampling). Otherwise a few
+    wild fits would pull the mean fit away from the truth, and chance would pass for bias.
+    """
+    random = np.random.default_rng(seed)
+    x = random.uniform(0, 10, (SAMPLES // 2, rows))
+    errors = random.normal(0, noise, x.shape)
+    x = np.vstack([x, x])
+    y = TRUTHS[truth](x) + np.vstack([errors, -errors])
+    return Samples(x, y, random.integers(rows, size=(SAMPLES, TREES_IN_A_FOREST, rows), dtype=np.int16))
 
 
 @dataclass(frozen=True)
@@ -69,14 +92,13 @@ class Decomposition:
 
 def decompose(model: str, truth: str, rows: int, noise: float, seed: int) -> Decomposition:
     """E[(y - fit)²] = bias² + variance + σ², where E is the mean over many samples of so many `rows`."""
-    random = np.random.RandomState(seed)
     f = TRUTHS[truth]
-    x = (np.arange(rows) + random.uniform(size=(SAMPLES, rows))) * 10 / rows  # one x in each of `rows` equal stretches
-    y = f(x) + random.normal(0, noise, x.shape)  # y = f(x) + ε
-    new_y = f(GRID) + random.normal(0, noise, (SAMPLES, 1, len(GRID)))  # observations that no fit has seen
+    samples = draw_samples(truth, rows, noise, seed)
+    new_errors = np.random.default_rng([seed, 1]).normal(0, noise, (SAMPLES, 1, len(GRID)))
+    new_y = f(GRID) + new_errors  # observations that no fit has seen
 
     def fit_sample(sample: int) -> np.ndarray:
-        return fits_of(model, x[sample], y[sample], random)
+        return fits_of(model, samples.x[sample], samples.y[sample], samples.bootstraps[sample])
 
     fits = np.array(each(fit_sample, range(SAMPLES)))
     mean_fit = fits.mean(axis=0)  # E[fit]

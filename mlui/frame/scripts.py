@@ -27,7 +27,7 @@ class Script:
 
     name: str
     data: Callable[[], pd.DataFrame]
-    settings: Mapping[str, float]
+    settings: Mapping[str, float | str]  # a string is written as it is, so it needs its own quotes
 
     def text(self, lesson: str, suffix: str, language: str) -> str:
         sign = "<-" if suffix == ".R" else "="

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeRegressor
 
-from mlcore.teaching.bias_variance import GRID, LEVELS, decompose, tree_fits
+from mlcore.teaching.bias_variance import GRID, LEVELS, decompose, draw_samples, tree_fits
 
 
 @pytest.mark.parametrize("model", LEVELS)
@@ -27,3 +27,23 @@ def test_each_depth_of_one_tree_is_the_tree_of_that_depth():
     x, y = np.random.default_rng(0).uniform(0, 10, (2, 60))
     for depth, fit in zip(LEVELS["tree"], tree_fits(x, y, np.random.RandomState(0)), strict=True):
         assert fit == pytest.approx(DecisionTreeRegressor(max_depth=depth).fit(x[:, None], y).predict(GRID[:, None]))
+
+
+def test_x_is_drawn_at_random_and_not_evenly():
+    on_the_left = (draw_samples("wave", 40, 1.0, 0).x < 5).sum(axis=1)
+    assert on_the_left.var() == pytest.approx(40 * 0.5 * 0.5, rel=0.5)  # binomial
+
+
+def test_wild_fits_do_not_pass_for_bias():
+    result = decompose("polynomial", "wave", 40, 1.0, 0)
+    assert result.bias_squared[15].mean() < 0.01
+    assert result.variance[15].mean() > 10
+
+
+def test_more_rows_lower_a_parabolas_variance_and_the_bias_of_neighbours():
+    few, many = (decompose("polynomial", "wave", rows, 1.0, 0) for rows in (40, 400))
+    assert many.variance[2].mean() < few.variance[2].mean() / 5
+    assert many.bias_squared[2].mean() == pytest.approx(few.bias_squared[2].mean(), rel=0.05)
+    few, many = (decompose("knn", "wave", rows, 1.0, 0) for rows in (40, 400))
+    assert many.bias_squared[9].mean() < few.bias_squared[9].mean() / 10
+    assert many.variance[9].mean() == pytest.approx(1 / 10, rel=0.15)

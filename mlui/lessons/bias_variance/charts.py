@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import altair as alt
 import numpy as np
 
-from mlcore.teaching.bias_variance import GRID, Decomposition
+from mlcore.teaching.bias_variance import GRID, Decomposition, Samples
 from mlui.charts import draw, layer, source, style
 from mlui.charts.canvas import Domain, span
 from mlui.charts.curves import haloed, present_layer
@@ -48,6 +48,41 @@ def fan_chart(y_domain: Domain) -> alt.LayerChart:
     lines = style.by_series([plain("line.mean"), style.role_name("truth")], (style.GREEN, style.GREY))
     centres = source("centres").mark_line(clip=True, strokeWidth=3).encode(x=x, y=y, **lines)
     return layer(fits.encode(x=x, y=y, detail="fit:N"), centres, present_layer(x))
+
+
+def draw_one_by_one(result: Decomposition, samples: Samples, index: int, count: int, place: float) -> None:
+    """The latest sample and its fit, over the fits to the samples before it."""
+    latest = count - 1
+    names = [plain("line.latest"), style.role_name("truth")]
+    draw(
+        "one_by_one",
+        one_by_one_chart,
+        height_domain(result),
+        fits={
+            "x": np.tile(GRID[::2], latest),
+            "y": result.fits[:latest, index, ::2].ravel().astype(np.float32),
+            "fit": np.arange(latest, dtype=np.int8).repeat(len(GRID[::2])),
+        },
+        points={"x": samples.x[latest], "y": samples.y[latest]},
+        lines={
+            "x": np.tile(GRID, 2),
+            "y": np.append(result.fits[latest, index], result.truth),
+            "series": np.repeat(names, len(GRID)),
+        },
+        present={"x": [place]},
+    )
+
+
+def one_by_one_chart(y_domain: Domain) -> alt.LayerChart:
+    x = style.x_axis("x", (0, 10))
+    y = style.y_axis("y", y_domain)
+    looks = style.by_series([plain("line.latest"), style.role_name("truth")], (style.VERMILION, style.GREY))
+    return layer(
+        source("points").mark_point(clip=True, filled=True, color=style.BLUE, size=35).encode(x=x, y=y),
+        source("fits").mark_line(clip=True, color=style.PINK, strokeWidth=1.2).encode(x=x, y=y, detail="fit:N"),
+        source("lines").mark_line(clip=True, strokeWidth=3).encode(x=x, y=y, **looks),
+        present_layer(x),
+    )
 
 
 def draw_stack(result: Decomposition, levels: Sequence[int], level: int, title: str) -> None:
