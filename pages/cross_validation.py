@@ -1,5 +1,7 @@
 """Every row is held out once."""
 
+from functools import partial
+
 import streamlit as st
 
 import mlcore
@@ -14,6 +16,7 @@ from mlui.charts.curves import draw_curves
 from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
+from mlui.frame.scripts import Script
 from mlui.lessons.cross_validation import numbers
 from mlui.lessons.cross_validation.charts import draw_folds, draw_spread
 from mlui.lessons.cross_validation.numbers import SETTINGS
@@ -34,15 +37,17 @@ def choose_column(problem: Problem, way: str) -> str | None:
     if not options:
         page.stop(t(f"no_column.{way}"))
     likely = [problem.time, "date", "year"] if way == "time" else [problem.group, "zipcode", "year"]
-    start = next((name for name in likely if name in options), None)
+    workable = (name for name in [*likely, *options] if name in options and numbers.most_folds(problem, way, name) > 1)
+    start = next(workable, None)
     return controls.choice("time" if way == "time" else "group", options, start, names=str)
 
 
 def step_through() -> None:
     data = choose_data("cars", rows=60, most_rows=400)
     way = controls.choice("scheme", numbers.WAYS, choose_scheme(data.problem, None))
-    count = controls.slider("folds", range(2, 21), 5, main=True) if way != "one_out" else 0
     column = choose_column(data.problem, way)
+    most = max(2, numbers.most_folds(data.problem, way, column))
+    count = controls.slider("folds", range(2, most + 1), 5, main=True) if way != "one_out" else 0
     repeats = controls.slider("repeats", range(1, 6), 1) if way not in ("one_out", "time") else 1
     model = controls.model(list(SETTINGS))
     metric = controls.metric(METRICS[data.problem.task])
@@ -61,18 +66,20 @@ def step_through() -> None:
     page.reading(
         t("reading.folds", count=len(splits), **scores),
         t(f"reading.{way}", low=low, high=high, column=column, target=problem.target),
+        t("reading.most", column=column, most=most) if most < numbers.MOST_FOLDS else "",
         t("reading.together", count=len(splits), rows=len(problem)) if not count and len(splits) < len(problem) else "",
         t("reading.pooled", pooled=results.pooled) if way == "one_out" and metric == "rmse" else "",
         t("reading.repeats") if repeats > 1 else "",
         t("reading.one_class", count=lonely) if lonely and way != "one_out" else "",
         *map(say, results.notes),
     )
+    page.facts(low=low, high=high, mean=results.mean, error=results.std_err)
     page.code(cross_validate, Setup(problem, model, SETTINGS[model], splits, [metric]))
 
 
 def one_split_or_many() -> None:
     problem = choose_data("cars", rows=100, most_rows=400).problem
-    shown = controls.slider("shuffles", range(2, SHUFFLES + 1), 30, main=True)
+    shown = controls.slider("shuffles", range(1, SHUFFLES + 1), 30, main=True)
     count = controls.slider("folds", range(2, 11), 5)
     model = controls.model(list(SETTINGS))
     metric = METRICS[problem.task][0]
@@ -87,7 +94,9 @@ def one_split_or_many() -> None:
     low, cv_low = estimates[:shown].min()
     high, cv_high = estimates[:shown].max()
     ranges = {"low": low, "high": high, "cv_low": cv_low, "cv_high": cv_high, "mean": estimates["cv"][:shown].mean()}
-    page.reading(t("reading.spread", shuffles=shown, share=1 / count, metric=t(f"metric.{metric}"), **ranges))
+    sentence = "reading.spread" if shown > 1 else "reading.one_shuffle"
+    page.reading(t(sentence, shuffles=shown, share=1 / count, metric=t(f"metric.{metric}"), **ranges))
+    page.facts(first=estimates["single"][0], second=estimates["single"][1], **ranges)
     page.code(numbers.reshuffled, Setup(problem, model, SETTINGS[model], splits[: shown * count], [metric]))
 
 
@@ -137,18 +146,23 @@ def tune_then_test() -> None:
             best_value=tuning.best[parameter.name],
             **scores,
         ),
-        t("reading.test", rows=tested.test_rows, test=estimates["mean"]["test"], nested=estimates["mean"]["nested"]),
+        t("reading.test", rows=len(tested.holdout.test), **estimates["mean"]),
     )
-    challenge.check("simplest", data.name == "hitters" and model == "tree" and value == tuning.one_se[parameter.name])
+    page.facts(best=tuning.best[parameter.name], test_error=estimates["std_err"]["test"], **estimates["mean"])
+    challenge.check("tuned", scores["score"] <= 1.01 * tuning.best.mean, by=["neighbors"])
+    is_simplest = model == "tree" and value == tuning.one_se[parameter.name]
+    challenge.check("simplest", is_simplest, by=["cost_complexity"], free=["model"])
     setup = Setup(tested.training, model, {parameter.name: value}, tuning.splits, [metric], {parameter.name: values})
-    page.code(numbers.tune_then_test, mlcore.tuning.nested_scores, setup)
+    winner = Setup(data.problem, model, dict(tuning.best), [tested.holdout], [metric])
+    page.code(numbers.tune_then_test, mlcore.tuning.nested_scores, setup, winner)
 
 
 def leak() -> None:
     count = controls.slider("noise_columns", NOISE_COLUMNS, 1000, main=True)
     kept = controls.slider("kept", range(1, 21), 10)
     rows = controls.slider("rows", range(20, 101, 10), 50)
-    table = heavy(leakage.experiment, rows, NOISE_COLUMNS, kept, controls.seed())
+    seed = controls.seed()
+    table = heavy(leakage.experiment, rows, NOISE_COLUMNS, kept, seed)
     series = {plain(f"chosen.{when}"): table[when].to_numpy() for when in table}
     titles = plain("control.noise_columns"), plain("metric.accuracy")
 
@@ -157,9 +171,14 @@ def leak() -> None:
         draw_curves("leakage", NOISE_COLUMNS, series, titles, present=count, log=True, y_domain=(0.35, 1.02))
         page.figures({t(f"chosen.{when}"): score for when, score in table.loc[count].items()})
 
-    page.reading(t("reading.leakage", kept=kept, count=count, **table.loc[count]))
-    challenge.check("mirage", round(table.loc[count, "before"], 2) >= 0.99)
-    page.code(leakage.accuracies, leakage.nearest_mean)
+    page.reading(
+        t("reading.leakage", kept=kept, count=count, tables=leakage.TABLES, **table.loc[count]),
+        t("reading.example", **cached(numbers.example_accuracies, rows, count, kept, seed)),
+    )
+    page.facts(**table.loc[count])
+    challenge.check("mirage", round(table.loc[count, "before"], 2) >= 0.99, by=["noise_columns", "kept", "rows"])
+    script = Script("leakage", partial(leakage.example_table, rows, count, seed), {"kept": kept})
+    page.code(leakage.accuracies, leakage.nearest_mean, script)
 
 
 page.start("cross_validation")

@@ -38,11 +38,23 @@ def accuracies(x: np.ndarray, y: np.ndarray, fold: np.ndarray, counts: Sequence[
     return right / len(y)
 
 
+def classes_and_folds(rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """Two classes take turns, and each pair of rows goes to the next fold."""
+    return np.arange(rows) % 2, np.arange(rows) // 2 % FOLDS
+
+
+def example_table(rows: int, count: int, seed: int) -> pd.DataFrame:
+    """One table like those of the `experiment`: the class `y`, the `fold`, and `count` columns of noise."""
+    y, fold = classes_and_folds(rows)
+    noise = np.random.default_rng([seed, 1]).normal(size=(count, rows)).round(4)
+    names = [f"noise_{number}" for number in range(1, count + 1)]
+    return pd.concat([pd.DataFrame({"y": y, "fold": fold + 1}), pd.DataFrame(noise.T, columns=names)], axis=1)
+
+
 def experiment(rows: int, counts: Sequence[int], kept: int, seed: int) -> pd.DataFrame:
     """A row per count of noise columns: both accuracies, averaged over several tables with two equal classes."""
     random = np.random.default_rng(seed)
-    y = np.arange(rows) % 2
-    fold = np.arange(rows) // 2 % FOLDS
+    y, fold = classes_and_folds(rows)
 
     def one_table(_: int) -> np.ndarray:
         return accuracies(random.normal(size=(rows, max(counts))), y, fold, counts, kept)

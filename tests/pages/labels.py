@@ -39,7 +39,7 @@ LABELS = {
     ("overfitting", "time"): ["with a random split, and {} when"],
     ("cross_validation", "folds"): ["Over # folds, RMSE averages {}"],
     ("cross_validation", "spread"): ["between # and #, and averages {}"],
-    ("cross_validation", "tuning"): ["With k at #, cross-validated RMSE is {}"],
+    ("cross_validation", "tuning"): ["With k at #, cross-validated RMSE is {}", "its test score of {}"],
     ("subset_selection", "search"): ["RSS is # (RMSE {})"],
     ("subset_selection", "size"): ["against {} in training"],
     ("regularization", "paths"): ["Cross-validated RMSE is {}"],

@@ -1,8 +1,12 @@
+import numpy as np
 import pytest
 
+from mlcore.metrics import rsq
+from mlcore.teaching import leakage
 from mlui.frame import samples
 from mlui.lessons.cross_validation import numbers
 from tests.pages.driver import assert_sound, charts, dataset, goals_met, open_page, text_of
+from tests.pages.refusals import refusal_of
 
 
 def test_it_opens_on_five_folds_that_hold_out_each_car_once():
@@ -20,7 +24,7 @@ def test_the_count_of_folds_changes_only_the_data():
     ("query", "sentence"),
     [
         ({"data": "grades", "folds": 20}, "more folds (20) than rows (15)"),
-        ({"data": "penguins", "scheme": "grouped", "group": "island"}, "distinct rows or groups (3)"),
+        ({"data": "penguins", "scheme": "grouped", "group": "island"}, "at most 3 folds"),
         ({"data": "default", "folds": 20}, "hold out only one class"),
         ({"data": "default", "folds": 20, "metric": "auc"}, "which the mean leaves out"),
         ({"data": "moons", "scheme": "one_out", "metric": "auc"}, "only one class"),
@@ -38,6 +42,23 @@ def test_every_way_works_for_classes(data, way):
     app = open_page("cross_validation", data=data, scheme=way, folds=2, model="knn")
     assert_sound(app)
     assert charts(app)
+
+
+@pytest.mark.parametrize("way", ["grouped", "time"])
+@pytest.mark.parametrize("data", samples.SAMPLES)
+def test_groups_and_time_open_on_a_setting_that_works(data, way):
+    assert refusal_of(open_page("cross_validation", data=data, scheme=way)) in (None, f"no_column.{way}")
+
+
+def test_grouped_penguins_open_with_a_fold_for_each_year():
+    assert len(dataset(open_page("cross_validation", data="penguins", scheme="grouped"), "folds")) == 3
+
+
+def test_the_luckiest_correlation_is_as_the_text_says():
+    tables = (leakage.example_table(50, 1000, seed) for seed in range(20))
+    luckiest = np.mean([np.sqrt(rsq(each["y"].to_numpy(), each.to_numpy()[:, 2:].T).max()) for each in tables])
+    assert luckiest == pytest.approx(0.47, abs=0.02)
+    assert luckiest < np.sqrt(2 * np.log(2 * 1000) / 50)
 
 
 def test_goals_can_be_met():

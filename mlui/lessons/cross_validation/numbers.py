@@ -13,6 +13,7 @@ from mlcore.models import MODELS
 from mlcore.notes import InputError, Note
 from mlcore.problem import Problem
 from mlcore.splits import Split, holdout, make_folds, units
+from mlcore.teaching import leakage
 from mlcore.teaching.cross_validation import cross_validate
 from mlcore.tuning import Tuning, nested_scores, tune
 from mlui.charts.canvas import Canvas
@@ -22,6 +23,7 @@ WAYS = ("random", "stratified", "one_out", "grouped", "time")
 UNUSED, TRAINING, HELD_OUT = range(3)
 SETTINGS: dict[str, dict[str, Any]] = {"linear": {}, "knn": {"neighbors": 5}, "tree": {"min_n": 10}}
 INNER_FOLDS = 5
+MOST_FOLDS = 20
 
 
 def columns_for(problem: Problem, way: str) -> list[str]:
@@ -34,6 +36,14 @@ def columns_for(problem: Problem, way: str) -> list[str]:
         return bool(dated) and values.nunique() > 1
 
     return [name for name, values in problem.frame.drop(columns=problem.target).items() if fits(values)]
+
+
+def most_folds(problem: Problem, way: str, column: str | None) -> int:
+    """A fold needs a group or a period of its own, and the first period only trains. A panel's folds can share one."""
+    if column is None or (way == "time" and problem.unit):
+        return MOST_FOLDS
+    distinct = problem.frame[column].nunique(dropna=False)
+    return min(MOST_FOLDS, distinct - 1 if way == "time" else distinct)
 
 
 def draw_folds(problem: Problem, way: str, count: int, repeats: int, column: str | None, seed: int) -> list[Split]:
@@ -119,7 +129,7 @@ def reshuffled(problem: Problem, model: str, splits: Sequence[Split], count: int
 class TunedAndTested:
     training: Problem
     tuning: Tuning  # on the training rows alone
-    test_rows: int
+    holdout: Split
     estimates: pd.DataFrame  # `mean` and `std_err` of the winner's CV, nested CV, the test and the baseline's test
 
 
@@ -144,7 +154,7 @@ def tune_then_test(problem: Problem, model: str, count: int, seed: int) -> Tuned
         "test": score_once(problem, model, tuning.best, split),
         "baseline": score_once(problem, "baseline", {}, split),
     }
-    return TunedAndTested(training, tuning, len(split.test), pd.DataFrame(estimates, index=["mean", "std_err"]).T)
+    return TunedAndTested(training, tuning, split, pd.DataFrame(estimates, index=["mean", "std_err"]).T)
 
 
 def score_once(problem: Problem, model: str, settings: dict[str, Any], split: Split) -> tuple[float, float]:
@@ -156,3 +166,11 @@ def score_once(problem: Problem, model: str, settings: dict[str, Any], split: Sp
     if loss == 0:
         return 0.0, 0.0
     return loss**0.5, error / (2 * loss**0.5)  # the slope of √m is 1 / (2√m)
+
+
+def example_accuracies(rows: int, count: int, kept: int, seed: int) -> dict[str, float]:
+    """Both accuracies on the one table of noise that the script gets."""
+    table = leakage.example_table(rows, count, seed)
+    noise = table.filter(like="noise_").to_numpy()
+    before, inside = leakage.accuracies(noise, table["y"].to_numpy(), table["fold"].to_numpy(), [count], kept)[:, 0]
+    return {"before": before, "inside": inside}
