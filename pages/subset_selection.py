@@ -1,21 +1,31 @@
 """Best subset and stepwise selection."""
 
+import numpy as np
 import streamlit as st
 
 import mlcore
+from mlcore.comparison.assessment import margin
 from mlcore.metrics import mean_and_error
 from mlcore.problem import Problem
-from mlcore.setup import Setup
 from mlcore.splits import Split
 from mlcore.teaching import subsets
 from mlui.charts.bars import draw_bars
 from mlui.charts.curves import draw_curves
+from mlui.charts.hiding import shows
 from mlui.charts.live import live
-from mlui.frame import challenge, columns, controls, page
-from mlui.frame.data_choice import choose_data
+from mlui.frame import challenge, columns, controls, naming, page, samples
+from mlui.frame.data_choice import about, choose_data
 from mlui.lessons.shared.figures import show_scores
 from mlui.lessons.subset_selection import comparisons, numbers
-from mlui.lessons.subset_selection.charts import MOST_NAMES, draw_by_size, draw_effort, draw_membership, draw_slopes
+from mlui.lessons.subset_selection.charts import (
+    MOST_NAMES,
+    draw_by_size,
+    draw_effort,
+    draw_every_model,
+    draw_membership,
+    draw_slopes,
+)
+from mlui.lessons.subset_selection.exact import least_squares, search_script
 from mlui.lessons.subset_selection.numbers import Selection
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, say, t
@@ -28,11 +38,35 @@ def choose_folds(problem: Problem) -> list[Split]:
     return cached(mlcore.make_folds, problem, controls.slider("folds", range(2, 21), 10), seed=controls.seed())
 
 
-def least_squares(problem: Problem, found: Selection, size: int) -> Setup:
-    return Setup(numbers.on_terms(problem, found, size), "linear", {}, metrics=["rmse"])
+def about_noise(plain_table: Problem, with_noise: Problem) -> str:
+    """What the noise columns do to the RSS of the model that has every column."""
+    before, after = (cached(numbers.least_squares_rss, each) for each in (plain_table, with_noise))
+    page.facts(before=before, after=after)
+    return t("reading.noise", before=before, after=after, count=len(with_noise.terms) - len(plain_table.terms))
 
 
-def search(problem: Problem, found: Selection, method: str, size: int) -> None:
+def every_model() -> None:
+    sample = samples.SAMPLES["advertising"]
+    problem = sample.problem
+    naming.use(sample, problem)
+    page.describe_table(about(sample, problem))
+    size = controls.slider("size", range(1, 4), 3, main=True)
+    rss = cached(numbers.every_model, problem)
+    found = cached(numbers.select_all_rows, problem, "best")
+
+    @live()
+    def show(size: int) -> None:
+        draw_every_model(rss, size)
+
+    page.reading(
+        t("reading.every", size=size, names=found.names[found.chosen[size]].tolist(), **found.criteria.loc[size]),
+        about_noise(problem, cached(columns.with_noise, problem, 1)),
+    )
+    page.facts(none=found.rss[0], one=found.rss[1], two=found.rss[2])
+    page.code(numbers.every_model, least_squares(problem, found, size))
+
+
+def search(problem: Problem, found: Selection, method: str, size: int, noise_sentence: str) -> None:
     left, right = st.columns([3, 2])
 
     @live()
@@ -47,17 +81,17 @@ def search(problem: Problem, found: Selection, method: str, size: int) -> None:
         t("reading.enters", size=size, entering=entering, count=len(entering)),
         t("reading.leaves", leaving=leaving, count=len(leaving)) if leaving else "",
         t("reading.criteria", **found.criteria.loc[size]),
+        noise_sentence,
         *map(say, found.notes),
     )
     steps = [subsets.in_or_out] if method == "best" else [subsets.best_to_add, subsets.best_to_drop]
     page.code(subsets.METHODS[method], *steps, least_squares(problem, found, size))
 
 
-def how_many(problem: Problem, found: Selection, method: str, size: int, is_hitters: bool) -> None:
+def how_many(problem: Problem, found: Selection, method: str, size: int) -> None:
     criterion = controls.choice("criterion", [name for name in CRITERIA if not (name == "cp" and found.is_wide)])
-    means, errors = mean_and_error(
-        heavy(numbers.cross_validate, problem, method, choose_folds(problem), found.sizes[-1])
-    )
+    splits = choose_folds(problem)
+    means, errors = mean_and_error(heavy(numbers.cross_validate, problem, method, splits, found.sizes[-1]))
     name = plain(f"control.criterion.{criterion}")
     best = int(means.argmin())
     left, right = st.columns(2)
@@ -86,11 +120,12 @@ def how_many(problem: Problem, found: Selection, method: str, size: int, is_hitt
         ),
         *map(say, found.notes),
     )
-    challenge.check("lean", is_hitters and size <= 8 and means[size] <= 1.02 * means[best])
-    page.code(numbers.cross_validate, numbers.select, least_squares(problem, found, size))
+    page.facts(best=best, picked=found.best_size(criterion))
+    challenge.check("lean", size <= 8 and means[size] <= 1.02 * means[best], by=["size"], free=["criterion"])
+    page.code(search_script(["folds"], problem, found, splits, size, method=method))
 
 
-def methods(problem: Problem, found: Selection, size: int, is_hitters: bool) -> None:
+def methods(problem: Problem, found: Selection, size: int) -> None:
     tried, excess = heavy(comparisons.compare_methods, problem)
     names = {method: plain(f"control.method.{method}") for method in tried}
     left, right = st.columns([2, 3])
@@ -116,10 +151,13 @@ def methods(problem: Problem, found: Selection, size: int, is_hitters: bool) -> 
         )
         if behind
         else t("reading.agree", size=size),
+        t("reading.rss", forward=found.rss[size], least=found.rss[size] / (1 + excess["forward"][size] / 100)),
         "" if "backward" in tried else t("reading.no_backward"),
     )
-    challenge.check("greedy", is_hitters and len(behind) == 3)
-    page.code(*subsets.METHODS.values(), subsets.in_or_out, subsets.best_to_add, subsets.best_to_drop)
+    challenge.check("greedy", len(behind) == 3, by=["size"])
+    winner = str(excess.loc[size].idxmin())
+    compared = " ".join(dict.fromkeys(["forward", winner]))
+    page.code(search_script(["methods"], problem, found, [], size, methods=compared))
 
 
 def against_lasso(problem: Problem, found: Selection, method: str, size: int) -> None:
@@ -141,9 +179,9 @@ def against_lasso(problem: Problem, found: Selection, method: str, size: int) ->
     gap, error = compared.gap[size], compared.gap_error[size]
     page.reading(
         t("reading.duel", size=size, subset=compared.subset[size], lasso=compared.lasso[size], error=error),
-        t("reading.duel.clear" if abs(gap) > 2 * error else "reading.duel.unclear"),
+        t("reading.duel.clear" if abs(gap) > margin(error, len(splits)) else "reading.duel.unclear"),
     )
-    page.code(comparisons.against_lasso, comparisons.lasso_by_size)
+    page.code(search_script(["folds", "lasso"], problem, found, splits, size, method=method))
 
 
 def stability(problem: Problem, found: Selection, method: str, size: int) -> None:
@@ -153,31 +191,40 @@ def stability(problem: Problem, found: Selection, method: str, size: int) -> Non
 
     @live()
     def show(size: int) -> None:
-        times = choices[:, size, shown].sum(axis=0)
+        times = choices[:, size, shown].sum(axis=0) if shows("times") else np.full(len(shown), np.nan)
         outside = ~found.chosen[size, shown]
         draw_bars("stability", found.names[shown].tolist(), times, title, domain=(0, len(choices)), marked=outside)
 
     different, same = comparisons.agreement(choices, found, size)
     page.reading(t("reading.stability", samples=len(choices), size=size, different=different, same=same))
-    page.code(comparisons.resampled_choices)
+    page.facts(different=different, same=same)
+    halves = cached(comparisons.random_halves, problem, controls.seed())
+    page.code(search_script(["halves"], problem, found, halves, size, method=method))
+
+
+def on_a_table(view: str) -> None:
+    data = choose_data("hitters", ["regression"], most_rows=5000)
+    noise = controls.slider("noise_columns", NOISE_COLUMNS, 0)
+    usual = "best" if len(data.problem.terms) + noise <= subsets.MOST_FOR_BEST else "forward"
+    method = "forward" if view == "methods" else controls.choice("method", list(subsets.METHODS), usual)
+    problem = cached(columns.with_noise, data.problem, noise, controls.seed()) if noise else data.problem
+    found = heavy(numbers.select_all_rows, problem, method)
+    size = controls.slider("size", found.sizes[1:], 4 if view != "search" else 7, main=True)
+    if view == "search":
+        search(problem, found, method, size, about_noise(data.problem, problem) if noise and not found.is_wide else "")
+    elif view == "size":
+        how_many(problem, found, method, size)
+    elif view == "methods":
+        methods(problem, found, size)
+    else:
+        {"lasso": against_lasso, "stability": stability}[view](problem, found, method, size)
+    if len(found.names) > MOST_NAMES and view in ("search", "lasso", "stability"):
+        st.caption(t("some_names", shown=MOST_NAMES, terms=len(found.names)))
 
 
 page.start("subset_selection")
-view = page.views("search", "size", "methods", "lasso", "stability")
-data = choose_data("hitters", ["regression"], most_rows=5000)
-noise = controls.slider("noise_columns", NOISE_COLUMNS, 0)
-usual = "best" if len(data.problem.terms) + noise <= subsets.MOST_FOR_BEST else "forward"
-method = "forward" if view == "methods" else controls.choice("method", list(subsets.METHODS), usual)
-problem = cached(columns.with_noise, data.problem, noise, controls.seed()) if noise else data.problem
-found = heavy(numbers.select_all_rows, problem, method)
-size = controls.slider("size", found.sizes[1:], 4 if view != "search" else 7, main=True)
-if view == "search":
-    search(problem, found, method, size)
-elif view == "size":
-    how_many(problem, found, method, size, data.name == "hitters" and not noise)
-elif view == "methods":
-    methods(problem, found, size, data.name == "hitters" and not noise)
+screen = page.views("search", "every", "size", "methods", "lasso", "stability")
+if screen == "every":
+    every_model()
 else:
-    {"lasso": against_lasso, "stability": stability}[view](problem, found, method, size)
-if len(found.names) > MOST_NAMES and view in ("search", "lasso", "stability"):
-    st.caption(t("some_names", shown=MOST_NAMES, terms=len(found.names)))
+    on_a_table(screen)

@@ -7,7 +7,7 @@ A comment that begins `# en:` or `# pt:` is shown only in that language.
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,12 +28,14 @@ class Script:
     name: str
     data: Callable[[], pd.DataFrame]
     settings: Mapping[str, float | str]  # a string is written as it is, so it needs its own quotes
+    then: Sequence[str] = ()  # other files of that folder, which continue the script
 
     def text(self, lesson: str, suffix: str, language: str) -> str:
         sign = "<-" if suffix == ".R" else "="
         constants = "".join(f"{name} {sign} {value}\n" for name, value in self.settings.items())
-        path = PACKAGE / "lessons" / lesson / "scripts" / f"{self.name}{suffix}"
-        return read(path, language).replace("# settings\n", constants)
+        folder = PACKAGE / "lessons" / lesson / "scripts"
+        parts = [read(folder / f"{name}{suffix}", language) for name in (self.name, *self.then)]
+        return "\n\n".join(parts).replace("# settings\n", constants)
 
     def data_file(self) -> bytes:
         return self.data().to_csv(index=False).encode()

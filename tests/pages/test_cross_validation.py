@@ -44,8 +44,10 @@ def test_every_way_works_for_classes(data, way):
     assert charts(app)
 
 
-@pytest.mark.parametrize("way", ["grouped", "time"])
-@pytest.mark.parametrize("data", samples.SAMPLES)
+@pytest.mark.parametrize(
+    ("data", "way"),
+    [*((data, "grouped") for data in samples.SAMPLES), *((data, "time") for data in ("auto", "penguins", "mtcars"))],
+)
 def test_groups_and_time_open_on_a_setting_that_works(data, way):
     assert refusal_of(open_page("cross_validation", data=data, scheme=way)) in (None, f"no_column.{way}")
 

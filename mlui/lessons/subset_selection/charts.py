@@ -6,13 +6,22 @@ import altair as alt
 import numpy as np
 
 from mlui.charts import draw, layer, source, style
-from mlui.charts.bars import height_for, name_axis
+from mlui.charts.bars import draw_bars, height_for, name_axis
 from mlui.charts.canvas import Domain, span
 from mlui.charts.curves import OTHER_COLORS, draw_curves, present_layer
 from mlui.lessons.subset_selection.numbers import Selection, by_entry
 from mlui.text import plain
 
 MOST_NAMES = 24
+
+
+def draw_every_model(rss: Mapping[tuple[str, ...], float], size: int) -> None:
+    """A bar for each advertising model of up to `size` predictors. Only the best of each size is solid."""
+    shown = [subset for subset in rss if len(subset) <= size]
+    least = [min(rss[other] for other in rss if len(other) == len(subset)) for subset in shown]
+    names = [" + ".join(plain(f"medium.{name}") for name in subset) or plain("medium.none") for subset in shown]
+    values = np.array([rss[subset] for subset in shown])
+    draw_bars("every", names, values, plain("control.criterion.rss"), domain=(0, rss[()]), marked=values > least)
 
 
 def draw_membership(selection: Selection, size: int) -> None:

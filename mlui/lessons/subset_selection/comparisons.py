@@ -68,20 +68,25 @@ def compare_methods(problem: Problem) -> tuple[dict[str, int], pd.DataFrame]:
     return {method: one.tried for method, one in found.items()}, excess.round(4)
 
 
-def resampled_choices(problem: Problem, method: str, seed: int) -> np.ndarray:
-    """What the search chooses (samples x sizes x terms) in random halves of the rows."""
+def random_halves(problem: Problem, seed: int) -> list[Split]:
+    """Splits that each train on half of the rows. Repeats of a row go together."""
     random = np.random.default_rng(seed)
     unit_of = units(problem)
-    whole = select(problem, method)
     count = unit_of.max() + 1
+    drawn = [(random.permutation(count) < count / 2)[unit_of] for _ in range(RESAMPLES)]
+    return [Split(np.flatnonzero(is_drawn), np.flatnonzero(~is_drawn)) for is_drawn in drawn]
 
-    def choices(_: int) -> np.ndarray:
-        is_drawn = random.permutation(count) < count / 2  # repeats of a row go together
-        found = select(problem, method, np.flatnonzero(is_drawn[unit_of]))
+
+def resampled_choices(problem: Problem, method: str, seed: int) -> np.ndarray:
+    """What the search chooses (samples x sizes x terms) in random halves of the rows."""
+    whole = select(problem, method)
+
+    def choices(half: Split) -> np.ndarray:
+        found = select(problem, method, half.train)
         same_term = found.names[:, None] == whole.names  # a sample may lack a level of a category
         return (found.chosen @ same_term).take(whole.sizes, axis=0, mode="clip")
 
-    return np.array(each(choices, range(RESAMPLES)))
+    return np.array(each(choices, random_halves(problem, seed)))
 
 
 def agreement(choices: np.ndarray, whole: Selection, size: int) -> tuple[int, int]:

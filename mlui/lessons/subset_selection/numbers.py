@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -108,6 +109,22 @@ def select_all_rows(problem: Problem, method: str) -> Selection:
     if len(selection.sizes) < 2 or not selection.rss[0]:
         raise InputError("nothing_to_select")
     return selection
+
+
+def least_squares_rss(problem: Problem) -> float:
+    """The RSS with all of the problem's predictors."""
+    _, x = problem.encode(scaling="standardize")
+    centred = problem.y - problem.y.mean()
+    return float(np.sum((centred - x @ np.linalg.lstsq(x, centred)[0]) ** 2))
+
+
+def every_model(problem: Problem) -> dict[tuple[str, ...], float]:
+    """The RSS of each subset of a few predictors, the smallest subsets first."""
+    rss: dict[tuple[str, ...], float] = {(): float(len(problem) * problem.y.var())}
+    for size in range(1, len(problem.predictors) + 1):
+        for subset in combinations(problem.predictors, size):
+            rss[subset] = least_squares_rss(problem.using(subset))
+    return rss
 
 
 def on_terms(problem: Problem, found: Selection, size: int) -> Problem:
