@@ -1,11 +1,14 @@
 """Ridge, LASSO and their mixtures."""
 
+from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 import mlcore
+from mlcore.comparison.assessment import margin
 from mlcore.metrics import metrics_for
 from mlcore.models.linear import penalties
 from mlcore.parameters import evenly
@@ -18,7 +21,8 @@ from mlui.charts.curves import draw_curves
 from mlui.charts.live import live
 from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
-from mlui.lessons.regularization import numbers
+from mlui.frame.scripts import Script
+from mlui.lessons.regularization import numbers, pair
 from mlui.lessons.regularization.charts import draw_budget, draw_comparison, draw_gains, draw_paths
 from mlui.lessons.shared.figures import show_scores
 from mlui.server.cache import cached, heavy
@@ -46,14 +50,33 @@ def show_bars(
     name: str, problem: Problem, paths: pd.DataFrame, penalty: float, domain: Domain, marked: str = ""
 ) -> None:
     """The coefficients at one penalty."""
-    names = paths.columns.tolist()
-    values = paths.loc[penalty].to_numpy()
-    draw_bars(name, names, values, effect_title(problem), domain=domain, marked=[each == marked for each in names])
+    shown = numbers.largest_at(paths, penalty, MOST_BARS, marked)
+    names = shown.index.tolist()
+    draw_bars(name, names, shown.to_numpy(), effect_title(problem), domain=domain, marked=shown.index == marked)
 
 
 def note_other_terms(paths: pd.DataFrame) -> None:
     if len(paths.columns) > MOST_BARS:
         st.caption(t("some_bars", shown=MOST_BARS, terms=len(paths.columns)))
+
+
+def two_predictors() -> None:
+    strength = controls.slider("strength", (0, 0.5, 1, 1.5, 2, 3, 5, 10, 20, 50, 100, 500), 3, main=True)
+    names = [plain(f"student.{name}") for name in pair.PREDICTORS]
+
+    @live()
+    def show(strength: float) -> None:
+        fitted = pair.ridge(strength)
+        slopes = np.array([fitted[name] for name in pair.PREDICTORS])
+        draw_bars("pair", names, slopes, plain("student.axis"), domain=(-1.5, 3.5), height=200)
+        page.figures({t(f"cost.{part}"): fitted[part] for part in ("rss", "penalty", "cost")})
+
+    page.table(pair.STUDENTS.rename(columns=lambda name: plain(f"student.{name}")))
+    fitted = pair.ridge(strength)
+    page.reading(t("reading.pair", strength=strength, **fitted))
+    page.facts(**fitted)
+    challenge.check("same_sign", fitted["exercises"] > 0, by=["strength"])
+    page.code(pair.ridge, Script("pair", pair.STUDENTS.copy, {"strength": strength}))
 
 
 def path_or_choice(view: str) -> None:
@@ -73,7 +96,7 @@ def path_or_choice(view: str) -> None:
     score = means[grid["penalty"].index(penalty)]
     kept = int((paths.loc[penalty] != 0).sum())
 
-    foremost = paths.iloc[:, numbers.by_importance(paths)[:MOST_BARS]]
+    foremost = paths.iloc[:, numbers.by_importance(paths)]
     domain = span(paths, [0])
     left, right = st.columns([3, 2])
 
@@ -111,7 +134,9 @@ def path_or_choice(view: str) -> None:
         t("reading.one_se", one_se=one_se["penalty"]) if view == "choice" else "",
         t("reading.wide", terms=terms, rows=len(problem)) if terms >= len(problem) else "",
     )
-    challenge.check("sparse", data.name == "hitters" and not noise and kept <= 6 and score <= 1.03 * best.mean)
+    page.facts(kept=kept, best=best["penalty"], one_se=one_se["penalty"])
+    challenge.check("few", 1 <= kept <= 3, by=["penalty"])
+    challenge.check("sparse", kept <= 6 and score <= 1.03 * best.mean, by=["penalty"], free=["mixture"])
     settings = {"penalty": penalty, "mixture": mixture}
     page.code(Setup(problem, "linear", settings, tuning.splits, [metric], grid if view == "choice" else {}, seed))
 
@@ -132,9 +157,9 @@ def geometry() -> None:
     dropped = [name for name, value in zip(problem.predictors, lasso.answer, strict=True) if value == 0]
     page.reading(
         t("reading.corner", dropped=dropped) if dropped else t("reading.side"),
-        t("reading.budget", lasso=lasso.answer.tolist(), ridge=ridge.answer.tolist()),
+        t("reading.budget", lasso=lasso.answer.tolist(), ridge=ridge.answer.tolist(), names=problem.predictors),
     )
-    page.code(within_budget)
+    page.code(within_budget, Script("budget", partial(numbers.pair_table, problem), {"budget": share}))
 
 
 def scaling() -> None:
@@ -144,7 +169,7 @@ def scaling() -> None:
     factor = controls.slider("factor", (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0), 0.001)
     problem = cached(columns.rescaled, data.problem, column, factor)
     fair, raw = (heavy(numbers.coefficient_paths, problem, mixture, flag, output) for flag in (True, False))
-    shown = numbers.by_importance(fair)[:MOST_BARS]
+    shown = numbers.by_importance(fair)
     sides = {"standardised": fair.iloc[:, shown], "raw": raw.iloc[:, shown]}
     domain = span(fair, [0])
     places = st.columns(2)
@@ -162,6 +187,7 @@ def scaling() -> None:
     grid: dict[str, Any] = settings | {"penalty": penalties(problem), "standardize": [True, False]}
     tuning = heavy(mlcore.tune, problem, "linear", grid, 5, metric)
     scores = tuning.summary[0].reshape(-1, 2)[grid["penalty"].index(penalty)]
+    page.facts(**effects)
     page.reading(
         t("reading.scaling", column=column, factor=factor, **effects),
         t("reading.scaled_scores", metric=t(f"metric.{metric}"), fair=scores[0], raw=scores[1]),
@@ -184,7 +210,11 @@ def comparison() -> None:
     page.reading(
         t("reading.contest", metric=t(f"metric.{metric}"), **means),
         t("reading.gain", gain=lasso["gain"], error=lasso["gain_std_err"]),
-        t("reading.gain.clear" if abs(lasso["gain"]) > 2 * lasso["gain_std_err"] else "reading.gain.unclear"),
+        t(
+            "reading.gain.clear"
+            if abs(lasso["gain"]) > margin(lasso["gain_std_err"], folds)
+            else "reading.gain.unclear"
+        ),
         t("reading.wide", terms=terms, rows=rows) if terms >= rows else "",
     )
     # The sentence needs one count and the charts need them all, so the sentence goes first.
@@ -198,9 +228,9 @@ def comparison() -> None:
         with left:
             draw_comparison(tables, noise, plain(f"metric.{metric}"))
         with right:
-            draw_gains(tables, noise, plain("gain", metric=plain(f"metric.{metric}")))
+            draw_gains(tables, noise, folds, plain("gain", metric=plain(f"metric.{metric}")))
 
-    challenge.check("crowd", data.name == "hitters" and means["plain"] >= 3 * means["lasso"])
+    challenge.check("crowd", means["plain"] >= 3 * means["lasso"], by=["noise_columns"])
     problem = cached(columns.with_noise, data.problem, noise, seed)
     splits = cached(mlcore.make_folds, data.problem, folds, seed=seed)
     # Separated classes have no best fit, so a script would stop at other coefficients.
@@ -213,6 +243,7 @@ def comparison() -> None:
 page.start("regularization")
 screens = {
     "paths": lambda: path_or_choice("paths"),
+    "pair": two_predictors,
     "choice": lambda: path_or_choice("choice"),
     "geometry": geometry,
     "scaling": scaling,

@@ -105,7 +105,9 @@ def python(script: Script) -> PythonCode:
         by_rows = BY_ROWS.get(type(built), {})
         return {keyword: text for keyword, text in by_rows.items() if 0 < getattr(built, keyword) < np.inf}
 
-    coefficients = [*python_coefficients(script), *python_printing(script.problem)]
+    coefficients = [*python_coefficients(script), *python_printing(script.problem, "coefficients")]
+    if script.settings["penalty"]:
+        coefficients += [*python_per_sd(script), *python_printing(script.problem, "per_sd")]
     return PythonCode(imports={"sys": ["stdout"]}, formulas=formulas, coefficients=coefficients, names_terms=True)
 
 
@@ -128,15 +130,26 @@ def python_coefficients(script: Script) -> list[str | Note]:
     return lines
 
 
-def python_printing(problem: Problem) -> list[str | Note]:
+def python_per_sd(script: Script) -> list[str | Note]:
+    rows = "X.iloc[train]" if len(script.splits) == 1 else "X"
+    scale = ' * model["scale"].scale_' if script.settings["standardize"] else ""
+    return [
+        remark("per_sd"),
+        f"spread = np.asarray(model[:-1].transform({rows})).std(axis=0){scale}",
+        "per_sd = coefficients.iloc[1:].mul(spread, axis=0)",
+        'print("\\nper_sd")',
+    ]
+
+
+def python_printing(problem: Problem, table: str) -> list[str | Note]:
     """The table's own words may have letters that a console lacks, as one in cp1252 does on Windows."""
     levels = [level for category in problem.schema.categories for level in category.levels.tolist()]
     if all(str(word).isascii() for word in [*problem.predictors, *problem.classes, *levels]):
-        return ["print(coefficients.to_string())"]
+        return [f"print({table}.to_string())"]
     return [
         remark("console"),
         'encoding = stdout.encoding or "utf-8"',
-        'print(coefficients.to_string().encode(encoding, "backslashreplace").decode(encoding))',
+        f'print({table}.to_string().encode(encoding, "backslashreplace").decode(encoding))',
     ]
 
 
@@ -158,12 +171,21 @@ def r(script: Script) -> RCode:
         options=("path_values = path", f"standardize = {r_literal(settings['standardize'])}", R_TIGHT),
         steps=steps,
         definitions=(remark("r_path"), r_listing("path <- c(", map(r_literal, path), ")")),
-        coefficients=r_coefficients,
+        coefficients=r_coefficients_per_sd if settings["penalty"] else r_coefficients,
     )
 
 
 def r_coefficients(fitted: str) -> list[str]:
     return [f"print(as.data.frame(tidy({fitted})))"]
+
+
+def r_coefficients_per_sd(fitted: str) -> list[str | Note]:
+    return [
+        f"final <- {fitted}",
+        remark("per_sd"),
+        "spread <- map_dbl(extract_mold(final)$predictors, \\(x) sqrt(mean((x - mean(x))^2)))",
+        "print(as.data.frame(mutate(tidy(final), per_sd = estimate * spread[term])))",
+    ]
 
 
 LINEAR = Model(

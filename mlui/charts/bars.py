@@ -33,11 +33,12 @@ def draw_bars(
     *,
     domain: Domain | None = None,
     marked: Sequence[bool] | np.ndarray | None = None,
+    height: int = HEIGHT,
 ) -> None:
     """A bar for each label, in the order given; one of exactly zero shows a 0. `marked` bars are drawn in outline."""
     flags = np.zeros(len(labels), dtype=bool) if marked is None else np.asarray(marked)
     data = {"name": list(labels), "x": np.asarray(values, dtype=float), "marked": flags}
-    draw(name, bars_chart, title, domain or span(values, np.zeros(1)), height_for(len(labels)), bars=data)
+    draw(name, bars_chart, title, domain or span(values, np.zeros(1)), height_for(len(labels), height), bars=data)
 
 
 def bars_chart(title: str, domain: Domain, height: int) -> alt.LayerChart:

@@ -104,6 +104,8 @@ UPLOADS_TAKEN = {
         "introduction/*",
         "linear_regression/correlation",
         "metrics/matrix",
+        "regularization/pair",
+        "subset_selection/every",
     ],
     (0,): [
         "boosting/stages",

@@ -1,6 +1,11 @@
+import re
+
 import pytest
 
+from mlcore import export
+from mlui.lessons.regularization import pair
 from tests.pages.driver import charts, control, dataset, goals_met, labelled, open_page, text_of
+from tests.pages.test_scripts import output_of
 from tests.reference import cases
 
 LASSO = next(case for case in cases("glmnet") if case["kind"] == "fit" and case["mixture"] == 1)
@@ -21,7 +26,9 @@ def test_more_folds_than_rows_names_the_cause():
 
 
 def test_more_columns_than_rows_names_the_cause():
-    assert "110 columns and 32 rows" in text_of(open_page("regularization", data="mtcars", noise_columns=100))
+    assert "110 coefficients and 32 observations" in text_of(
+        open_page("regularization", data="mtcars", noise_columns=100)
+    )
 
 
 def test_noise_columns_move_only_the_data_of_the_contest():
@@ -33,3 +40,28 @@ def test_noise_columns_move_only_the_data_of_the_contest():
 def test_goals_can_be_met():
     assert goals_met(open_page("regularization", penalty=25)) == {"sparse"}
     assert goals_met(open_page("regularization", view="contest", noise_columns=190)) == {"crowd"}
+
+
+def test_no_bar_is_spent_on_a_zero_while_a_coefficient_is_hidden():
+    app = open_page("regularization", noise_columns=100, penalty=30)
+    kept = int(re.search(r"\*\*(\d+) of 119", text_of(app))[1])
+    assert (dataset(app, "bars").x != 0).sum() == min(kept, 24)
+
+
+@pytest.mark.parametrize("suffix", [".py", pytest.param(".R", marks=pytest.mark.r)])
+@pytest.mark.parametrize("query", [{}, {"view": "scaling", "factor": 10}, {"data": "default", "penalty": 0.001}])
+def test_the_script_prints_the_bars(query, suffix, tmp_path):
+    app = open_page("regularization", **query)
+    setup = app.session_state["run"].code[-1]
+    (tmp_path / export.DATA_NAME).write_bytes(export.data_file(setup))
+    script = export.python_script(setup) if suffix == ".py" else export.r_script(setup)
+    lines = output_of(script, suffix, tmp_path).partition("per_sd")[2].strip().splitlines()
+    printed = [float(line.split()[-1]) for line in lines if "Intercept" not in line]
+    assert sorted(printed) == pytest.approx(sorted(charts(app)[-1][1]["bars"].x), rel=1e-3, abs=1e-4)
+
+
+def test_the_small_case_is_as_worked_by_hand():
+    assert pair.ridge(0) == {"reading": 3, "exercises": -1, "rss": 0, "penalty": 0, "cost": 0}
+    assert (pair.STUDENTS["reading"] + pair.STUDENTS["exercises"]).tolist() == [-5, -5, 5, 5]
+    assert (pair.STUDENTS["mark"] - [-5, -5, 5, 5]).abs().tolist() == [2] * 4
+    assert pair.ridge(3)["exercises"] == pytest.approx(50 / 53 - 4 / 5)

@@ -4,6 +4,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from mlcore.comparison.assessment import margin
 from mlcore.teaching.budget import Budget
 from mlui.charts import draw, layer, source, style
 from mlui.charts.bars import draw_estimates
@@ -131,9 +132,9 @@ def draw_comparison(tables: pd.DataFrame, noise: int, title: str) -> None:
     draw_curves("contest", counts, means, titles, present=noise, errors=errors, y_domain=(0, 1.25 * top or 1))
 
 
-def draw_gains(tables: pd.DataFrame, noise: int, title: str) -> None:
+def draw_gains(tables: pd.DataFrame, noise: int, folds: int, title: str) -> None:
     gains = tables.drop("plain", level=1)
-    low, high = (gains["gain"] + sign * 2 * gains["gain_std_err"] for sign in (-1, 1))
+    low, high = (gains["gain"] + sign * margin(gains["gain_std_err"], folds) for sign in (-1, 1))
     here = [part[noise].to_numpy() for part in (gains["gain"], low, high)]
     names = [plain(f"method.{method}") for method in gains.index.unique(1)]
     draw_estimates(

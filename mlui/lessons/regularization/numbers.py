@@ -34,6 +34,18 @@ def by_importance(paths: pd.DataFrame) -> np.ndarray:
     return np.argsort(-ranks, kind="stable")
 
 
+def largest_at(paths: pd.DataFrame, penalty: float, most: int, marked: str = "") -> pd.Series:
+    """The `most` largest coefficients at one penalty, and the `marked` one, in the order of the `paths`."""
+    values = paths.loc[penalty]
+    is_large = values.abs().rank(method="first", ascending=False) <= most
+    return values[is_large | (values.index == marked)]
+
+
+def pair_table(problem: Problem) -> pd.DataFrame:
+    first, second = problem.cells.numbers.T
+    return pd.DataFrame({"x_1": first, "x_2": second, "y": problem.y})
+
+
 def within_budget(problem: Problem, share: float, power: int) -> budget.Budget:
     """`budget.within_budget` on a problem's two predictors, which must not be collinear."""
     _, x = problem.encode(scaling="standardize")
