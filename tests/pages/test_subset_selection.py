@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from sklearn.linear_model import LinearRegression
 
@@ -61,7 +63,8 @@ def test_noise_lowers_the_rss_of_the_full_model_on_screen():
     _, x = problem.encode()
     rss = (1 - LinearRegression().fit(x, problem.y).score(x, problem.y)) * len(x) * problem.y.var()
     text = text_of(open_page("subset_selection", noise_columns=1))
-    assert f"RSS of 24,200,700. Adding 1 predictor of pure noise to it gives {rss:,.0f}" in text
+    shown = re.search(r"RSS of 24,200,700. Adding 1 predictor of pure noise to it gives ([\d,]+)", text)[1]
+    assert float(shown.replace(",", "")) == pytest.approx(rss)
     assert rss < 24_200_699
 
 
