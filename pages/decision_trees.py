@@ -18,14 +18,14 @@ from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
 from mlui.frame.samples import SAMPLES, UPLOAD
-from mlui.lessons.decision_trees import extrapolation, nodes, numbers, words
+from mlui.lessons.decision_trees import exact, extrapolation, loans, nodes, numbers, words
 from mlui.lessons.decision_trees.charts import draw_regions, draw_tree
 from mlui.lessons.decision_trees.extrapolation_chart import draw_extrapolation
 from mlui.lessons.decision_trees.split_chart import draw_split
 from mlui.lessons.shared.figures import show_scores
 from mlui.lessons.shared.scores import plain_metric
 from mlui.server.cache import cached, heavy
-from mlui.text import plain, t
+from mlui.text import number, plain, t
 
 MOST_RULES = 30
 
@@ -36,6 +36,27 @@ def choose_settings(problem: Problem, **defaults: Any) -> dict[str, Any]:
     return {name: controls.parameter(problem, "tree", name, defaults[name]) for name in names}
 
 
+def ten_loans() -> None:
+    problem = loans.ten_loans()
+    cut = controls.slider("years", loans.CUTS, 5.5, main=True)
+    cuts = split_gain.try_every_cut(loans.YEARS, loans.IS_BAD, "gini").set_index("cut")
+    best = cuts["gain"].idxmax()
+    left, right = st.columns(2)
+
+    @live()
+    def show(cut: float) -> None:
+        with left:
+            loans.draw_loans(problem, cut)
+        labels = {"left": t("loans.gini_left"), "right": t("loans.gini_right"), "gain": t("split.gain")}
+        page.figures({label: cuts[name][cut] for name, label in labels.items()})
+
+    with right:
+        draw_tree(problem, cached(loans.whole_tree, problem))
+    page.reading(t("reading.loans", cut=cut, gain=cuts["gain"][cut], best=best, most=cuts["gain"].max()))
+    challenge.check("best_cut", cut == best, by=["years"])
+    page.code(exact.best_cut_script(loans.YEARS, loans.IS_BAD, "gini"))
+
+
 def split() -> None:
     problem = choose_columns(choose_data("penguins", most_rows=400), 1)
     kind = controls.parameter(problem, "tree", "impurity") if problem.classes else "squared_error"
@@ -43,7 +64,8 @@ def split() -> None:
     draw_split(Canvas.of(problem), cuts, plain(f"measure.{kind}"))
     best = cuts.best.to_dict() | {"cut": words.threshold(cuts.best["cut"])}
     page.reading(t("reading.split", count=len(cuts.table), column=problem.predictors[0], **best))
-    page.code(split_gain.impurity, split_gain.split_gain, split_gain.try_every_cut)
+    script = exact.best_cut_script(problem.cells.numbers[:, 0], problem.y, kind)
+    page.code(script, split_gain.impurity, split_gain.split_gain, split_gain.try_every_cut)
 
 
 def grow() -> None:
@@ -80,7 +102,7 @@ def grow() -> None:
         ),
         t("reading.stopped", depth=tree.root.height) if tree.root.height < depth else "",
     )
-    challenge.check("memorise", data.name == "moons" and tree.train == 1 and tree.validation < 0.9)
+    challenge.check("memorise", data.name == "penguins" and tree.train == 1, by=["tree_depth"])
     page.code(Setup(problem, "tree", settings, [parts], [metric], seed=seed))
 
 
@@ -95,7 +117,7 @@ def follow() -> None:
     way = nodes.decision_path(tree.fitted, tree.root, row)
     leaf, _ = way[-1]
     draw_tree(problem, tree.root, [node.number for node, _ in way], plain("tree.row", row=row + 1))
-    reasons = words.reasons(problem, way)
+    reasons = words.reasons(problem, row, way)
     observed = str(problem.classes[problem.y[row]]) if problem.classes else problem.y[row]
     page.reading(
         t("reading.way", row=row + 1, reasons=reasons) if reasons else t("reading.stump"),
@@ -122,6 +144,8 @@ def prune() -> None:
     tuning = heavy(mlcore.tune, problem, "tree", grid, folds, metric, seed=seed)
     fitted, train = cached(numbers.prunings, problem, costs, settings, seed)
     means, errors = tuning.summary
+    series = {"train": train, "cv": means}
+    counts = fitted.path.leaf_counts
     picks = {"best": tuning.best, "one_se": tuning.one_se}
     left, right = st.columns(2)
 
@@ -131,19 +155,19 @@ def prune() -> None:
         with left:
             marks = {plain(f"mark.{name}"): (pick["cost_complexity"], pick.mean) for name, pick in picks.items()}
             titles = plain("parameter.cost_complexity"), plain(f"metric.{metric}")
-            series = {"train": train, "cv": means}
             draw_curves("cv", costs, series, titles, present=cost, errors={"cv": errors}, marks=marks, log=True)
         with right:
             draw_tree(problem, nodes.nodes_of(fitted, index))
-        show_scores(metric, train=train[index], cv=means[index])
+        name = t(f"metric.{metric}")
+        scores = {f"{t(f'role.{role}')} · {name}": values[index] for role, values in series.items()}
+        page.figures({t("leaves"): number(counts[index])} | scores)
 
     index = costs.index(cost)
-    counts = fitted.path.leaf_counts
     sizes = {name: counts[pick.row] for name, pick in picks.items()}
     scores = {"metric": t(f"metric.{metric}"), "score": means[index], "train": train[index]}
     page.reading(t("reading.prune", cost=cost, leaves=counts[index], top=tuning.best.mean, **scores, **sizes))
     is_close = abs(means[index] - tuning.best.mean) <= tuning.best.std_err
-    challenge.check("prune", data.name == "credit" and counts[index] <= 8 and is_close)
+    challenge.check("prune", data.name == "credit" and counts[index] <= 8 and is_close, by=["cost_complexity"])
     page.code(Setup(problem, "tree", settings | {"cost_complexity": cost}, tuning.splits, [metric], grid, seed))
 
 
@@ -172,6 +196,7 @@ def beyond() -> None:
         t("reading.beyond", edge=own.edge, flat=own.curves["tree"][-1], **own.errors),
         t("reading.scale", own=own.leaf_sizes, other=other.leaf_sizes, linear=other.errors["linear"]),
     )
+    page.facts(edge=own.edge, flat=own.curves["tree"][-1])
     page.code(Setup(problem, "tree", extrapolation.TREE, [parts], ["rmse"]))
 
 
@@ -218,9 +243,17 @@ def levels() -> None:
         t("reading.groupings", count=count, groupings=2 ** (count - 1) - 1, cuts=count - 1),
         t("reading.commonest", count=count, levels=found.levels) if found.levels > count else "",
     )
-    page.code(split_gain.split_levels)
+    page.code(exact.levels_script(found, sent), split_gain.split_levels)
 
 
 page.start("decision_trees")
-screens = {"grow": grow, "split": split, "follow": follow, "prune": prune, "beyond": beyond, "levels": levels}
+screens = {
+    "grow": grow,
+    "loans": ten_loans,
+    "split": split,
+    "follow": follow,
+    "prune": prune,
+    "beyond": beyond,
+    "levels": levels,
+}
 screens[page.views(*screens)]()

@@ -60,6 +60,7 @@ class LevelSplits:
     in_order: np.ndarray  # the gain of sending the first 1, 2, ... levels left, in percent of the impurity
     alone: pd.Series  # the gain of setting each level against all the others
     levels: int  # how many the column has, of which only the commonest are used
+    rows: pd.DataFrame  # those used: each one's `level`, as a number, and its target `y`
 
 
 def split_levels(problem: Problem, column: str) -> LevelSplits:
@@ -83,4 +84,5 @@ def split_levels(problem: Problem, column: str) -> LevelSplits:
 
     in_order = np.array([gain(means.index[:count]) for count in range(1, len(means))])
     alone = pd.Series({name: gain([name]) for name in means.index})
-    return LevelSplits(means, in_order, alone, labels.nunique())
+    rows = pd.DataFrame({"level": pd.factorize(level, sort=True)[0], "y": y})
+    return LevelSplits(means, in_order, alone, labels.nunique(), rows)

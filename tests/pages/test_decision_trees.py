@@ -1,7 +1,7 @@
 import pytest
 
 from mlui.frame import samples
-from tests.pages.driver import dataset, goals_met, open_page, text_of
+from tests.pages.driver import dataset, done, goals_met, open_page, text_of
 
 
 def test_the_first_cut_on_penguins_is_rparts():
@@ -43,5 +43,44 @@ def test_each_table_with_a_category_is_offered():
 
 
 def test_goals_can_be_met():
-    assert goals_met(open_page("decision_trees", view="grow", data="moons", tree_depth=12, noise=2)) == {"memorise"}
-    assert goals_met(open_page("decision_trees", view="prune", cost_complexity=0.016)) == {"prune"}
+    assert goals_met(open_page("decision_trees", view="grow", tree_depth=9)) == {"memorise"}
+    one_se = dataset(open_page("decision_trees", view="prune"), "marks").set_index("label")["x"]["1 SE"]
+    assert goals_met(open_page("decision_trees", view="prune", cost_complexity=one_se)) == {"prune"}
+
+
+def test_neither_a_link_nor_another_control_meets_a_goal():
+    assert not done(open_page("decision_trees", tree_depth=9), "goal")
+    assert not goals_met(open_page("decision_trees", tree_depth=12, seed=1))
+    assert not goals_met(open_page("decision_trees", view="prune", min_n=100))
+
+
+def accuracies(**query):
+    return [float(metric.value) for metric in open_page("decision_trees", **query).metric]
+
+
+@pytest.mark.parametrize("data", ["penguins", "credit"])
+def test_a_deep_tree_gains_only_in_training_as_the_goal_and_the_step_say(data):
+    train, validation = accuracies(data=data, tree_depth=2)
+    deep_train, deep_validation = accuracies(data=data, tree_depth=12)
+    assert deep_train > train
+    assert deep_validation < validation
+
+
+@pytest.mark.parametrize(("years", "by_hand"), [(5.5, [0.32, 0.32, 0.18]), (4.5, [0, 10 / 36, 1 / 3])])
+def test_the_ten_loans_give_the_numbers_worked_in_the_text(years, by_hand):
+    app = open_page("decision_trees", view="loans", years=years)
+    assert [float(metric.value) for metric in app.metric] == pytest.approx(by_hand, abs=1e-4)
+    nodes = dataset(app, "nodes").query("room == 5")
+    assert nodes["second"].tolist() == ["n = 4", "n = 1", "n = 5", "≤ 2", "≤ 4.5"]
+    assert nodes["first"].tolist()[:3] == ["bad", "bad", "good"]
+
+
+def test_a_blank_is_not_passed_off_as_the_rows_own_value():
+    assert "(blank, filled in as 125)" in text_of(open_page("decision_trees", view="follow", row=82))
+    assert "blank, filled" not in text_of(open_page("decision_trees", view="follow", row=1))
+
+
+def test_the_followed_leaf_is_drawn_at_every_width():
+    app = open_page("decision_trees", view="follow", row=82, tree_depth=30, cost_complexity=0.0001)
+    assert dataset(app, "nodes").query("lit and kind == 'leaf'")["room"].tolist() == [5, 8, 14]
+    assert dataset(app, "heading")["text"].str.contains("from its question").all()

@@ -13,7 +13,7 @@ from mlui.charts import draw, layer, source, style
 from mlui.charts.canvas import Canvas, span
 from mlui.charts.fit import Axes, draw_fit, points_data, points_layer
 from mlui.charts.shading import shade_classes, shade_numbers
-from mlui.lessons.decision_trees.nodes import UNBOUNDED, Node, opened
+from mlui.lessons.decision_trees.nodes import UNBOUNDED, Node, opened, top_of_diagram
 from mlui.lessons.decision_trees.numbers import Grown
 from mlui.lessons.decision_trees.words import answer, condition
 from mlui.text import number, plain
@@ -35,14 +35,15 @@ def lay_out(problem: Problem, root: Node, room: int, way: Sequence[int]) -> list
     shown = opened(root, room, DEEPEST, way)
     tips = len(shown) + 1
     places = iter(range(len(shown) + 1))
-    levels = max([2, *(node.depth + 1 for node in root.walk() if node.number in shown)])
+    levels = max([2, *(node.depth - root.depth + 1 for node in root.walk() if node.number in shown)])
     records: list[dict[str, Any]] = []
     visible = [root, *(child for node in root.walk() if node.number in shown for child in node.children)]
     colors = dict(zip(visible, colors_of(problem, visible), strict=True))
 
     def visit(node: Node, side: str) -> dict[str, Any]:
-        record: dict[str, Any] = {"room": room, "slot": 1 / tips, "y": node.depth / levels, "rows": node.rows}
-        record |= {"share": node.rows / root.rows, "side": side if node.depth == 1 else "", "from_x": None}
+        depth = node.depth - root.depth
+        record: dict[str, Any] = {"room": room, "slot": 1 / tips, "y": depth / levels, "rows": node.rows}
+        record |= {"share": node.rows / root.rows, "side": side if depth == 1 else "", "from_x": None}
         record |= {"from_y": None, "lit": node.number in way, "dim": bool(way) and node.number not in way}
         record |= {"answer": answer(problem, node), "color": "rgb({:.0f},{:.0f},{:.0f})".format(*colors[node])}
         if node.term and node.number in shown:
@@ -68,8 +69,15 @@ def lay_out(problem: Problem, root: Node, room: int, way: Sequence[int]) -> list
 
 
 def draw_tree(problem: Problem, root: Node, way: Sequence[int] = (), heading: str = "") -> None:
-    """The diagram, with the nodes numbered in `way` picked out. Branches with no room are folded, and it says so."""
-    records = [record for room in ROOMS for record in lay_out(problem, root, room, way)]
+    """The diagram, with the nodes numbered in `way` picked out. Branches with no room are folded, and it says so.
+
+    Where a `way` is too long for the room, the diagram starts further down it, so that its leaf is always drawn.
+    """
+    tops = {room: top_of_diagram(root, way, min(room - 1, DEEPEST)) for room in ROOMS}
+    records = [record for room, top in tops.items() for record in lay_out(problem, top, room, way)]
+    headings = [
+        plain("tree.from", row=heading, number=top.depth + 1) if top.depth else heading for top in tops.values()
+    ]
     nodes = {field: [record[field] for record in records] for field in records[0]}
     floats = {field: np.array(nodes[field], dtype=float) for field in ("from_x", "from_y")}
     folded = sorted({record["room"] for record in records if record["kind"] == "folded"})
@@ -78,7 +86,7 @@ def draw_tree(problem: Problem, root: Node, way: Sequence[int] = (), heading: st
         tree_chart,
         nodes=nodes | floats,
         folded={"room": np.array(folded, dtype=float)},
-        heading={"text": [heading]},
+        heading={"room": np.array(ROOMS, dtype=float), "text": headings},
     )
 
 
@@ -139,8 +147,9 @@ def tree_chart() -> alt.LayerChart:
         words(ends, "first", 18, 1, fontWeight=600),
         words(ends, "second", 32, 1),
         source("heading")
+        .transform_filter(f"datum.room == {ROOM}")
         .mark_text(align="left", fontWeight=700, color=style.VERMILION)
-        .encode(x=alt.value(0), y=alt.value(10), text="text:N"),
+        .encode(x=alt.value(0), y=alt.value(-5), text="text:N"),
         note.mark_text(text=plain("tree.folded"), align="left", fontSize=12, fontStyle="italic").encode(
             x=alt.value(0), y=alt.value(alt.expr("height + 4"))
         ),

@@ -9,14 +9,17 @@ from mlcore.splits import Split
 from mlui.charts import draw, layer, source, style
 from mlui.charts.curves import present_layer
 from mlui.charts.fit import Axes, points_data, points_layer
+from mlui.charts.hiding import shows
 from mlui.lessons.decision_trees.extrapolation import Extrapolation
 from mlui.text import plain
 
 
 def draw_extrapolation(name: str, fits: Extrapolation, split: Split, x_title: str) -> None:
     x = fits.canvas.grid.iloc[:, 0].to_numpy()
+    is_drawn = shows("far") | (x <= fits.edge)
+    x = x[is_drawn]
     labels = [plain(f"model.{model}") for model in fits.curves]
-    heights = np.concatenate(list(fits.curves.values()))
+    heights = np.concatenate([curve[is_drawn] for curve in fits.curves.values()])
     draw(
         name,
         extrapolation_chart,

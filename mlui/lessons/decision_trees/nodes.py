@@ -81,8 +81,16 @@ def decision_path(fitted: Sweep, root: Node, row: int) -> list[tuple[Node, float
     return [*way, (node, math.nan)]
 
 
+def top_of_diagram(root: Node, way: Sequence[int], most_questions: int) -> Node:
+    """The node on `way` from which its leaf is at most so many questions away. It is the root where that can be."""
+    skipped = len(way) - 1 - most_questions
+    if skipped <= 0:
+        return root
+    return next(node for node in root.walk() if node.number == way[skipped])
+
+
 def opened(root: Node, most_tips: int, deepest: int, way: Sequence[int] = ()) -> set[int]:
     """The questions that a diagram with room for `most_tips` shows: those on `way`, then the highest."""
-    questions = [node for node in root.walk() if node.children and node.depth < deepest]
+    questions = [node for node in root.walk() if node.children and node.depth - root.depth < deepest]
     questions.sort(key=lambda node: (node.number not in way, node.depth, -node.rows))
     return {node.number for node in questions[: most_tips - 1]}

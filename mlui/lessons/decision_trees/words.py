@@ -3,6 +3,8 @@
 import math
 from itertools import pairwise
 
+import pandas as pd
+
 from mlcore.encoding import POOLED, Term
 from mlcore.problem import Problem
 from mlui.lessons.decision_trees.nodes import Node
@@ -31,13 +33,19 @@ def answer(problem: Problem, node: Node) -> str:
     return in_plain(str(problem.classes[node.value.argmax()])) if problem.classes else number(node.value[0])
 
 
-def reasons(problem: Problem, path: list[tuple[Node, float]]) -> list[str]:
-    """What held of a row at each question on its `decision_path`, with its own value where that is a number."""
+def reasons(problem: Problem, row: int, path: list[tuple[Node, float]]) -> list[str]:
+    """What held of a row at each question on its `decision_path`, with its own number, or what filled its blank."""
     found = []
     for (node, value), (after, _) in pairwise(path):
         if node.term:
             reason = " ".join(condition(problem, node.term, *after.bounds[node.term]))
-            found.append(reason if node.term.level else f"{reason} ({threshold(value)})")
+            is_blank = pd.isna(problem.frame[node.term.predictor].iloc[row])
+            if node.term.level:
+                found.append(plain("tree.blank_level", reason=reason) if is_blank else reason)
+            elif is_blank:
+                found.append(plain("tree.blank_number", reason=reason, value=threshold(value)))
+            else:
+                found.append(f"{reason} ({threshold(value)})")
     return found
 
 
