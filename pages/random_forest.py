@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from mlcore.parameters import evenly
 from mlcore.problem import Problem
 from mlcore.setup import Setup
 from mlcore.splits import Split, holdout
@@ -16,18 +17,21 @@ from mlui.charts.curves import draw_curves
 from mlui.charts.fit import draw_fit
 from mlui.charts.live import live
 from mlui.frame import challenge, columns, controls, page
-from mlui.frame.data_choice import choose_columns, choose_data
+from mlui.frame.data_choice import Data, choose_columns, choose_data
 from mlui.lessons.random_forest import numbers
 from mlui.lessons.random_forest.charts import FAINT_TREES, draw_average, draw_bag
 from mlui.lessons.random_forest.importance import importance_with_copies
+from mlui.lessons.random_forest.voting import draw_ballots
 from mlui.lessons.shared.figures import show_scores
+from mlui.lessons.shared.new_rows import NEW_ROWS, with_new_rows
 from mlui.lessons.shared.scores import plain_metric
 from mlui.server.cache import cached, heavy
-from mlui.text import plain, t
+from mlui.text import number, plain, t
 
 FEW_TREES, MANY_TREES = 100, 200
 MOST_COPIES = 3
 MOST_BARS = 20
+JUDGES = range(1, 52, 2)
 
 
 def prepare(problem: Problem, trees: int) -> tuple[dict[str, Any], Split, int]:
@@ -41,18 +45,46 @@ def metric_of(problem: Problem) -> str:
     return t(f"metric.{plain_metric(problem)}")
 
 
-def choose_forest(key: str, default: int) -> tuple[int, numbers.DrawnForest, Split, Setup]:
+def choose_forest(data: Data, key: str, default: int) -> tuple[int, numbers.DrawnForest, Split, Setup]:
     """A forest small enough to draw, and the place among its trees at which the slider `key` stands."""
-    data = choose_data("curve", rows=100, most_rows=400)
     problem = choose_columns(data, 2 if data.problem.classes else 1)
     count = controls.slider(key, range(1, FEW_TREES + 1), default, main=True)
     settings, split, seed = prepare(problem, FEW_TREES)
-    setup = Setup(problem, "forest", settings, [split], [plain_metric(problem)], seed=seed)
-    return count, heavy(numbers.drawn_forest, problem, settings, split, seed), split, setup
+    scored, scored_split = cached(with_new_rows, problem, split, data.name, data.noise, seed)
+    setup = Setup(scored, "forest", settings, [scored_split], [plain_metric(problem)], seed=seed)
+    return count, heavy(numbers.drawn_forest, scored, settings, scored_split, seed, problem), split, setup
+
+
+def vote() -> None:
+    judges = controls.slider("judges", JUDGES, 3, main=True)
+    alike = controls.slider("alike", evenly(0, 1, 0.1), 0.0, main=True, spec=".0%")
+    skill = controls.slider("skill", evenly(0.3, 0.9, 0.05), 0.7, spec=".0%")
+    left, right = st.columns(2)
+
+    @live()
+    def show(judges: int, alike: float) -> None:
+        chances = 100 * bagging.majority_is_right(np.array(JUDGES), skill, alike)
+        series = {plain("vote.majority"): chances, plain("vote.one"): np.full(len(JUDGES), 100 * skill)}
+        titles = plain("control.judges"), plain("vote.percent")
+        with left:
+            draw_curves("majority_vote", JUDGES, series, titles, present=judges, y_domain=(0, 105))
+        page.figures({t("vote.right"): number(chances[JUDGES.index(judges)] / 100, ".1%")})
+
+    with right:
+        draw_ballots()
+    chance = bagging.majority_is_right(np.array(judges), skill, alike)
+    page.reading(t("reading.vote", judges=judges, skill=skill, chance=float(chance)))
+    page.code(bagging.majority_is_right)
 
 
 def average() -> None:
-    trees, forest, split, setup = choose_forest("trees", 10)
+    data = choose_data("curve", rows=100, most_rows=400)
+    trees, forest, split, setup = choose_forest(data, "trees", 10)
+    growth = forest.growth
+    metric = plain_metric(setup.problem)
+    series = {"validation": growth.validation}
+    if data.name == "curve":  # the only table whose noise is all that a model of one column cannot know
+        series["floor"] = np.full(FEW_TREES, data.noise)
     left, right = st.columns(2)
 
     @live()
@@ -61,19 +93,23 @@ def average() -> None:
             draw_fit("single", forest.canvas, forest.on_grid[trees - 1], split)
         with right:
             draw_average(forest, trees, split)
-        show_scores(plain_metric(setup.problem), validation=forest.growth.validation[trees - 1])
+        show_scores(metric, **{role: values[trees - 1] for role, values in series.items()})
+        titles = plain("parameter.trees"), plain(f"metric.{metric}")
+        draw_curves("by_trees", range(1, FEW_TREES + 1), series, titles, present=trees)
 
-    growth = forest.growth
     scores = {"score": growth.validation[trees - 1], "alone": growth.alone[trees - 1], "typical": growth.alone.mean()}
     page.reading(
         t("reading.average", trees=trees, metric=metric_of(setup.problem), **scores),
         t("reading.faint", count=FAINT_TREES) if trees > FAINT_TREES and not setup.problem.classes else "",
+        t("reading.new_rows", rows=NEW_ROWS) if data.simulation else "",
     )
+    page.facts(typical=growth.alone.mean(), whole=growth.validation[-1])
     page.code(replace(setup, settings=setup.settings | {"trees": trees}))
 
 
 def bag() -> None:
-    tree, forest, split, setup = choose_forest("tree", 1)
+    data = choose_data("curve", rows=100, most_rows=400)
+    tree, forest, split, setup = choose_forest(data, "tree", 1)
     rows = len(split.train)
     left, right = st.columns([3, 2])
 
@@ -92,6 +128,7 @@ def bag() -> None:
     page.reading(
         t("reading.bag", tree=tree, rows=rows, out=counts[0], trees=FEW_TREES, **shares),
         t("reading.whole", metric=metric_of(setup.problem), **scores),
+        t("reading.new_rows", rows=NEW_ROWS) if data.simulation else "",
     )
     page.code(bagging.running_mean, bagging.out_of_bag_scores, setup)
 
@@ -151,6 +188,7 @@ def variety() -> None:
             if table["correlation"].notna().any():
                 series = {plain("series.correlation"): table["correlation"].to_numpy()}
                 draw_curves("alike", notches, series, (title, plain("correlation")), present=mtry, log=True)
+        show_scores(metric, oob=table["forest"][mtry])
 
     page.reading(
         t(
@@ -163,7 +201,7 @@ def variety() -> None:
         ),
         t("reading.alike" if here.notna().all() else "reading.no_correlation", **here),
     )
-    challenge.check("variety", data.name == "auto" and here["forest"] < everything["forest"])
+    challenge.check("variety", data.name == "auto" and here["forest"] < everything["forest"], by=["mtry"])
     page.code(Setup(problem, "forest", settings | {"mtry": mtry}, [split], [metric], seed=seed))
 
 
@@ -198,19 +236,22 @@ def importance() -> None:
 
     if len(kept) < len(before):
         st.caption(t("some_bars", shown=len(kept), columns=len(before)))
-    ranks = now.table.rank(ascending=False, method="min")
+    has_splits = now.table["impurity"].any()
     values = now.table.loc[column]
     earlier = {"was": before.loc[column, "impurity"], "had": before.loc[column, "permutation"]}
     page.reading(
-        *(t("reading.noise", count=len(ranks), **ranks.loc[name]) for name in noise),
+        "" if has_splits else t("reading.no_splits"),
+        *(t("reading.noise", count=len(now.table) - 1, **now.above(name)) for name in noise if has_splits),
         t("reading.copies", copies=copies, column=column, **earlier, **values) if copies else "",
         t("reading.validation", metric=metric, score=now.validation),
     )
+    for name in noise:
+        page.facts(**now.above(name).add_prefix("above_"))
     is_buried = any(values["impurity"] < now.table.loc[name, "impurity"] for name in noise)
-    challenge.check("bury", data.name == "credit" and column == "Seniority" and is_buried)
+    challenge.check("bury", data.name == "credit" and column == "Seniority" and is_buried, by=["copies"])
     page.code(Setup(now.problem, "forest", settings, [split], [now.metric], seed=seed))
 
 
 page.start("random_forest")
-screens = {"average": average, "bag": bag, "size": size, "mtry": variety, "importance": importance}
+screens = {"average": average, "vote": vote, "bag": bag, "size": size, "mtry": variety, "importance": importance}
 screens[page.views(*screens)]()

@@ -1,8 +1,21 @@
-"""Averaging trees by hand, and scoring each row with the trees that never drew it."""
+"""Voting, averaging trees by hand, and scoring each row with the trees that never drew it."""
 
 from collections.abc import Callable
 
 import numpy as np
+from scipy.stats import binom
+
+
+def majority_is_right(judges: np.ndarray, skill: float, alike: float) -> np.ndarray:
+    """The chance that most of an odd number of `judges` are right, when each is right with probability `skill`.
+
+    In a share `alike` of the cases they all copy one of them. In the rest they decide independently.
+
+    >>> majority_is_right(np.array([1, 3]), skill=0.7, alike=0)
+    array([0.7  , 0.784])
+    """
+    independent = binom.sf(judges // 2, judges, skill)  # P(more than half are right)
+    return alike * skill + (1 - alike) * independent
 
 
 def running_mean(answers: np.ndarray, counted: np.ndarray) -> np.ndarray:

@@ -42,7 +42,7 @@ def test_out_of_bag_error_and_impurity_shares_are_near_rangers(case):
 def test_the_drawn_average_is_the_smaller_forest():
     problem = samples.load("moons", 60)
     split = holdout(problem)
-    forest = numbers.drawn_forest(problem, {"trees": 20}, split)
+    forest = numbers.drawn_forest(problem, {"trees": 20}, split, 0, problem)
     smaller = mlcore.fit(problem, "forest", rows=split.train, trees=7)
     np.testing.assert_allclose(forest.average(7), smaller.outputs(forest.canvas.grid), atol=1e-6)
     assert set(forest.drawn.sum(axis=1)) == {len(split.train)}

@@ -21,6 +21,10 @@ class Importance:
     metric: str
     validation: float
 
+    def above(self, column: str) -> pd.Series:
+        """By each measure, how many predictors score strictly more than `column`."""
+        return (self.table > self.table.loc[column]).sum()
+
 
 def importance(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Importance:
     forest = fit_forest(problem, settings, split, seed)

@@ -99,9 +99,10 @@ class DrawnForest:
         return self.on_grid[:trees].mean(axis=0)
 
 
-def drawn_forest(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> DrawnForest:
+def drawn_forest(problem: Problem, settings: Settings, split: Split, seed: int, shown: Problem) -> DrawnForest:
+    """`shown` is the problem without any new rows, which are scored but not drawn."""
     forest = fit_forest(problem, settings, split, seed)
-    canvas = Canvas.of(problem, pixels=48)
+    canvas = Canvas.of(shown, pixels=48)
     on_grid = answers(forest, problem.schema.read(canvas.grid)).astype(np.float32)
     return DrawnForest(canvas, on_grid, times_drawn(forest, split), growth_of(forest, split))
 
