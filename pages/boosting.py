@@ -20,11 +20,11 @@ from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
 from mlui.frame.signals import signal
-from mlui.lessons.boosting import numbers, pinning
+from mlui.lessons.boosting import deliveries, exact, numbers, pinning
 from mlui.lessons.boosting.charts import FIRST_STAGE, draw_adaboost, draw_gaps, draw_stages
 from mlui.lessons.shared.figures import show_scores
 from mlui.server.cache import cached, heavy
-from mlui.text import plain, t
+from mlui.text import Event, plain, t
 
 STEPS = 40
 RATES = (0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0)
@@ -52,7 +52,29 @@ def stages() -> None:
 
     found = by_rate[rate]
     page.reading(t("reading.stages", rate=rate, start=found.errors[0], end=found.errors[-1], rounds=STEPS))
-    page.code(boosting.boost)
+    page.code(exact.stages_script(problem, STEPS, rate, depth), boosting.boost)
+
+
+def four_deliveries() -> None:
+    problem = deliveries.four_deliveries()
+    count = controls.slider("round", range(deliveries.ROUNDS + 1), 1, main=True, label=t("round"))
+    rate = controls.parameter(problem, "boosting", "learn_rate", 0.5, notches=RATES)
+    found = cached(numbers.stages, problem, deliveries.ROUNDS, [rate], 1)[rate]
+    canvas = Canvas.of(problem)
+    left, right = st.columns(2)
+
+    @live()
+    def show(count: int) -> None:
+        with left:
+            deliveries.draw_sum(canvas, found, count)
+        with right:
+            deliveries.draw_next_tree(canvas, found, count)
+        show_scores("rmse", train=found.errors[count])
+
+    residual = found.residuals[count, -1]
+    page.reading(t("reading.deliveries", count=count, predicted=problem.y[-1] - residual, residual=residual, rate=rate))
+    challenge.check("close", found.errors[count] < 1, by=["round"])
+    page.code(exact.stages_script(problem, count, rate, 1), boosting.boost)
 
 
 def adaboost() -> None:
@@ -69,7 +91,7 @@ def adaboost() -> None:
         t("reading.adaboost", first=found.wrong[0], last=found.wrong[-1], rows=len(problem), count=count),
         t("reading.guess" if found.rounds[-1].error else "reading.perfect") if count < STEPS else "",
     )
-    page.code(boosting.adaboost, boosting.votes)
+    page.code(exact.adaboost_script(problem, count), boosting.adaboost, boosting.votes)
 
 
 def choose_settings(problem: Problem) -> Settings:
@@ -99,14 +121,16 @@ def stop() -> None:
     losses = losses_of(problem, settings)
     metric = t(f"metric.{choose_metric(problem).name}")
     validation = losses["validation"]
-    kept, ended = boosting.early_stop(losses["validation"], patience)
-    marks = {plain(f"mark.{name}"): (at, validation[at - 1]) for name, at in (("kept", kept), ("ended", ended)) if at}
 
     @live()
     def show(trees: int) -> None:
+        kept, ended = boosting.early_stop(validation[:trees], patience)
+        places = {"kept": kept, "ended": ended}
+        marks = {plain(f"mark.{name}"): (at, validation[at - 1]) for name, at in places.items() if at}
         draw_curves("losses", ROUNDS, losses, (plain("round"), metric), present=trees, marks=marks)
         show_scores(choose_metric(problem).name, **{role: each[trees - 1] for role, each in losses.items()})
 
+    kept, ended = boosting.early_stop(validation[:trees], patience)
     page.reading(
         t("reading.losses", trees=trees, metric=metric, **{role: each[trees - 1] for role, each in losses.items()}),
         t(
@@ -117,9 +141,10 @@ def stop() -> None:
             patience=patience,
         ),
     )
-    challenge.check(
-        "stop", data.name == "credit" and trees <= 10 and validation[trees - 1] <= 0.48 and not controls.seed()
-    )
+    page.facts(best=int(validation.argmin()) + 1)
+    challenge.check("best_round", validation[trees - 1] <= 1.01 * validation.min(), by=["trees"])
+    is_quick = data.name == "credit" and trees <= 10 and validation[trees - 1] <= 0.48
+    challenge.check("stop", is_quick, by=["trees", "learn_rate"])
     offer_code(problem, settings, boosting.early_stop)
 
 
@@ -161,12 +186,13 @@ def compare() -> None:
 
     facts: dict[str, Any] = {}
     for side, settings in sides.items():
-        curve = losses[side]["validation"]
-        facts |= {side: curve[settings["trees"] - 1], f"{side}_low": curve.min(), f"{side}_round": curve.argmin() + 1}
+        curve = losses[side]["validation"][: settings["trees"]]
+        facts |= {side: curve[-1], f"{side}_low": curve.min(), f"{side}_round": curve.argmin() + 1}
     page.reading(t("reading.compare", metric=metric, **facts))
     page.table(table.reset_index(names=plain("side")))
     is_close = facts["present"] <= 1.01 * facts["pinned_low"]
-    challenge.check("stumps", data.name == "credit" and pinned == START and present["tree_depth"] == 1 and is_close)
+    is_met = data.name == "credit" and pinned == START and present["tree_depth"] == 1 and is_close
+    challenge.check("stumps", is_met, by=["tree_depth", "learn_rate", "trees"], free=[pinning.KEY])
     offer_code(problem, present)
 
 
@@ -193,11 +219,19 @@ def gaps() -> None:
         "count": found.erased.sum(),
     }
     page.reading(
-        t("reading.gaps", column=problem.predictors[0], metric=t(f"metric.{metric}"), score=found.validation, **values)
+        t("reading.gaps", column=problem.predictors[0], metric=t(f"metric.{metric}"), score=found.validation, **values),
+        t("reading.chances", event=Event(problem.target, problem.positive)) if problem.classes else "",
     )
     page.code(Setup(found.problem, "boosting", numbers.GAP_SETTINGS, [split], [metric], seed=seed))
 
 
 page.start("boosting")
-screens = {"stages": stages, "adaboost": adaboost, "stop": stop, "compare": compare, "gaps": gaps}
+screens = {
+    "stages": stages,
+    "deliveries": four_deliveries,
+    "adaboost": adaboost,
+    "stop": stop,
+    "compare": compare,
+    "gaps": gaps,
+}
 screens[page.views(*screens)]()

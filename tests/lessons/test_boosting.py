@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from sklearn.ensemble import AdaBoostClassifier, GradientBoostingRegressor
 
 import mlcore
+from mlcore.problem import Problem
 from mlcore.splits import holdout
 from mlcore.teaching import boosting
 from mlui.charts.canvas import Canvas
@@ -70,3 +71,17 @@ def test_a_gap_is_predicted_like_the_rows_that_have_one(mechanism):
     assert gaps.problem.frame["horsepower"].isna().sum() == 98
     assert gaps.for_a_gap == pytest.approx(gaps.observed, abs=1)
     assert (abs(gaps.for_a_gap - problem.y.mean()) < 2) == (mechanism == "random")
+
+
+def test_the_minimum_gain_is_about_twice_the_fall_in_the_summed_log_loss():
+    x = np.repeat([0.0, 1.0], 500)
+    y = np.repeat(["a", "b", "a", "b"], [300, 200, 200, 300])
+    problem = Problem(pd.DataFrame({"x": x, "y": y}), "y", "classification", ["x"], ("a", "b"), "b")
+    fall = 1000 * (np.log(2) + 0.6 * np.log(0.6) + 0.4 * np.log(0.4))
+
+    def splits(least):
+        model = mlcore.fit(problem, "boosting", trees=1, tree_depth=1, loss_reduction=least)
+        return np.ptp(model.outputs(problem.frame)[:, 0]) > 0
+
+    assert splits(1.9 * fall)
+    assert not splits(2.1 * fall)

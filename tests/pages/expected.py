@@ -98,12 +98,15 @@ REFUSALS = {
 UPLOADS_TAKEN = {
     (): [
         "bias_variance/*",
+        "boosting/deliveries",
         "cross_validation/leakage",
+        "decision_trees/loans",
         "gradient_descent/bumps",
         "gradient_descent/one",
         "introduction/*",
         "linear_regression/correlation",
         "metrics/matrix",
+        "random_forest/vote",
         "regularization/pair",
         "subset_selection/every",
     ],
