@@ -7,7 +7,7 @@ import asyncio
 import io
 import sys
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import numpy as np
@@ -35,13 +35,14 @@ async def seconds_to_rest(server: Limited) -> str:
     return f"work ended after {busy_until - started:.1f} s ({last - first:.1f} CPU s)"
 
 
-async def in_the_thick(server: Limited, cpu_seconds: float, run: asyncio.Task) -> None:
-    """Wait until the server has worked for so long, and then stop listening to the run, which must not have ended."""
-    first = server.cpu_seconds()
+async def in_the_thick(server: Limited, cpu_seconds: float, *actions: Coroutine) -> None:
+    """Wait until the server has worked for so long, and then stop listening to the runs, which must not have ended."""
+    first, runs = server.cpu_seconds(), [asyncio.create_task(action) for action in actions]
     while server.cpu_seconds() - first < cpu_seconds:
-        assert not run.done(), "The work ended before it could be interrupted."
+        assert not any(run.done() for run in runs), "The work ended before it could be interrupted."
         await asyncio.sleep(0.1)
-    run.cancel()
+    for run in runs:
+        run.cancel()
 
 
 @asynccontextmanager
@@ -60,8 +61,8 @@ async def closed_tabs(server: Limited, students: int = 2) -> str:
         async with AsyncExitStack() as stack:
             visitors = [await stack.enter_async_context(visiting(server.url)) for _ in range(students)]
             links = [DEEP_FOREST.replace("mtry=17", f"mtry={17 - place}") for place in range(students)]
-            runs = asyncio.gather(*(each.open("compare", link) for each, link in zip(visitors, links, strict=True)))
-            await in_the_thick(server, 20, asyncio.ensure_future(runs))
+            runs = (each.open("compare", link) for each, link in zip(visitors, links, strict=True))
+            await in_the_thick(server, 20, *runs)
             wait = await third.open("overfitting", "seed=7")
         return f"a lesson took {wait:.1f} s; {await seconds_to_rest(server)}"
 
@@ -115,7 +116,7 @@ async def stopped(server: Limited) -> str:
     frame = pd.DataFrame(x).add_prefix("x").assign(label=[f"kind {label}" for label in labels])
     async with with_table(server, frame.to_csv(index=False).encode()) as visitor:
         await visitor.open("compare")
-        await in_the_thick(server, 4, asyncio.create_task(visitor.press("start")))
+        await in_the_thick(server, 4, visitor.press("start"))
         _, rest = await asyncio.gather(visitor.press("stop"), seconds_to_rest(server))
         return rest
 

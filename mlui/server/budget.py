@@ -20,8 +20,8 @@ from mlcore.tables.limits import MEGABYTE
 from mlui.server import memory, stores, work
 from mlui.server.room import make_room
 
-AT_REST = 320 * MEGABYTE  # the libraries and the sample tables
-RESERVE = 30 * MEGABYTE  # analyses leave this much to lessons, which therefore never wait for one
+AT_REST = 300 * MEGABYTE  # the libraries and the sample tables
+RESERVE = 50 * MEGABYTE  # analyses leave this much to lessons, which therefore never wait for one
 CLASS_SECONDS = 120  # with no lesson for this long, an analysis may have the reserve rather than be refused
 TRIFLE = 4 * MEGABYTE  # quick work that needs less comes out of the reserve
 CACHE_SHARE, MOST_CACHE = 0.4, 1024 * MEGABYTE  # of the capacity, even while no job needs the room
@@ -39,7 +39,7 @@ class Lane:
     head_start: float
 
 
-LESSONS, ANALYSES = Lane(2, 6, 0.3), Lane(1, 2, 1.0)
+LESSONS, ANALYSES = Lane(2, 4, 0.3), Lane(1, 2, 1.0)
 
 
 @dataclass(eq=False)

@@ -125,7 +125,7 @@ def test_the_lessons_reserve_is_lent_only_while_there_is_no_class():
     budget.LAST_STARTED[LESSONS] -= budget.CLASS_SECONDS
     with budget.running(Job(110 * MB, ANALYSES), give_up):
         assert budget.RUNNING
-    refusal(Job(125 * MB, ANALYSES))
+    refusal(Job(145 * MB, ANALYSES))
 
 
 def test_jobs_within_jobs_do_not_wait_for_each_other_for_ever():
