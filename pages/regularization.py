@@ -24,6 +24,8 @@ from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
 from mlui.frame.scripts import Script
 from mlui.lessons.regularization import numbers, pair
 from mlui.lessons.regularization.charts import draw_budget, draw_comparison, draw_gains, draw_paths
+from mlui.lessons.regularization.exact import contest_script
+from mlui.lessons.shared.encoded import encoded_table
 from mlui.lessons.shared.figures import show_scores
 from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
@@ -68,7 +70,7 @@ def two_predictors() -> None:
     def show(strength: float) -> None:
         fitted = pair.ridge(strength)
         slopes = np.array([fitted[name] for name in pair.PREDICTORS])
-        draw_bars("pair", names, slopes, plain("student.axis"), domain=(-1.5, 3.5), height=200)
+        draw_bars("pair", names, slopes, plain("student.axis"), domain=(-2, 4), height=200)
         page.figures({t(f"cost.{part}"): fitted[part] for part in ("rss", "penalty", "cost")})
 
     page.table(pair.STUDENTS.rename(columns=lambda name: plain(f"student.{name}")))
@@ -159,7 +161,7 @@ def geometry() -> None:
         t("reading.corner", dropped=dropped) if dropped else t("reading.side"),
         t("reading.budget", lasso=lasso.answer.tolist(), ridge=ridge.answer.tolist(), names=problem.predictors),
     )
-    page.code(within_budget, Script("budget", partial(numbers.pair_table, problem), {"budget": share}))
+    page.code(within_budget, Script("budget", partial(encoded_table, problem, {}), {"budget": share}))
 
 
 def scaling() -> None:
@@ -235,7 +237,7 @@ def comparison() -> None:
     splits = cached(mlcore.make_folds, data.problem, folds, seed=seed)
     # Separated classes have no best fit, so a script would stop at other coefficients.
     unpenalised = Setup(problem, "linear", {}, splits, [metric], seed=seed)
-    scripts = [] if problem.classes else [unpenalised]
+    scripts = [] if problem.classes else [contest_script(problem, folds, seed)]
     page.notes(cached(separation_notes, unpenalised))
     page.code(numbers.compare_penalties, mlcore.tuning.nested_scores, *scripts)
 

@@ -1,6 +1,5 @@
 """Best subset and stepwise selection."""
 
-import numpy as np
 import streamlit as st
 
 import mlcore
@@ -11,7 +10,6 @@ from mlcore.splits import Split
 from mlcore.teaching import subsets
 from mlui.charts.bars import draw_bars
 from mlui.charts.curves import draw_curves
-from mlui.charts.hiding import shows
 from mlui.charts.live import live
 from mlui.frame import challenge, columns, controls, naming, page, samples
 from mlui.frame.data_choice import about, choose_data
@@ -122,7 +120,7 @@ def how_many(problem: Problem, found: Selection, method: str, size: int) -> None
     )
     page.facts(best=best, picked=found.best_size(criterion))
     challenge.check("lean", size <= 8 and means[size] <= 1.02 * means[best], by=["size"], free=["criterion"])
-    page.code(search_script(["folds"], problem, found, splits, size, method=method))
+    page.code(search_script(["folds"], problem, splits, size, method=method))
 
 
 def methods(problem: Problem, found: Selection, size: int) -> None:
@@ -157,7 +155,7 @@ def methods(problem: Problem, found: Selection, size: int) -> None:
     challenge.check("greedy", len(behind) == 3, by=["size"])
     winner = str(excess.loc[size].idxmin())
     compared = " ".join(dict.fromkeys(["forward", winner]))
-    page.code(search_script(["methods"], problem, found, [], size, methods=compared))
+    page.code(search_script(["methods"], problem, [], size, methods=compared))
 
 
 def against_lasso(problem: Problem, found: Selection, method: str, size: int) -> None:
@@ -181,7 +179,7 @@ def against_lasso(problem: Problem, found: Selection, method: str, size: int) ->
         t("reading.duel", size=size, subset=compared.subset[size], lasso=compared.lasso[size], error=error),
         t("reading.duel.clear" if abs(gap) > margin(error, len(splits)) else "reading.duel.unclear"),
     )
-    page.code(search_script(["folds", "lasso"], problem, found, splits, size, method=method))
+    page.code(search_script(["folds", "lasso"], problem, splits, size, method=method))
 
 
 def stability(problem: Problem, found: Selection, method: str, size: int) -> None:
@@ -191,15 +189,15 @@ def stability(problem: Problem, found: Selection, method: str, size: int) -> Non
 
     @live()
     def show(size: int) -> None:
-        times = choices[:, size, shown].sum(axis=0) if shows("times") else np.full(len(shown), np.nan)
+        times = choices[:, size, shown].sum(axis=0)
         outside = ~found.chosen[size, shown]
         draw_bars("stability", found.names[shown].tolist(), times, title, domain=(0, len(choices)), marked=outside)
 
     different, same = comparisons.agreement(choices, found, size)
     page.reading(t("reading.stability", samples=len(choices), size=size, different=different, same=same))
-    page.facts(different=different, same=same)
+    page.facts(different=different, first=choices[:, size, shown[0]].sum())
     halves = cached(comparisons.random_halves, problem, controls.seed())
-    page.code(search_script(["halves"], problem, found, halves, size, method=method))
+    page.code(search_script(["halves"], problem, halves, size, method=method))
 
 
 def on_a_table(view: str) -> None:

@@ -45,7 +45,6 @@ LABELS = {
     ("regularization", "paths"): ["Cross-validated RMSE is {}"],
     ("regularization", "choice"): ["Cross-validated RMSE is {}"],
     ("regularization", "scaling"): ["Cross-validated RMSE is # with standardising and {} without"],
-    ("regularization", "contest"): ["Held-out RMSE is {} with no penalty"],
     ("decision_trees", "grow"): ["on the training rows and {} on the validation"],
     ("decision_trees", "follow"): ["Over all validation rows, accuracy is {}"],
     ("decision_trees", "prune"): ["and cross-validated accuracy is {}"],

@@ -65,3 +65,9 @@ def test_the_small_case_is_as_worked_by_hand():
     assert (pair.STUDENTS["reading"] + pair.STUDENTS["exercises"]).tolist() == [-5, -5, 5, 5]
     assert (pair.STUDENTS["mark"] - [-5, -5, 5, 5]).abs().tolist() == [2] * 4
     assert pair.ridge(3)["exercises"] == pytest.approx(50 / 53 - 4 / 5)
+
+
+def test_without_standardising_a_change_of_units_drops_hits():
+    before, after = (open_page("regularization", view="scaling", factor=factor) for factor in (1, 0.001))
+    assert before.session_state["run"].facts["raw"] > 100
+    assert after.session_state["run"].facts["raw"] == 0

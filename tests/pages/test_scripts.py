@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -34,7 +35,8 @@ def output_of(code, suffix, folder):
 def printed_by(item, lesson, folder, suffix=".py"):
     """A setup's first metric, or every number that a written script prints after a name."""
     if isinstance(item, Setup):
-        return [run_python(item, folder)[item.metrics[0]]]
+        untuned = replace(item, grid={})  # tuning is slow, and tests/export checks it
+        return [run_python(untuned, folder)[item.metrics[0]]]
     (folder / export.DATA_NAME).write_bytes(item.data_file())
     output = output_of(item.text(lesson, suffix, "en"), suffix, folder)
     return [float(value) for value in re.findall(r"(?m)^\w+: (\S+)", output)]

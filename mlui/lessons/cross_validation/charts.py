@@ -62,11 +62,10 @@ def draw_folds(results: FoldResults, splits: Sequence[Split], order: np.ndarray,
         },
         trained=runs(table[:, order] != UNUSED),
         scored=runs(table[:, order] == HELD_OUT),
-        whole={
-            "folds": [float(count)],
+        whole={"folds": [float(count)], "sorted_by": [sorted_by]},
+        summary={
             "mean": [results.mean / longest],
             "margin": [margin / longest],
-            "sorted_by": [sorted_by],
             "text": [plain("fold.mean", mean=results.mean, error=results.std_err)],
         },
     )
@@ -116,7 +115,7 @@ def fit_layers(axes: Axes) -> list[alt.Chart]:
 
 def picture_layers() -> list[alt.Chart]:
     """A band for each fold, which shows its rows and its score, and can be pointed at."""
-    whole = source("whole")
+    summary = source("summary")
     folds = source("folds")
     band = "(bottom - top) / datum.count"
 
@@ -132,18 +131,19 @@ def picture_layers() -> list[alt.Chart]:
     cells = {name: f"lerp([left, bars], datum.{end})" for name, end in (("x", "start"), ("x2", "end"))}
     cells |= {name: f"lerp([top, bottom], datum.{end})" for name, end in (("y", "above"), ("y2", "below"))}
     scores = folds.transform_filter(f"{band} >= 11.5").mark_text(align="right", fontSize=12)
-    order = whole.mark_text(align="left", fontSize=12, limit=alt.expr("width - left - 150"))
+    order = source("whole").mark_text(align="left", fontSize=12, limit=alt.expr("width - left - 150"))
+    mean_words = summary.mark_text(align="right", fontSize=12, fontWeight=600)
     outline = alt.expr("datum.goto == fold ? 2 : datum.count > 20 ? 0 : 0.15")
     bands = folds.mark_rect(fill="transparent", stroke=style.INK, strokeWidth=outline, cursor="pointer")
     return [
         at(source("trained").mark_rect(color=style.BLUE, opacity=0.28), **cells),
         at(source("scored").mark_rect(color=style.ORANGE), **cells),
-        at(whole.mark_rect(color=style.GREY, opacity=0.3), **margin, **tall),
+        at(summary.mark_rect(color=style.GREY, opacity=0.3), **margin, **tall),
         at(folds.mark_rect(color=style.ORANGE), **along("0", "datum.bar"), **down(0.3, 0.7)),
-        at(whole.mark_rule(color=style.INK, strokeDash=style.DASHED), **along("datum.mean", "datum.mean"), **tall),
+        at(summary.mark_rule(color=style.INK, strokeDash=style.DASHED), **along("datum.mean", "datum.mean"), **tall),
         at(scores, x="width - 3", y=down(0.5, 0.5)["y"]).encode(text="score:N"),
         at(order, x="left", y="top - 11").encode(text="sorted_by:N"),
-        at(whole.mark_text(align="right", fontSize=12, fontWeight=600), x="width", y="top - 11").encode(text="text:N"),
+        at(mean_words, x="width", y="top - 11").encode(text="text:N"),
         at(bands, x="left", x2="width", **down(0, 1)).properties(name="bands"),
     ]
 

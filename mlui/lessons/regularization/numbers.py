@@ -41,17 +41,18 @@ def largest_at(paths: pd.DataFrame, penalty: float, most: int, marked: str = "")
     return values[is_large | (values.index == marked)]
 
 
-def pair_table(problem: Problem) -> pd.DataFrame:
-    first, second = problem.cells.numbers.T
-    return pd.DataFrame({"x_1": first, "x_2": second, "y": problem.y})
-
-
 def within_budget(problem: Problem, share: float, power: int) -> budget.Budget:
     """`budget.within_budget` on a problem's two predictors, which must not be collinear."""
     _, x = problem.encode(scaling="standardize")
     if np.linalg.det(x.T @ x / len(x)) < 1e-8:
         raise InputError("collinear_pair", columns=problem.predictors)
     return budget.within_budget(x, problem.y, share, power)
+
+
+def contest_penalties(problem: Problem) -> dict[str, list[float]]:
+    """LASSO's smallest penalties are least squares over again, at great cost, and its largest are all alike."""
+    grid = penalties(problem)
+    return {"ridge": grid[12::3], "lasso": grid[15:-12:2]}
 
 
 def compare_penalties(problem: Problem, metric: str, folds: int, seed: int) -> pd.DataFrame:
@@ -61,9 +62,8 @@ def compare_penalties(problem: Problem, metric: str, folds: int, seed: int) -> p
     means. Pairing by fold takes out what is due to some folds being harder than others.
     """
     splits = make_folds(problem, folds, seed=seed)
-    grid = penalties(problem)
-    # LASSO's smallest penalties are least squares over again, at great cost, and its largest are all alike.
-    grids = [{"penalty": grid[12::3], "mixture": 0}, {"penalty": grid[15:-12:2], "mixture": 1}]
+    tried = contest_penalties(problem)
+    grids = [{"penalty": tried["ridge"], "mixture": 0}, {"penalty": tried["lasso"], "mixture": 1}]
     tuned = each(lambda grid: nested_scores(problem, "linear", grid, splits, metric, INNER_FOLDS, seed)["score"], grids)
     unpenalised = tune(problem, "linear", {}, splits, metric).scores[0]
     scores = np.array([unpenalised, *tuned])  # methods x folds
