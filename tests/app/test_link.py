@@ -11,8 +11,8 @@ PAGE = "regularization"
 def test_only_what_differs_from_the_defaults_is_in_the_link():
     app = open_page(PAGE)
     assert not app.query_params
-    control(app, "penalty").set_value(30.0).run()
     control(app, "folds").set_value(4).run()
+    control(app, "penalty").set_value(30.0).run()
     assert app.query_params == {"penalty": "30", "folds": "4"}
     linked = open_page(PAGE, **app.query_params)
     assert goals_met(linked) == goals_met(app)
