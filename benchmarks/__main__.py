@@ -14,6 +14,7 @@ PARTS = (
     "comparing",
     "what_if",
     "analyst",
+    "homework",
     "decision",
 )
 

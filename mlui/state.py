@@ -8,6 +8,10 @@ from typing import Any
 import streamlit as st
 
 
+class Done(Exception):
+    """The page's own part ends here: it has said why it cannot go on, or all that is to be shown has been drawn."""
+
+
 @dataclass
 class Frame:
     """What a view shows at one notch of a slider."""
@@ -47,6 +51,10 @@ class Run:
     parts: set[str] = field(default_factory=set)  # the names that could have been hidden, for tests
     only_charts: Sequence[str] | None = None  # in a guided step, no other chart is drawn
     only_controls: Sequence[str] | None = None  # and no other control is offered
+    last_chart: str = ""  # in an exercise, the view ends with this chart, before any sentence can give the answer
+    exercise: dict[str, str] = field(default_factory=dict)  # the query of the homework's exercise that a lesson shows
+    given_problem: Any = None  # the student's data for it, which takes the place of the lesson's table
+    is_embedded: bool = False  # one view and its main control, for a frame in another site
 
     def offers(self, control: str) -> bool:
         return self.only_controls is None or control in self.only_controls

@@ -123,7 +123,7 @@ if loaded is None or loaded.reading is None:
     st.sidebar.caption(t("waiting"))
     most = {"megabytes": limits.MAX_BYTES // limits.MEGABYTE, "cells": limits.MAX_CELLS}
     st.markdown(t("invitation", rows=limits.MAX_ROWS, columns=limits.MAX_COLUMNS, **most))
-    raise page.Done
+    raise state.Done
 
 state.run().private, problem = True, loaded.problem
 with st.sidebar:
@@ -137,7 +137,7 @@ scoring = right.container()
 show_columns(loaded.reading, problem)
 if problem is None:
     right.warning(f"{say(loaded.obstacle) if loaded.obstacle else ''} {t('trust.blocked')}")
-    raise page.Done
+    raise state.Done
 
 with right.container(gap="xsmall"):
     checks.draw(problem.notes, loaded.question.get("keep", []))

@@ -20,7 +20,7 @@ LESSON_SECTIONS = {
     "trees": ("decision_trees", "random_forest", "boosting"),
 }
 ANALYSIS = ("data", "compare", "what_if")
-SECTIONS = {"start": ("home", "glossary"), **LESSON_SECTIONS, "analysis": ANALYSIS}
+SECTIONS = {"start": ("home", "glossary", "course_plan", "homework"), **LESSON_SECTIONS, "analysis": ANALYSIS}
 LESSONS = tuple(page for pages in LESSON_SECTIONS.values() for page in pages)
 PAGES = tuple(page for pages in SECTIONS.values() for page in pages)
 

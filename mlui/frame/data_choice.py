@@ -25,7 +25,7 @@ MOST_TERMS = 150
 
 @dataclass(frozen=True)
 class Data:
-    name: str  # a key of SAMPLES, or UPLOAD
+    name: str  # a key of SAMPLES, UPLOAD, or "exercise" for a student's homework
     problem: Problem
     simulation: Simulation | None = None
     noise: float = 1.0
@@ -53,6 +53,8 @@ def choose_data(
         return task in tasks and not (two_classes and classes > 2) and only(name)
 
     run, loaded, own = state.run(), upload.current(), upload.problem()
+    if run.given_problem is not None and run.given_problem.task in tasks:
+        return Data(link.EXERCISE_KEY, run.given_problem)
     shelf = samples.shelf()
     options = [name for name, sample in shelf.samples.items() if fits(name, sample.task, sample.classes)]
     suits = own is not None and fits(UPLOAD, own.task, len(own.classes))
@@ -141,7 +143,7 @@ def ask_for_table() -> NoReturn:
         reason = t("work.lost.table" if visit.current().lost == "table" else "work.not_here")
     st.warning(f"{reason} {t('work.or_sample')}", icon=":material/info:")
     st.page_link(course.script("data"), label=f"**{t('work.to_data')}**", icon=":material/upload:")
-    raise page.Done
+    raise state.Done
 
 
 def has_two_numbers(name: str) -> bool:

@@ -1,7 +1,7 @@
 """A page's settings as text, kept in step with the address bar."""
 
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
@@ -9,6 +9,10 @@ from mlui import state
 
 LANGUAGE_KEY = "lang"
 STEP_KEY = "step"
+ASSIGNMENT_KEY = "assignment"
+EXERCISE_KEY = "exercise"
+EMBEDDED_KEY = "embedded"
+PLACE_KEYS = ("view", STEP_KEY, ASSIGNMENT_KEY, EXERCISE_KEY, EMBEDDED_KEY)  # where the visitor is; not controls
 
 
 @dataclass
@@ -55,6 +59,11 @@ def query() -> dict[str, str]:
     return state.run().link | ({LANGUAGE_KEY: chosen} if chosen else {})
 
 
+def address(settings: dict[str, str]) -> str:
+    """The whole address of this page, on this server, with these settings."""
+    return (st.context.url or "") + (f"?{urlencode(settings)}" if settings else "")
+
+
 def is_local() -> bool:
     """The visitor reached the app on their own computer."""
     return urlsplit(st.context.url or "").hostname in ("localhost", "127.0.0.1", "::1")
@@ -70,7 +79,7 @@ def reset() -> None:
     """Put the controls back to their defaults, and stay in the view or the step."""
     kept = settings()
     kept.private.pop(kept.page, None)
-    open_settings({key: value for key, value in kept.public.items() if key in ("view", STEP_KEY)})
+    open_settings({key: value for key, value in kept.public.items() if key in PLACE_KEYS})
 
 
 def open_settings(public: dict[str, str]) -> None:

@@ -11,13 +11,11 @@ from mlcore.setup import Setup, separation_notes
 from mlui import state, text
 from mlui.charts import browser, hiding
 from mlui.charts.hiding import shows
-from mlui.frame import assets, challenge, code_panel, controls, course, guide, link, signals, toolbar
+from mlui.frame import assets, challenge, code_panel, controls, course, embedding, guide, link, signals, toolbar
+from mlui.homework import in_lesson
 from mlui.server.cache import cached
+from mlui.state import Done
 from mlui.text import say, t
-
-
-class Done(Exception):
-    """The page's own part ends here: it has said why it cannot go on, or the step has no view."""
 
 
 def start(name: str) -> None:
@@ -34,19 +32,26 @@ def start(name: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="heading"):
         st.title(t("title"), anchor=False, width="stretch")
         run.slots["toolbar"] = toolbar.draw()
-    step = guide.present()
-    if not step:
+    is_exercise = in_lesson.is_asked_for()
+    step = 0 if is_exercise else guide.present()
+    run.is_embedded = not (step or is_exercise) and embedding.is_asked_for()
+    is_whole = not (step or is_exercise or run.is_embedded)
+    if is_whole:
         st.container(key="question").markdown(t("question"))
-    if not step and name in course.LESSONS:
+    if is_whole and name in course.LESSONS:
         with st.container(key="way_in", horizontal=True, vertical_alignment="center"):
             guide.draw_way_in()
             challenge.ask_prediction()
-    has_controls = name not in course.SECTIONS["start"] and not step
+    has_controls = name not in course.SECTIONS["start"] and is_whole
     with st.container(key="status"):  # it floats, so the script leaves no gap in the page
         run.slots["status"] = st.empty()
         assets.send(has_controls)
     if has_controls:
         place_controls()
+    if is_exercise:
+        in_lesson.begin()
+    if run.is_embedded:
+        embedding.begin()
     if step:
         guide.begin(step)
         if not guide.step_at(step).charts:  # a recap, or another step of words alone
@@ -73,7 +78,7 @@ def views(*names: str, default: str | None = None) -> str:
     """Let the visitor choose one of the page's screens, named `view.<name>`. Only that one need be computed."""
     view, binding = controls.pick("view", names, default)
     binding["format_func"] = {name: t(f"view.{name}") for name in names}.get
-    if state.run().offers("view"):
+    if state.run().offers("view") and not state.run().is_embedded:
         st.segmented_control(t("views"), names, default=view, required=True, label_visibility="collapsed", **binding)
     state.run().views = names
     state.run().view = view
@@ -142,7 +147,11 @@ def stop(reason: str) -> NoReturn:
 def finish() -> None:
     """All that follows a page's results: a step's words, or the explanation, the challenge, the code and the way on."""
     run = state.run()
-    if step := guide.present():
+    if run.exercise:
+        run.link = run.exercise
+    elif run.is_embedded:
+        embedding.finish()
+    elif step := guide.present():
         guide.finish(step)
         if guide.step_at(step).mistakes:
             code_panel.draw_classroom()

@@ -33,13 +33,14 @@ def run() -> None:
         for section, names in course.SECTIONS.items()
     }
     chosen = st.navigation(sections, position="top", expanded=True)
-    if not visit.begin(needs_work=chosen.url_path in course.ANALYSIS or UPLOAD in st.query_params.values()):
+    has_own_table = chosen.url_path in course.ANALYSIS or UPLOAD in st.query_params.values()
+    if not visit.begin(needs_work=has_own_table or link.ASSIGNMENT_KEY in st.query_params):
         return
     try:
         chosen.run()
     except InputError as error:
         st.warning(say(error.note), icon=":material/info:")
-    except page.Done:
+    except state.Done:
         pass
     page.finish()
     visit.end()

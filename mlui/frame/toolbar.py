@@ -1,14 +1,13 @@
 """Beside each title: the language switch, the share control and the reset."""
 
 from typing import Any
-from urllib.parse import urlencode
 
 import segno
 import streamlit as st
 
 from mlcore.wording import LANGUAGES
 from mlui import state
-from mlui.frame import link
+from mlui.frame import course, embedding, link
 from mlui.text import t
 
 
@@ -40,15 +39,23 @@ def draw() -> Any:
 def share(popover: Any) -> None:
     if not popover.open:
         return
-    query = urlencode(link.query())
-    address = (st.context.url or "") + (f"?{query}" if query else "")
+    run = state.run()
     with popover:
-        st.code(address, language=None, wrap_lines=True)
-        try:
-            st.image(segno.make_qr(address, error="L").svg_inline(scale=8, light="white", omitsize=True), width=300)
-        except segno.DataOverflowError:
-            st.caption(t("share.too_long"))
-        if state.run().private:
+        show_address(link.address(link.query()))
+        if run.private:
             st.caption(t("share.private"))
-        if link.is_local():
-            st.caption(t("share.local"))
+        elif run.page in course.LESSONS and run.only_controls is None and not run.exercise:
+            with st.expander(t("share.embed"), icon=":material/code:"):
+                st.code(embedding.code(), language="html", wrap_lines=True)
+                st.caption(t("share.embed.how"))
+
+
+def show_address(address: str) -> None:
+    """The address to copy, and its QR code."""
+    st.code(address, language=None, wrap_lines=True)
+    try:
+        st.image(segno.make_qr(address, error="L").svg_inline(scale=8, light="white", omitsize=True), width=300)
+    except segno.DataOverflowError:
+        st.caption(t("share.too_long"))
+    if link.is_local():
+        st.caption(t("share.local"))

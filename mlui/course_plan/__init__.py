@@ -1,0 +1,1 @@
+"""The course plan: eight meetings, with links, timings and questions."""

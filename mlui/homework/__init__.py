@@ -1,0 +1,1 @@
+"""The homework page: set, do, hand in and mark; and an exercise inside its lesson."""

@@ -1,0 +1,71 @@
+"""The lecturer ticks lessons, and gets a link for the class and a private key."""
+
+import streamlit as st
+
+from mlcore.homework.codes import Assignment, new_key
+from mlcore.homework.exercises import of_lesson
+from mlui.frame import course, link, toolbar
+from mlui.homework import desk, in_lesson
+from mlui.homework.words import title
+from mlui.text import language, of_page, plain, t
+
+
+def set_homework() -> None:
+    if desk.current().made:
+        show_assignment(desk.current().made)
+    else:
+        choose_lessons()
+
+
+def choose_lessons() -> None:
+    def make() -> None:
+        ticked = [lesson for lesson in course.LESSONS if st.session_state.get(f"tick_{lesson}")]
+        if ticked:
+            desk.current().made = new_key(exercise for lesson in ticked for exercise in of_lesson(lesson))
+            desk.current().use_key(desk.current().made)
+
+    st.markdown(t("set.how"))
+    with st.form("lessons"):
+        for column, (section, lessons) in zip(
+            st.columns(len(course.LESSON_SECTIONS)), course.LESSON_SECTIONS.items(), strict=True
+        ):
+            column.markdown(f"**{t(f'section.{section}')}**")
+            for lesson in filter(of_lesson, lessons):
+                with column.container(gap=None):
+                    st.checkbox(of_page(lesson, "title"), key=f"tick_{lesson}")
+                    st.caption(" · ".join(title(exercise, language()) for exercise in of_lesson(lesson)))
+        if st.form_submit_button(t("set.make"), key="make", type="primary", on_click=make):
+            st.error(t("set.none"))
+    st.caption(t("set.students"))
+
+
+def show_assignment(key: str) -> None:
+    def start_again() -> None:
+        desk.current().made = ""
+
+    assignment = Assignment.from_key(key)
+    lessons = dict.fromkeys(of_page(exercise.lesson, "title") for exercise in assignment.exercises)
+    st.markdown(t("set.made", label=assignment.label, count=len(assignment.exercises), lessons=list(lessons)))
+    left, right = st.columns(2, border=True)
+    with left:
+        st.subheader(t("set.key"), anchor=False)
+        st.warning(t("set.key.warning"), icon=":material/key:")
+        st.download_button(
+            t("set.key.download"),
+            plain("set.key.text", label=assignment.label) + f"\n\n{key}\n\n{address_of(assignment)}\n",
+            plain("set.key.file", label=assignment.label),
+            "text/plain",
+            key="key_file",
+            type="primary",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+        st.expander(t("set.key.show")).code(key, language=None, wrap_lines=True)  # closed, for a projector's sake
+    with right:
+        st.subheader(t("set.link"), anchor=False)
+        toolbar.show_address(address_of(assignment))
+    st.button(t("set.another"), key="another", help=t("set.another.help"), on_click=start_again)
+
+
+def address_of(assignment: Assignment) -> str:
+    return link.address(in_lesson.query(assignment))

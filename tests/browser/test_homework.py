@@ -1,0 +1,62 @@
+import pytest
+from playwright.sync_api import expect
+
+from mlcore.homework.codes import Assignment, HandIn, new_key
+from mlcore.homework.exercises import of_lesson
+
+pytestmark = pytest.mark.browser
+
+
+def test_an_answer_typed_in_the_lesson_survives_a_reload_and_is_marked(visit):
+    key = new_key(of_lesson("linear_regression"))
+    assignment = Assignment.from_key(key)
+    right = assignment.case(assignment.exercises[0], "42").answer
+    tab = visit(f"homework?assignment={assignment.code}")
+    tab.get_by_label("Your name").fill("Ana")
+    tab.get_by_label("Your student number").fill("42")
+    tab.get_by_role("button", name="Begin").click()
+    tab.get_by_role("link", name="See your data in the lesson").first.click()
+    expect(tab.get_by_role("link", name="Back to the homework")).to_be_visible()
+    expect(tab.get_by_label("Your answer")).to_have_count(1)
+    tab.get_by_label("Your answer").fill(f"{right:.3g}".replace(".", ","))
+    tab.get_by_role("link", name="Back to the homework").click()  # with no Enter before it
+    expect(tab.get_by_role("button", name="Go on to hand in")).to_be_visible()
+    tab.wait_for_function("Object.keys(localStorage).some(name => name.endsWith('.slope'))")
+    tab.reload()
+    expect(tab.get_by_text(f"Saved as {right:.3g}.")).to_be_visible()
+    tab.get_by_role("button", name="Go on to hand in").click()
+    with tab.expect_download() as download:
+        tab.get_by_role("button", name="Download the file").click()
+
+    lecturer = visit("homework?view=mark")
+    lecturer.get_by_label("Private key", exact=True).fill(key)
+    lecturer.keyboard.press("Enter")
+    contents = [download.value.path().read_bytes(), HandIn(assignment.code, "Bia", "7", 0, (None, None)).code.encode()]
+    files = [{"name": f"{n}.txt", "mimeType": "text/plain", "buffer": each} for n, each in enumerate(contents)]
+    lecturer.locator("input[type=file]").set_input_files(files)
+    expect(lecturer.get_by_text("0.5 of 2")).to_be_visible()
+    with lecturer.expect_download() as download:
+        lecturer.get_by_role("button", name="CSV").last.click()
+    assert "42,Ana,1,50," in download.value.path().read_text("utf-8")
+
+
+def test_the_shared_code_works_in_a_frame_830_px_wide(visit, server):
+    tab = visit("overfitting?noise=2")
+    tab.get_by_role("button", name="Share").click()
+    tab.get_by_text("Embed in a course site").click()
+    code = tab.locator("code", has_text="<iframe").inner_text()
+    site = f"{server.url}/course_site"
+    body = f"<div style='width: 830px'>{code}</div>"
+    tab.route(site, lambda route: route.fulfill(body=body, content_type="text/html"))
+    tab.goto(site)
+    frame = tab.frame_locator("iframe")
+    expect(frame.get_by_role("link", name="Open the whole lesson")).to_be_visible()
+    slider = frame.locator("[data-testid=stSlider]:visible")
+    expect(slider).to_have_count(1)
+    for part in (slider, *frame.locator("[data-testid=stVegaLiteChart]").all()):
+        expect(part).to_be_in_viewport(ratio=1)
+    reading = frame.locator("[data-testid=stAlert]").first
+    before = reading.inner_text()
+    slider.locator("input").press("ArrowLeft")
+    expect(reading).not_to_have_text(before)
+    expect(slider).to_have_count(1)
