@@ -13,10 +13,11 @@ class Activity:
 
 MEETINGS = {
     "models": (
-        Activity("both", 20, "regression_vs_classification"),
-        Activity("line", 15, "regression_vs_classification", {"class_model": "line"}),
-        Activity("hand", 35, "linear_regression"),
-        Activity("plane", 20, "linear_regression", {"view": "plane"}),
+        Activity("start", 20, "introduction"),
+        Activity("both", 15, "regression_vs_classification"),
+        Activity("line", 10, "regression_vs_classification", {"class_model": "line"}),
+        Activity("hand", 30, "linear_regression"),
+        Activity("plane", 15, "linear_regression", {"view": "plane"}),
     ),
     "fitting": (
         Activity("descent", 30, "gradient_descent"),

@@ -8,7 +8,7 @@ from mlui import PACKAGE, state
 from mlui.frame import course, link
 from mlui.text import plain, t
 
-HEIGHT = 720
+HEIGHT = 760
 
 
 def is_asked_for() -> bool:

@@ -22,6 +22,8 @@ A number in a link has a decimal point, in either language.
 - `view` chooses a part of the page. The first one listed is the default.
 - `data` is one of {TABLES}, where its task fits.
   A simulated table adds `rows`, `noise` and `seed`.
+- `embedded=1` shows only a lesson's view and its main control, [for a frame](lecturer.md#a-chart-in-your-course-site).
+- `assignment` opens a student's [homework](homework.md) and, on a lesson with `exercise`, one of its exercises.
 - Switches are `0` or `1`, and lists are separated by commas.
 
 The ranges and columns below are those of each view's default table.
