@@ -25,7 +25,7 @@ def test_dragging_both_handles_reaches_least_squares(visit, device):
             assert numbers(tab, "Sum of squares") == pytest.approx([lines.line(problem, a, b).loss], 1e-3)
         settle(tab)
     assert tab.locator(CHART).first.get_by_text("Within 1%").count()
-    tab.locator("[data-testid=stAlertContentSuccess]", has_text="Drag your own line").wait_for()
+    tab.locator("[data-testid=stAlertContentSuccess]", has_text="leaves the smallest squares").wait_for()
 
 
 def test_the_visitors_line_outlasts_the_slider_and_a_resize(visit):

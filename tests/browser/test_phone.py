@@ -22,12 +22,13 @@ MEASURE = """([chart, dock, views]) => {
     const {x, y, width, height} = box(element);
     return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
   };
-  const controls = all(`${dock} [data-testid=stElementContainer], .vega-bind`);
+  const inCharts = ".vega-bind:not(.st-key-drag_hand *)"; // a handle's slider shows only to the keyboard
+  const controls = all(`${dock} [data-testid=stElementContainer], ${inCharts}`);
   return {
     head: Math.max(...all(`h1, .st-key-tools, ${views}`).map((each) => box(each).bottom)),
     chart: all(`${chart} :is(svg.marks, canvas)`).map(box).sort((one, other) => one.top - other.top)[0],
     reading: box(all("[data-testid=stAlert]")[0]),
-    floor: Math.min(innerHeight, ...all(`${dock}:has(input), .vega-bind`).map((each) => box(each).top)),
+    floor: Math.min(innerHeight, ...all(`${dock}:has(input), ${inCharts}`).map((each) => box(each).top)),
     controls: controls.length,
     hidden: controls.filter((each) => !isOnTop(each)).map((each) => each.textContent),
     width: all("[data-testid=stMain]")[0].scrollWidth,
