@@ -168,6 +168,27 @@ def two_classes(random: Generator, rows: int = 3000) -> Planted:
     return Planted(frame, {"fee": Scale(0.9)}, (expit(score - 0.005 * fee) - expit(score))[where].mean(), where)
 
 
+def one_customer(random: Generator, rows: int = 2500) -> Planted:
+    """A large change for one customer"""
+    fee, months, calls = random.uniform(30, 100, rows), random.integers(1, 60, rows), random.poisson(1.5, rows)
+    plan, region = random.choice(["monthly", "annual"], rows), random.choice(list("NSE"), rows)
+    fee[0], months[0], calls[0], plan[0] = 60, 30, 1, "monthly"
+    score = -2.5 + 0.025 * fee - 0.03 * months + 0.3 * calls + 1.2 * (plan == "monthly")
+    churned = np.where(random.random(rows) < expit(score), "yes", "no")
+    churned[0] = "no"
+    frame = table(fee=fee, months=months, calls=calls, plan=plan, region=region, churned=churned)
+    return Planted(frame, {"fee": Shift(35)}, expit(score[0] + 0.875) - expit(score[0]), pd.Series(frame.index == 0))
+
+
+def media_split(random: Generator, rows: int = 200) -> Planted:
+    """Three budgets set to one split"""
+    spent, split = random.uniform([10, 5, 2], [200, 120, 80], (rows, 3)), np.array([120, 75, 14])
+    sales = 300 + np.sqrt(spent) @ [30, 25, 8] + random.normal(0, 15, rows)
+    frame = pd.DataFrame(spent, columns=["tv", "search", "radio"]).assign(sales=sales)
+    truth = (np.sqrt(split) - np.sqrt(spent).mean(axis=0)) @ [30, 25, 8]
+    return Planted(frame, dict(zip(frame.columns, map(SetTo, split.tolist()), strict=False)), truth)
+
+
 def money(random: Generator, rows: int = 3000) -> Planted:
     """Revenue from the customers who stay"""
     fee, tickets = random.uniform(30, 90, rows), random.poisson(1.5, rows)
@@ -285,6 +306,6 @@ def formulas(random: Generator, rows: int = 600) -> Planted:
 KINDS: tuple[Callable[[Generator], Planted], ...] = (
     *(line, few_rows, diminishing_returns, wavy_confounder, joint_confounder, three_way),
     *(jump_in_confounder, jump_in_lever, keen_region, several_levers, blanks, many_columns, formulas),
-    *(counts_with_zeros, amounts_with_zeros, two_classes, three_classes, money, series),
+    *(counts_with_zeros, amounts_with_zeros, two_classes, one_customer, media_split, three_classes, money, series),
     *(portuguese_panel, daily_panel, small_shop, national_price, thousands_of_customers, customers_who_buy),
 )

@@ -17,13 +17,15 @@ import numpy as np
 from mlcore.effects.design import Design
 from mlcore.effects.outcome import Outcome
 from mlcore.effects.smoothing import Fit, inverse_root
-from mlcore.effects.variables import Values
+from mlcore.effects.variables import Category, Values
 from mlcore.effects.variance import NORMAL_POINT
 
 # The heaviest penalties of the correction, as shares of what the rows tell of a term.
 ON_OTHERS = 0.01
 ON_LEVER_BENDS = 2
-ON_LEVER_PRODUCTS = 0.5
+ON_SLOPES_BY_CATEGORY = 0.3
+ON_LEVER_PRODUCTS = 2
+ON_LEVER_CURVED_PRODUCTS = 50
 ON_UNIT_SLOPES = 5
 
 
@@ -41,7 +43,11 @@ def lighter_penalties(fitted: Fit, levers: Sequence[str], design: Design) -> np.
     own = basis.involving(levers)
     shares = np.full(len(basis), ON_OTHERS + (fitted.degrees / max(equations.rows, 1)) ** 2)
     shares[own] = ON_LEVER_BENDS
-    shares[own & basis.of_kind("product", "curved product")] = ON_LEVER_PRODUCTS
+    # A slope often differs by category. Given as much room in every other way, one case's answer would be noise.
+    categories = [each.column for each in basis.variables if isinstance(each, Category) and each.read is np.asarray]
+    shares[own & basis.of_kind("product")] = ON_LEVER_PRODUCTS
+    shares[own & basis.of_kind("product") & basis.involving(categories)] = ON_SLOPES_BY_CATEGORY
+    shares[own & basis.of_kind("curved product")] = ON_LEVER_CURVED_PRODUCTS
     shares[own & basis.involving([design.absorbed or ""])] = ON_UNIT_SLOPES
     shares[own] /= basis.prior[own]
     shares[own & basis.of_kind("levels", "jump")] = 0

@@ -16,6 +16,7 @@ FIRST_UPDATES, LATER_UPDATES = 6, 2
 FIRST_PENALTY = 0.02  # as a share of what the rows tell of a term
 NO_PENALTY = 1e-9  # of the rows' total weight; it only lets collinear terms be solved for
 LEAST_LOGIT_PENALTY = 0.02  # keeps the slopes finite where the classes are separated
+DOUBT = 2
 HEAVIEST_PENALTY = 1e4
 LEAST_DISPERSION = 1e-14
 
@@ -106,6 +107,8 @@ def smooth(
     least = least_penalty(equations, family)
     information = np.bincount(block_of, equations.gram.diagonal() * prior) / np.bincount(block_of)
     information = np.maximum(information, least)
+    # Most products are only chance, so each must be clearer than a bend to count: a lone one needs z² over 1 + DOUBT.
+    doubt = np.array([1 + DOUBT / np.sqrt(len(block)) if "product" in block.kind else 1 for block in basis.blocks])
     strengths = np.array([known.get(block, np.nan) for block in basis.blocks])
     strengths = np.where(np.isnan(strengths), FIRST_PENALTY * information, strengths)
     for _ in range(updates + 1):
@@ -119,7 +122,7 @@ def smooth(
         if family.link == "logit":
             dispersion = 1.0
         sizes = np.bincount(block_of, slopes**2 / prior)
-        strengths = dispersion * np.bincount(block_of, effective) / np.maximum(sizes, 1e-300)
+        strengths = doubt * dispersion * np.bincount(block_of, effective) / np.maximum(sizes, 1e-300)
         strengths = np.clip(strengths, least, HEAVIEST_PENALTY * information)
     return penalties, slopes, dispersion, effective
 

@@ -179,3 +179,11 @@ def test_any_small_table_gets_a_finite_answer_or_a_named_cause(seed, rows, targe
             assert error.note.text("pt")  # noqa: PT017
         else:
             assert -np.inf < effect.interval[0] <= effect.difference <= effect.interval[1] < np.inf
+
+
+def test_one_customer_s_response_rises_wherever_the_true_one_does():
+    for seed in range(5):
+        case = draw(planted.one_customer, seed)
+        problem = mlcore.define(case.frame, "churned")
+        moves = [what_if(problem, {"fee": SetTo(fee)}, case.where).difference for fee in (60, 75, 99)]
+        assert moves[0] < moves[1] < moves[2]
