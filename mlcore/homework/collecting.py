@@ -149,7 +149,8 @@ def in_workbook(name: str, data: bytes) -> Iterator[Entry]:
         try:
             yield from in_grid(place, first if sheet == first.sheet else read_workbook(data, sheet, False))
         except InputError as error:
-            yield Entry(Source(place), error.note)
+            if error.id != "tables.empty_sheet":
+                yield Entry(Source(place), error.note)
 
 
 def in_grid(name: str, grid: Grid) -> Iterator[Entry]:

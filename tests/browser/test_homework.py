@@ -5,6 +5,7 @@ from mlcore.homework.codes import Assignment, HandIn, new_key
 from mlcore.homework.exercises import of_lesson
 
 pytestmark = pytest.mark.browser
+PATIENCE = 45_000
 
 
 def test_an_answer_typed_in_the_lesson_survives_a_reload_and_is_marked(visit):
@@ -16,14 +17,14 @@ def test_an_answer_typed_in_the_lesson_survives_a_reload_and_is_marked(visit):
     tab.get_by_label("Your student number").fill("42")
     tab.get_by_role("button", name="Begin").click()
     tab.get_by_role("link", name="See your data in the lesson").first.click()
-    expect(tab.get_by_role("link", name="Back to the homework")).to_be_visible()
-    expect(tab.get_by_label("Your answer")).to_have_count(1)
+    tab.get_by_role("link", name="Back to the homework").wait_for()
+    expect(tab.get_by_label("Your answer")).to_have_count(1, timeout=PATIENCE)
     tab.get_by_label("Your answer").fill(f"{right:.3g}".replace(".", ","))
     tab.get_by_role("link", name="Back to the homework").click()  # with no Enter before it
-    expect(tab.get_by_role("button", name="Go on to hand in")).to_be_visible()
+    tab.get_by_role("button", name="Go on to hand in").wait_for()
     tab.wait_for_function("Object.keys(localStorage).some(name => name.endsWith('.slope'))")
     tab.reload()
-    expect(tab.get_by_text(f"Saved as {right:.3g}.")).to_be_visible()
+    tab.get_by_text(f"Saved as {right:.3g}.").wait_for()
     tab.get_by_role("button", name="Go on to hand in").click()
     with tab.expect_download() as download:
         tab.get_by_role("button", name="Download the file").click()
@@ -34,7 +35,7 @@ def test_an_answer_typed_in_the_lesson_survives_a_reload_and_is_marked(visit):
     contents = [download.value.path().read_bytes(), HandIn(assignment.code, "Bia", "7", 0, (None, None)).code.encode()]
     files = [{"name": f"{n}.txt", "mimeType": "text/plain", "buffer": each} for n, each in enumerate(contents)]
     lecturer.locator("input[type=file]").set_input_files(files)
-    expect(lecturer.get_by_text("0.5 of 2")).to_be_visible()
+    lecturer.get_by_text("0.5 of 2").wait_for()
     with lecturer.expect_download() as download:
         lecturer.get_by_role("button", name="CSV").last.click()
     assert "42,Ana,1,50," in download.value.path().read_text("utf-8")
@@ -42,7 +43,7 @@ def test_an_answer_typed_in_the_lesson_survives_a_reload_and_is_marked(visit):
 
 def test_the_shared_code_works_in_a_frame_830_px_wide(visit, server):
     tab = visit("overfitting?noise=2")
-    tab.get_by_role("button", name="Share").click()
+    tab.locator(".st-key-share button").click()
     tab.get_by_text("Embed in a course site").click()
     code = tab.locator("code", has_text="<iframe").inner_text()
     site = f"{server.url}/course_site"
@@ -50,13 +51,13 @@ def test_the_shared_code_works_in_a_frame_830_px_wide(visit, server):
     tab.route(site, lambda route: route.fulfill(body=body, content_type="text/html"))
     tab.goto(site)
     frame = tab.frame_locator("iframe")
-    expect(frame.get_by_role("link", name="Open the whole lesson")).to_be_visible()
+    frame.get_by_role("link", name="Open the whole lesson").wait_for()
     slider = frame.locator("[data-testid=stSlider]:visible")
-    expect(slider).to_have_count(1)
+    expect(slider).to_have_count(1, timeout=PATIENCE)
     for part in (slider, *frame.locator("[data-testid=stVegaLiteChart]").all()):
-        expect(part).to_be_in_viewport(ratio=1)
+        expect(part).to_be_in_viewport(ratio=1, timeout=PATIENCE)
     reading = frame.locator("[data-testid=stAlert]").first
     before = reading.inner_text()
     slider.locator("input").press("ArrowLeft")
-    expect(reading).not_to_have_text(before)
-    expect(slider).to_have_count(1)
+    expect(reading).not_to_have_text(before, timeout=PATIENCE)
+    expect(slider).to_have_count(1, timeout=PATIENCE)

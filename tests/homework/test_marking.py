@@ -174,3 +174,12 @@ def test_a_hand_in_with_any_content_is_marked_or_named(position, value):
     if book.papers:
         assert to_xlsx(reports.grades(book, "en"))
         assert reports.solutions_zip(book, "en")
+
+
+def test_every_sheet_of_a_workbook_is_read_and_an_empty_one_is_no_problem():
+    workbook, file = openpyxl.Workbook(), io.BytesIO()
+    for number in "12":
+        workbook.create_sheet(f"Class {number}").append(["Ana", hand_in(number).code])
+    workbook.save(file)
+    book = marked({"f.xlsx": file.getvalue()})
+    assert ([paper.source.file for paper in book.papers], book.problems) == (["f.xlsx/Class 1", "f.xlsx/Class 2"], [])
