@@ -1,5 +1,7 @@
 """Logistic regression: the S-curve by hand, log loss, odds, categories and the boundary."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -9,9 +11,11 @@ from mlcore.problem import Problem
 from mlcore.setup import Setup
 from mlcore.teaching import costs, inference, solvers
 from mlui.charts.canvas import Canvas
+from mlui.charts.hiding import shows
 from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import Data, choose_columns, choose_data, has_two_numbers
+from mlui.frame.scripts import Script
 from mlui.lessons.logistic_regression import numbers
 from mlui.lessons.logistic_regression.charts import (
     draw_boundary,
@@ -23,7 +27,7 @@ from mlui.lessons.logistic_regression.charts import (
 )
 from mlui.lessons.shared import regression
 from mlui.server.cache import cached, heavy
-from mlui.text import t
+from mlui.text import Event, quantity, t
 
 
 def two_classes(most_rows: int, rows: int = 200) -> Data:
@@ -35,14 +39,15 @@ def estimated(problem: Problem) -> inference.Estimates:
     try:
         return heavy(inference.estimate, problem)
     except mlcore.InputError as error:
-        challenge.check("separate", error.id == "separated")
+        challenge.check("separate", error.id == "separated", by=["noise"], free=["at"])
         raise
 
 
-def overall(problem: Problem, *functions: object) -> None:
+def overall(problem: Problem, *shown: object) -> None:
     """Offer the code of the fit, and show the number that it reproduces."""
-    page.code(Setup(problem, "linear", {}, metrics=["log_loss"]), *functions)
-    st.caption(t("reading.overall", loss=cached(numbers.training_loss, problem), rows=len(problem)))
+    page.code(Setup(problem, "linear", {}, metrics=["log_loss"]), *shown)
+    if shows("notes"):
+        st.caption(t("reading.overall", loss=cached(numbers.training_loss, problem), rows=len(problem)))
 
 
 def by_hand() -> None:
@@ -74,8 +79,9 @@ def each_row() -> None:
 
     row = losses.iloc[rank - 1]
     label = problem.classes[problem.positive_index if row["y"] else 1 - problem.positive_index]
-    names = {"column": problem.predictors[0], "target": problem.target, "label": str(label)}
-    page.reading(t("reading.row", **names, **row))
+    column = problem.predictors[0]
+    names = {"column": column, "x": quantity(column, row["x"]), "event": Event(problem.target, label)}
+    page.reading(t("reading.row", **names, **row[["given", "loss", "share"]]))
     overall(problem, costs.log_loss)
 
 
@@ -93,12 +99,13 @@ def scales() -> None:
             with place:
                 draw_scale(name, column, table[name], at)
 
+    event = Event(problem.target, problem.positive)
     page.reading(
-        t("reading.scales", column=column, at=at, target=problem.target, label=str(problem.positive), **table.loc[at]),
-        t("reading.ratio", column=column, step=ratio["step"], ratio=ratio["estimate"]),
+        t("reading.scales", column=column, at=quantity(column, at), event=event, **table.loc[at]),
+        t("reading.ratio", step=quantity(column, ratio["step"]), ratio=ratio["estimate"]),
     )
-    overall(problem, numbers.three_scales)
-    challenge.check("four", 3.5 <= table.loc[at, "odds"] <= 4.5)
+    overall(problem, numbers.three_scales, Script("odds", partial(numbers.script_table, problem), {"at": at}))
+    challenge.check("four", 3.5 <= table.loc[at, "odds"] <= 4.5, by=["at"])
 
 
 def categories() -> None:
@@ -127,8 +134,10 @@ def categories() -> None:
         draw_ratios(numbers.odds_ratios(estimates))
     chances = [t("reading.chance", level=level, chance=chance) for level, chance in curves.loc[at].items()]
     contrast = numbers.contrast(estimates, category)
+    place = {"column": column, "at": quantity(column, at), "event": Event(problem.target, problem.positive)}
+    page.facts(**contrast)
     page.reading(
-        t("reading.levels", column=column, at=at, chances=chances) if category else t("reading.no_category"),
+        t("reading.levels", chances=chances, **place) if category else t("reading.no_category"),
         t("reading.contrast", **contrast) if contrast else "",
         t("reading.others") if others else "",
     )
@@ -160,7 +169,8 @@ def two_predictors() -> None:
         t("reading.boundary" if len(line.ends) else "reading.no_boundary", threshold=threshold),
         t("reading.flagged", label=str(problem.positive), **counts),
     )
-    overall(problem, numbers.boundary, solvers.separating_columns)
+    script = Script("boundary", partial(numbers.script_table, problem), {"threshold": threshold})
+    overall(problem, numbers.boundary, solvers.separating_columns, script)
     page.notes(estimates.notes)
 
 

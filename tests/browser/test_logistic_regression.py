@@ -23,4 +23,4 @@ def test_dragging_both_handles_reaches_the_least_log_loss(visit, device):
             assert numbers(tab, "Log loss") == pytest.approx([wanted], 1e-3)
         settle(tab)
     assert tab.locator(CHART).first.get_by_text("Within 1%").count()
-    tab.locator("[data-testid=stAlertContentSuccess]", has_text="Drag your own curve").wait_for()
+    tab.locator("[data-testid=stAlertContentSuccess]", has_text="No formula gives the best curve").wait_for()

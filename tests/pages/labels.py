@@ -8,7 +8,7 @@ from tests.pages.driver import text_of
 
 NUMBER = r"-?\d[\d,]*(?:\.\d+)?%?"
 BOTH_TASKS = ["the RMSE for the number is {}", "the accuracy for the class is {}"]
-FITTED_LOG_LOSS = ["The log loss on the # fitted rows is {}"]
+FITTED_LOG_LOSS = ["The log loss on the # fitted observations is {}"]
 # One phrase for each script, in the code panel's order. {} is the script's number, and # is any other.
 LABELS = {
     ("introduction", "tuning"): ["and {} of the validation contracts", "where its accuracy is {}"],

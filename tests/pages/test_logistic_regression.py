@@ -29,3 +29,17 @@ def test_separated_classes_are_drawn_and_named(query):
 def test_goals_can_be_met():
     assert goals_met(lesson(view="odds", at=2250)) == {"four"}
     assert goals_met(lesson(view="categories", noise=0)) == {"separate"}
+    assert goals_met(lesson(handle_1=0.365, handle_2=0.71)) == {"by_hand"}
+
+
+def test_no_unrelated_control_meets_a_goal():
+    assert not goals_met(lesson(view="boundary", noise=0, rows=20, seed=1))
+    assert not goals_met(lesson(view="odds", at=2250, rows=210))
+
+
+def test_the_steps_quote_the_fitted_curves():
+    curve = dataset(lesson(view="odds"), "curve").set_index("x")["y"]
+    assert curve[[1750, 2000, 2250]].tolist() == pytest.approx([1 / 2, 2 / 3, 4 / 5], abs=0.005)
+    curves = dataset(lesson(view="categories"), "lines").pivot(index="x", columns="label", values="y")
+    assert curves.loc[1900].tolist() == pytest.approx([0.21, 0.90], abs=0.005)
+    assert curves.loc[3000].min() > 0.9

@@ -49,6 +49,12 @@ def training_loss(problem: Problem) -> float:
     return float(mean_log_loss(problem.y, fit(problem, "linear").outputs(problem.frame)))
 
 
+def script_table(problem: Problem) -> pd.DataFrame:
+    """The number predictors as x1, x2, and y as 1 for the positive class."""
+    table = pd.DataFrame(problem.cells.numbers).rename(columns=lambda index: f"x{index + 1}")
+    return table.assign(y=outcomes(problem).astype(int))
+
+
 def odds_ratios(fitted: Estimates, level: float = 0.95) -> pd.DataFrame:
     """exp(b × step) and its interval. The `step` is 1 for a category's level, and a round amount for a number."""
     is_level = np.array([term.level is not None for term in fitted.terms])
