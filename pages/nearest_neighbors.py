@@ -13,7 +13,8 @@ from mlui.charts.fit import draw_fit
 from mlui.charts.live import live
 from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
-from mlui.lessons.nearest_neighbors import numbers
+from mlui.frame.scripts import Script
+from mlui.lessons.nearest_neighbors import numbers, six_people
 from mlui.lessons.nearest_neighbors.charts import draw_neighbors
 from mlui.lessons.shared.figures import show_scores
 from mlui.server.cache import cached, heavy
@@ -27,6 +28,22 @@ MOST_ROWS = 600
 def choose_rule(problem: Problem, k_is_main: bool) -> tuple[int, int]:
     k = controls.parameter(problem, "knn", "neighbors", 5 if k_is_main else 9, main=k_is_main)
     return k, controls.parameter(problem, "knn", "dist_power") if len(problem.predictors) > 1 else 2
+
+
+def by_hand() -> None:
+    k = controls.slider("neighbors", range(1, len(six_people.PEOPLE) + 1), 3, main=True, label=t("parameter.neighbors"))
+
+    @live()
+    def show(k: int) -> None:
+        six_people.draw_people(k)
+        page.figures({t("predicted_size"): six_people.vote(k)[0]})
+
+    size, is_tied = six_people.vote(k)
+    page.reading(
+        t("reading.hand", k=k, reach=six_people.DISTANCES[k - 1], size=size), t("reading.hand_tie") if is_tied else ""
+    )
+    script = Script("six_people", six_people.PEOPLE.copy, {"k": k} | six_people.NEW)
+    page.code(neighbors.distances, neighbors.ask_neighbors, script)
 
 
 def point_and_ask(is_class: bool) -> None:
@@ -72,7 +89,9 @@ def point_and_ask(is_class: bool) -> None:
         t(f"reading.{metric}", k=k, score=score, best=best.mean, best_k=best["neighbors"]),
         t("reading.ties", share=ties) if ties >= 0.001 else "",
     )
-    challenge.check("best_k", not is_class and score <= 1.01 * best.mean)
+    page.facts(score=score, best=best.mean, best_k=best["neighbors"])
+    challenge.check("good_vote", is_class and score >= 0.77, by=["neighbors"])
+    challenge.check("best_k", not is_class and score <= 1.01 * best.mean, by=["neighbors"])
     setup = Setup(problem, "knn", {"neighbors": k} | settings, tuning.splits, [metric], {"neighbors": counts}, seed)
     page.code(neighbors.distances, neighbors.ask_neighbors, setup)
 
@@ -107,14 +126,17 @@ def other_units() -> None:
         t("reading.spreads", x=problem.predictors[0], y=column, across=across, up=up),
         t("reading.units", raw=raw, fair=fair.best.mean),
     )
-    challenge.check("blind", data.name == "trousers" and raw < 0.6 < fair.best.mean)
+    page.facts(raw=raw, fair=fair.best.mean)
+    challenge.check("blind", raw < 0.6, by=["factor"])
     setup = Setup(changed, "knn", raw_rule, fair.splits, ["accuracy"], seed=seed)
     page.code(neighbors.distances, neighbors.units_of, setup)
 
 
 page.start("nearest_neighbors")
-view = page.views("vote", "units", "average")
-if view == "units":
+view = page.views("vote", "hand", "units", "average")
+if view == "hand":
+    by_hand()
+elif view == "units":
     other_units()
 else:
     point_and_ask(is_class=view == "vote")

@@ -109,6 +109,7 @@ UPLOADS_TAKEN = {
         "random_forest/vote",
         "regularization/pair",
         "subset_selection/every",
+        "nearest_neighbors/hand",
     ],
     (0,): [
         "boosting/stages",

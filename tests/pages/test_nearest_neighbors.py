@@ -27,3 +27,16 @@ def test_goals_can_be_met():
     best = re.search(r"at k = (\d+)", text_of(open_page("nearest_neighbors", view="average")))[1]
     assert goals_met(open_page("nearest_neighbors", view="average", neighbors=best)) == {"best_k"}
     assert goals_met(open_page("nearest_neighbors", view="units", factor=100)) == {"blind"}
+
+
+@pytest.mark.parametrize("unrelated", [{"noise": 3}, {"neighbors": 1}, {"noise": 3, "factor": 0.03}])
+def test_only_a_change_of_units_meets_the_goal_about_units(unrelated):
+    assert not goals_met(open_page("nearest_neighbors", view="units", **unrelated))
+
+
+@pytest.mark.parametrize(("k", "size", "is_tied"), [(1, "42", False), (3, "38", False), (5, "38", True)])
+def test_the_six_people_give_the_distances_and_votes_worked_by_hand(k, size, is_tied):
+    app = open_page("nearest_neighbors", view="hand", neighbors=k)
+    assert dataset(app, "links")["text"].tolist() == ["5", "6", "10", "13", "15"][:k]
+    assert app.metric[0].value == size
+    assert ("tied" in app.info[0].value) == is_tied
