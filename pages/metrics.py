@@ -11,12 +11,13 @@ from mlcore.setup import Setup
 from mlui.charts.canvas import span
 from mlui.charts.classification import draw_confusion, draw_precision_recall, draw_roc
 from mlui.charts.curves import draw_curves
+from mlui.charts.hiding import shows
 from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_data
 from mlui.frame.samples import SAMPLES
 from mlui.frame.typed import number_box
-from mlui.lessons.metrics import numbers
+from mlui.lessons.metrics import exact, numbers
 from mlui.lessons.metrics.charts import HEIGHT, draw_rates, draw_residuals, draw_scores, draw_squares
 from mlui.lessons.metrics.numbers import HeldOut
 from mlui.server import upload
@@ -34,6 +35,11 @@ def show_figures(scores: dict[str, float], spec: str = "") -> None:
     page.figures({t(f"metric.{name}"): number(value, spec) for name, value in scores.items()})
 
 
+def small_print(*sentences: str) -> None:
+    if any(sentences) and shows("notes"):
+        st.caption(" ".join(sentences))
+
+
 def undefined(scores: dict[str, float]) -> list[str]:
     """A sentence for each score that has no value."""
     return [t(f"undefined.{name}") for name, value in scores.items() if np.isnan(value)]
@@ -41,7 +47,7 @@ def undefined(scores: dict[str, float]) -> list[str]:
 
 def number_metrics() -> None:
     problem = choose_data("advertising", ["regression"], rows=100, most_rows=400).problem
-    bias = controls.slider("bias", evenly(-1.5, 1.5, 0.1), 0.3, main=True)
+    shift = controls.slider("bias", evenly(-1.5, 1.5, 0.1), 0.3, main=True)
     jitter = controls.slider("jitter", evenly(0, 1.5, 0.1), 0)
     outlier = controls.slider("outlier", evenly(0, 6, 0.5), 0)
     has_zero = controls.toggle("zero")
@@ -52,32 +58,30 @@ def number_metrics() -> None:
     left, right = st.columns([3, 2])
 
     @live()
-    def show(bias: float) -> None:
-        predicted = numbers.spoil(held, bias, jitter, outlier, seed)
+    def show(shift: float) -> None:
+        predicted = numbers.spoil(held, shift, jitter, outlier, seed)
         with left:
             draw_residuals(y, predicted, problem.target, span(y), span(y, margin=0.35))
         with right:
             draw_squares(*numbers.sums_of_squares(y, predicted))
         show_figures(numbers.regression_scores(y, predicted))
 
-    scores = numbers.regression_scores(y, numbers.spoil(held, bias, jitter, outlier, seed))
-    spoilt = [name for name, amount in {"bias": bias, "jitter": jitter, "outlier": outlier}.items() if amount]
+    scores = numbers.regression_scores(y, numbers.spoil(held, shift, jitter, outlier, seed))
+    spoilt = [name for name, amount in {"bias": shift, "jitter": jitter, "outlier": outlier}.items() if amount]
     unspoilt = t("reading.numbers", rows=len(y), **before)
     page.reading(
         *([t(f"reading.{name}") for name in spoilt] or [unspoilt]), t("reading.below_zero") if scores["r2"] < 0 else ""
     )
-    small_print = undefined(scores)
-    if spoilt:
-        small_print.insert(0, unspoilt)
-    if small_print:
-        st.caption(" ".join(small_print))
-    challenge.check("blind", scores["r2"] < 0 and scores["rsq"] > 0.8)
+    small_print(unspoilt if spoilt else "", *undefined(scores))
+    page.facts(**scores)
+    challenge.check("blind", scores["r2"] < 0 and scores["rsq"] > 0.8, by=["bias"])
     page.code(
         metrics.mse,
         metrics.mae,
         metrics.mape,
         metrics.r2,
         metrics.rsq,
+        exact.numbers_script(held, seed, shift=shift, noise=jitter, outlier=outlier, make_zero=int(has_zero)),
         Setup(problem, "linear", {}, [held.split], list(scores)),
     )
 
@@ -127,8 +131,11 @@ def threshold() -> None:
         ),
         t("reading.majority", majority=numbers.majority_accuracy(counts)),
     )
-    st.caption(" ".join([t("reading.ranking", **ranking), *undefined(scores)]))
-    page.code(Thresholds, Setup(problem, model, {}, [held.split], list(ranking)))
+    small_print(t("reading.ranking", **ranking), *undefined(scores))
+    page.facts(**ranking)
+    challenge.check("find_most", scores["recall"] >= 0.8 and scores["precision"] > 0.45, by=["threshold"])
+    script = exact.two_class_script("threshold", held, problem.positive_index, threshold=value)
+    page.code(Thresholds, script, Setup(problem, model, {}, [held.split], list(ranking)))
 
 
 def costs() -> None:
@@ -163,9 +170,12 @@ def costs() -> None:
         else t("reading.no_gain"),
     )
     ranking = cached(numbers.ranking_scores, held)
-    st.caption(t("reading.ranking", **ranking))
-    challenge.check("thrifty", miss >= 5 * alarm and priced.pays and cost <= 1.05 * priced.least)
-    page.code(Thresholds.costs, Thresholds.cheapest, Setup(problem, model, {}, [held.split], list(ranking)))
+    small_print(t("reading.ranking", **ranking))
+    is_thrifty = miss >= 5 * alarm and priced.pays and cost <= 1.05 * priced.least
+    challenge.check("thrifty", is_thrifty, by=["threshold"], free=["miss", "alarm"])
+    settings = {"threshold": value, "miss_cost": miss, "alarm_cost": alarm}
+    script = exact.two_class_script("costs", held, problem.positive_index, **settings)
+    page.code(Thresholds.costs, Thresholds.cheapest, script, Setup(problem, model, {}, [held.split], list(ranking)))
 
 
 def has_many_classes(name: str) -> bool:
@@ -208,8 +218,9 @@ def many_classes() -> None:
         t("reading.majority", majority=numbers.majority_accuracy(counts)),
     )
     gaps = t("undefined.some_class") if np.isnan([metrics.precision(counts), metrics.recall(counts)]).any() else ""
-    st.caption(f"{t('reading.ranking', **ranking)} {gaps}")
-    page.code(numbers.favouring, Setup(problem, model, {}, [held.split], list(ranking)))
+    small_print(t("reading.ranking", **ranking), gaps)
+    script = exact.classes_script(held, favoured, weight)
+    page.code(numbers.favouring, script, Setup(problem, model, {}, [held.split], list(ranking)))
 
 
 def typed_matrix() -> None:

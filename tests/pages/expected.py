@@ -106,10 +106,10 @@ UPLOADS_TAKEN = {
         "introduction/*",
         "linear_regression/correlation",
         "metrics/matrix",
+        "nearest_neighbors/hand",
         "random_forest/vote",
         "regularization/pair",
         "subset_selection/every",
-        "nearest_neighbors/hand",
     ],
     (0,): [
         "boosting/stages",

@@ -34,7 +34,9 @@ def test_goals_can_be_met():
 
 def test_no_unrelated_control_meets_a_goal():
     assert not goals_met(lesson(view="boundary", noise=0, rows=20, seed=1))
-    assert not goals_met(lesson(view="odds", at=2250, rows=210))
+    noisier = lesson(view="odds", at=2300, noise=1.1)
+    assert not goals_met(noisier)
+    assert "other controls are as they started" in text_of(noisier)
 
 
 def test_the_steps_quote_the_fitted_curves():

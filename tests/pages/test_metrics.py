@@ -3,7 +3,9 @@ from itertools import product
 
 import pytest
 
+from mlui.frame.scripts import Script
 from tests.pages.driver import assert_sound, charts, dataset, goals_met, open_page, text_of
+from tests.pages.test_scripts import assert_scripts_print_the_screen, either_language
 
 
 def test_the_matrix_opens_on_the_courses_figures():
@@ -33,12 +35,40 @@ def test_the_threshold_moves_the_counts_and_nothing_else():
     assert [spec for spec, _ in charts(low)] == [spec for spec, _ in charts(high)]
     assert dataset(low, "cells")["count"].iloc[-1] > dataset(high, "cells")["count"].iloc[-1] == 0
     assert "Precision is undefined" in text_of(high)
-    assert re.search(r"AUC \(.*drawn from them", text_of(low))[0] in text_of(high)
+    assert re.search(r"AUC \(.*is chosen", text_of(low))[0] in text_of(high)
 
 
 def test_goals_can_be_met():
     assert goals_met(open_page("metrics", bias=1.2)) == {"blind"}
     assert goals_met(open_page("metrics", view="costs", threshold=0.2)) == {"thrifty"}
+
+
+def test_no_unrelated_control_meets_a_goal():
+    assert not goals_met(open_page("metrics", bias=1.2, seed=1))
+    assert not goals_met(open_page("metrics", view="costs", threshold=0.2, seed=1))
+
+
+@either_language
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"bias": -0.7, "jitter": 0.4, "outlier": 3, "zero": True},
+        {"view": "threshold", "threshold": 0.2, "model": "knn"},
+        {"view": "threshold", "threshold": 1},
+        {"view": "costs", "threshold": 0.13, "miss": 20, "alarm": 3},
+        {"view": "classes", "weight": 5, "class": "46"},
+    ],
+)
+def test_the_script_follows_the_controls(query, suffix, tmp_path):
+    app = open_page("metrics", **query)
+    assert any(isinstance(item, Script) for item in app.session_state["run"].code)
+    assert_scripts_print_the_screen(app, Script, tmp_path, suffix)
+
+
+@pytest.mark.parametrize(("outlier", "quoted"), [(0, [17, 14]), (6, [46, 19])])
+def test_the_step_on_an_outlier_quotes_the_screen(outlier, quoted):
+    figures = {figure.label: figure.value for figure in open_page("metrics", bias=0, outlier=outlier).metric}
+    assert [round(float(figures[name])) for name in ("RMSE", "MAE")] == quoted
 
 
 def test_separated_classes_are_named():

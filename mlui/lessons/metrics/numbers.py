@@ -32,9 +32,13 @@ def predict_held_out(problem: Problem, model: str, seed: int) -> HeldOut:
     return HeldOut(split, y, fit(problem, model, rows=split.train).sweep.predict_rows(split.test)[0])
 
 
-def spoil(held: HeldOut, bias: float, noise: float, outlier: float, seed: int) -> np.ndarray:
+def noise_draws(held: HeldOut, seed: int) -> np.ndarray:
+    return np.random.default_rng([seed, 2]).normal(size=len(held.y))
+
+
+def spoil(held: HeldOut, shift: float, noise: float, outlier: float, seed: int) -> np.ndarray:
     """The predictions, all shifted, each jittered, and the lowest thrown upwards: in standard deviations of y."""
-    change = bias + noise * np.random.default_rng([seed, 2]).normal(size=len(held.y))
+    change = shift + noise * noise_draws(held, seed)
     change[held.outputs.argmin()] += outlier
     return held.outputs + held.y.std() * change
 
