@@ -40,6 +40,11 @@ def small_print(*sentences: str) -> None:
         st.caption(" ".join(sentences))
 
 
+def about_probabilities(held: HeldOut, ranking: dict[str, float]) -> str:
+    scores = t("reading.ranking", **ranking)
+    return f"{scores} {t('reading.penalised', **held.settings)}" if held.settings else scores
+
+
 def undefined(scores: dict[str, float]) -> list[str]:
     """A sentence for each score that has no value."""
     return [t(f"undefined.{name}") for name, value in scores.items() if np.isnan(value)]
@@ -131,11 +136,11 @@ def threshold() -> None:
         ),
         t("reading.majority", majority=numbers.majority_accuracy(counts)),
     )
-    small_print(t("reading.ranking", **ranking), *undefined(scores))
+    small_print(about_probabilities(held, ranking), *undefined(scores))
     page.facts(**ranking)
     challenge.check("find_most", scores["recall"] >= 0.8 and scores["precision"] > 0.45, by=["threshold"])
     script = exact.two_class_script("threshold", held, problem.positive_index, threshold=value)
-    page.code(Thresholds, script, Setup(problem, model, {}, [held.split], list(ranking)))
+    page.code(Thresholds, script, Setup(problem, model, held.settings, [held.split], list(ranking)))
 
 
 def costs() -> None:
@@ -170,12 +175,14 @@ def costs() -> None:
         else t("reading.no_gain"),
     )
     ranking = cached(numbers.ranking_scores, held)
-    small_print(t("reading.ranking", **ranking))
+    small_print(about_probabilities(held, ranking))
     is_thrifty = miss >= 5 * alarm and priced.pays and cost <= 1.05 * priced.least
     challenge.check("thrifty", is_thrifty, by=["threshold"], free=["miss", "alarm"])
     settings = {"threshold": value, "miss_cost": miss, "alarm_cost": alarm}
     script = exact.two_class_script("costs", held, problem.positive_index, **settings)
-    page.code(Thresholds.costs, Thresholds.cheapest, script, Setup(problem, model, {}, [held.split], list(ranking)))
+    page.code(
+        Thresholds.costs, Thresholds.cheapest, script, Setup(problem, model, held.settings, [held.split], list(ranking))
+    )
 
 
 def has_many_classes(name: str) -> bool:
@@ -218,9 +225,9 @@ def many_classes() -> None:
         t("reading.majority", majority=numbers.majority_accuracy(counts)),
     )
     gaps = t("undefined.some_class") if np.isnan([metrics.precision(counts), metrics.recall(counts)]).any() else ""
-    small_print(t("reading.ranking", **ranking), gaps)
+    small_print(about_probabilities(held, ranking), gaps)
     script = exact.classes_script(held, favoured, weight)
-    page.code(numbers.favouring, script, Setup(problem, model, {}, [held.split], list(ranking)))
+    page.code(numbers.favouring, script, Setup(problem, model, held.settings, [held.split], list(ranking)))
 
 
 def typed_matrix() -> None:

@@ -28,7 +28,7 @@ LABELS = {
     ("logistic_regression", "odds"): FITTED_LOG_LOSS,
     ("logistic_regression", "categories"): FITTED_LOG_LOSS,
     ("logistic_regression", "boundary"): FITTED_LOG_LOSS,
-    ("nearest_neighbors", "vote"): ["With k = #, {} of held-out observations get the right class"],
+    ("nearest_neighbors", "vote"): ["With k = #, {} of"],
     ("nearest_neighbors", "units"): ["Held-out accuracy is {} without standardising, and"],
     ("nearest_neighbors", "average"): ["observations is {}. The lowest is"],
     ("metrics", "numbers"): ["Left as it is, a linear model has RMSE {}"],

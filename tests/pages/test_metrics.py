@@ -3,6 +3,7 @@ from itertools import product
 
 import pytest
 
+from mlcore.setup import Setup
 from mlui.frame.scripts import Script
 from tests.pages.driver import assert_sound, charts, dataset, goals_met, open_page, text_of
 from tests.pages.test_scripts import assert_scripts_print_the_screen, either_language
@@ -71,5 +72,7 @@ def test_the_step_on_an_outlier_quotes_the_screen(outlier, quoted):
     assert [round(float(figures[name])) for name in ("RMSE", "MAE")] == quoted
 
 
-def test_separated_classes_are_named():
-    assert "perfectly separated" in text_of(open_page("metrics", view="classes", data="penguins", model="linear"))
+def test_separated_classes_are_named_and_get_a_log_loss_that_the_script_repeats(tmp_path):
+    app = open_page("metrics", view="classes", data="penguins", model="linear")
+    assert "perfectly separated" in text_of(app)
+    assert_scripts_print_the_screen(app, Setup, tmp_path)

@@ -1,6 +1,6 @@
 """Predictions to judge, ways to spoil them, and their scores. Every score is one of `mlcore.metrics`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,10 +9,13 @@ from mlcore.comparison.thresholds import Thresholds
 from mlcore.fitting import fit
 from mlcore.metrics import METRICS, confusion, margins, metrics_for, mse, ratio
 from mlcore.notes import InputError
+from mlcore.parameters import Settings
 from mlcore.problem import Problem
+from mlcore.setup import Setup, separation_notes
 from mlcore.splits import Split, holdout
 
 FEWEST_POSITIVES = 6
+SLIGHT_RIDGE = {"penalty": 0.01, "mixture": 0}
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class HeldOut:
     split: Split
     y: np.ndarray
     outputs: np.ndarray
+    settings: Settings = field(default_factory=dict)  # a penalty, where the model needed one
 
 
 def predict_held_out(problem: Problem, model: str, seed: int) -> HeldOut:
@@ -29,7 +33,10 @@ def predict_held_out(problem: Problem, model: str, seed: int) -> HeldOut:
     y = problem.y[split.test]
     if np.ptp(y) == 0:
         raise InputError("held_out_rows_alike", target=problem.target)
-    return HeldOut(split, y, fit(problem, model, rows=split.train).sweep.predict_rows(split.test)[0])
+    # On separated classes an unpenalised fit stops at an arbitrary point, and so would its log loss.
+    settings = SLIGHT_RIDGE if separation_notes(Setup(problem, model, {}, [split])) else {}
+    fitted = fit(problem, model, rows=split.train, **settings)
+    return HeldOut(split, y, fitted.sweep.predict_rows(split.test)[0], settings)
 
 
 def noise_draws(held: HeldOut, seed: int) -> np.ndarray:
