@@ -33,7 +33,7 @@ def test_a_search_needs_no_accents():
         ("residuals", "residual"),
         ("limiar", "threshold"),
         ("roc_auc_score", "auc"),
-        ("share rows correctly", "accuracy"),
+        ("share observations correctly", "accuracy"),
     ],
 )
 def test_the_term_that_was_meant_comes_first(query, term):
