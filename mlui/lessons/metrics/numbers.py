@@ -15,7 +15,7 @@ from mlcore.setup import Setup, separation_notes
 from mlcore.splits import Split, holdout
 
 FEWEST_POSITIVES = 6
-SLIGHT_RIDGE = {"penalty": 0.01, "mixture": 0}
+SLIGHT_RIDGE: Settings = {"penalty": 0.01, "mixture": 0}
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """The smallest case: six past customers and a new one, at distances that are whole numbers."""
 
+from typing import Any
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -32,12 +34,16 @@ def draw_people(k: int) -> None:
     people["label"] = PEOPLE["size"].astype(str)
     people["text"] = [plain("person", **person) for person in PEOPLE.to_dict("records")]
     new = {"x": [float(NEW["weight"])], "y": [float(NEW["height"])], "text": [plain("new", **NEW)]}
-    links = people[["x", "y"]].assign(x2=new["x"][0], y2=new["y"][0], text=list(map(number, DISTANCES)))
+    links = people[["x", "y"]].assign(x2=NEW["weight"], y2=NEW["height"]).astype(float)
+    links["text"] = list(map(number, DISTANCES))
     draw("people", people_chart, people=people, new=new, links=links.head(k))
 
 
 def people_chart() -> alt.LayerChart:
-    axes = {"x": style.x_axis(plain("weight"), (55, 92)), "y": style.y_axis(plain("height"), (158, 188))}
+    axes: dict[str, Any] = {
+        "x": style.x_axis(plain("weight"), (55, 92)),
+        "y": style.y_axis(plain("height"), (158, 188)),
+    }
     people = source("people").encode(**axes)
     new = source("new").encode(**axes)
     links = source("links").encode(**axes)
