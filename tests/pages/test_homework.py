@@ -85,6 +85,7 @@ def test_an_exercise_opens_its_lesson_on_the_students_data_without_the_answer(ex
     case = ASSIGNMENT.case(exercise, "123")
     assert app.query_params == {"assignment": ASSIGNMENT.code, "exercise": exercise.name}
     assert not [*app.info, *app.warning, *app.metric, *app.dataframe, *app.code]
+    assert "reading" not in app.session_state["run"].parts  # the view ended at its chart
     [(_, datasets)] = charts(app)
     drawn = {round(value, 6) for frame in datasets.values() for value in frame.select_dtypes("number").to_numpy().flat}
     assert any(
