@@ -69,7 +69,7 @@ def show_score(problem: Problem, sample: Problem) -> None:
     low = score.means - score.errors
     high = score.means + score.errors
     draw_estimates("score", names, score.means, low, high, plain(f"axis.{score.metric}"), height=200)
-    remarks = [t("score.how", folds=score.folds)]
+    remarks = [t(f"score.{score.metric}"), t("score.how", folds=score.folds)]
     if len(part) < len(problem):
         remarks.append(t("score.sampled", rows=len(part), total=len(problem)))
     st.caption(" ".join(remarks))

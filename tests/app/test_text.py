@@ -1,6 +1,7 @@
 """Every sentence exists in both languages, with the same placeholders, and the code gives it those."""
 
 import ast
+import re
 import string
 
 import pytest
@@ -17,6 +18,13 @@ from mlui.text import catalogue, files, literal, with_shared
 
 CATALOGUES = {name: catalogue(name) for name in files()} | {"mlcore": messages()}
 SOURCES = sorted(path for folder in ("mlcore", "mlui", "pages") for path in (SITE / folder).rglob("*.py"))
+# Portuguese that has a more usual word, such as "prever" and "variável explicativa". One fixed term keeps "predição".
+AVOIDED = re.compile(
+    r"\b(prediz\w*|predit[oa]s?|preditor\w*|(?<!intervalo de )(?<!intervalos de )prediç\w+|alvos?|a até|VC"
+    r"|linhas (reservadas|de validação)|toco|recozimento|stepwise (progressivo|regressivo))\b",
+    re.IGNORECASE,
+)
+UNCHECKED = {"glossary", "introduction"}  # they give such words as synonyms
 
 
 def placeholders(template):
@@ -32,6 +40,12 @@ def test_both_languages_have_each_key_with_the_same_placeholders(name):
             assert placeholders(english) == placeholders(portuguese), key
         assert english.count("$$") == portuguese.count("$$"), key
         assert english != portuguese or len(english.split()) < 8, f"{key} is not translated"
+
+
+@pytest.mark.parametrize("name", sorted(CATALOGUES.keys() - UNCHECKED))
+def test_portuguese_uses_the_words_of_a_statistics_course(name):
+    found = {key: AVOIDED.search(entry["pt"]) for key, entry in CATALOGUES[name].items()}
+    assert not {key: word[0] for key, word in found.items() if word}
 
 
 def test_each_key_in_the_code_exists_and_gets_its_values():

@@ -17,7 +17,7 @@ def test_results_appear_as_they_finish_and_stop_ends_the_work(visit, server):
     tab.get_by_text("Model 7 of 7").wait_for()
     tab.locator(CHART).first.get_by_text("XGBoost").wait_for()
     tab.locator(".st-key-stop button").click()
-    tab.get_by_text("Stopped, with 6 of 7").wait_for()
+    tab.get_by_text("was stopped with 6 of 7").wait_for()
     process = psutil.Process(server.pid)
     assert any(process.cpu_percent(0.5) < 5 for _ in range(120))
 

@@ -58,7 +58,7 @@ def test_a_stopped_run_keeps_its_results_and_can_go_on(fits):
     (comparison,) = own["comparisons"].values()
     del comparison.entries["boosting"], comparison.entries["forest"], own["cache"], fits[:]
     comparison.stop()
-    assert "Stopped, with 5 of 7" in text_of(app.run())
+    assert "was stopped with 5 of 7" in text_of(app.run())
     assert len(dataset(app, "estimates")) == 5
     assert "Only 5 of the 7" in text_of(app.button("settle").click().run())
     assert "beats the baseline" in text_of(app)

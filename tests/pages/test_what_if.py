@@ -98,7 +98,7 @@ def test_named_scenarios_outlast_a_page_and_a_language_and_can_be_reopened():
     app.segmented_control(key="language@en").set_value("pt").run()
     table = app.dataframe[1].value
     assert table["Nome do cenário"].tolist() == ["Cut", "Cut 2"]
-    assert table["Se…"][1] == "price subir 20%, em todas as 400 linhas"
+    assert table["Se…"][1] == "price subir 20%, em todas as 400 observações"
     app.button(key="drop").click().run()
     assert app.dataframe[1].value["Nome do cenário"].tolist() == ["Cut 2"]
 

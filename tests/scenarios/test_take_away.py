@@ -69,7 +69,7 @@ def test_a_missing_or_unreadable_column_is_named(text):
 def test_classes_get_a_label_and_probabilities():
     model = mlcore.fit(mlcore.define(FIRST, "carga"), "linear")
     table = score(model, FIRST.frame).table("pt")
-    assert table["carga predito"].tolist() == model.predict(FIRST.frame).tolist()
+    assert table["carga previsto"].tolist() == model.predict(FIRST.frame).tolist()
     assert table["P(carga = seca)"].tolist() == model.predict_proba(FIRST.frame)["seca"].tolist()
 
 
