@@ -185,7 +185,8 @@ def scaling() -> None:
     note_other_terms(fair)
     effects = {"fair": fair.loc[penalty, column], "raw": raw.loc[penalty, column]}
     metric = metrics_for(problem.task)[0]
-    settings = {"penalty": penalty, "mixture": mixture, "standardize": False}
+    # scikit-learn's solver for penalised classes does not converge in raw units, so their script standardises.
+    settings = {"penalty": penalty, "mixture": mixture, "standardize": bool(problem.classes)}
     grid: dict[str, Any] = settings | {"penalty": penalties(problem), "standardize": [True, False]}
     tuning = heavy(mlcore.tune, problem, "linear", grid, 5, metric)
     scores = tuning.summary[0].reshape(-1, 2)[grid["penalty"].index(penalty)]

@@ -70,7 +70,7 @@ def test_leave_one_out(tmp_path):
 def test_tuning_and_coefficients_agree(tmp_path, name, target, penalty):
     problem, grid = mlcore.define(sample(name), target), {"penalty": [penalty * 2.0**power for power in range(-3, 5)]}
     setup = setup_of(problem, "linear", {"penalty": penalty}, grid=grid)
-    output = r_output(setup, tmp_path, 'write.csv(tidy(fit(model, data)), "coefficients.csv")')
+    output = r_output(setup, tmp_path, 'write.csv(tidy(final), "coefficients.csv")')
     assert printed_scores(output) == pytest.approx(app_scores(setup), rel=1e-6)
     tuning = mlcore.tune(problem, "linear", grid, setup.splits)
     chosen = [float(value) for value in re.findall(r"^(?:best|one_se): penalty = (\S+)", output, re.MULTILINE)]
