@@ -11,8 +11,8 @@ from mlcore import export
 from mlcore.export.spreadsheet import writing_bytes
 from mlcore.setup import Setup
 from mlui import state
+from mlui.frame import downloads
 from mlui.frame.scripts import SUFFIXES, Script, classroom, classroom_data, read
-from mlui.server import queue
 from mlui.server.cache import cached
 from mlui.text import literal, plain, t
 
@@ -70,18 +70,19 @@ def offer(stem: str, python: str, r: str, data: dict[str, Any]) -> None:
 
 def scripts(setup: Setup) -> None:
     run = state.run()
-    need = 2 * writing_bytes(setup.problem.frame)  # as text, and then as bytes
-    downloads: dict[str, tuple[str, Any]] = {
-        "code.all": (f"{run.page}.zip", queue.download(partial(export.bundle, setup, run.language), need)),
+    with_data = downloads.offer(2 * writing_bytes(setup.problem.frame), "table")  # as text, and then as bytes
+    files: dict[str, tuple[str, Any]] = {
+        "code.all": (f"{run.page}.zip", partial(export.bundle, setup, run.language)),
         "code.python": (f"{run.page}.py", python := cached(export.python_script, setup, run.language)),
         "code.notebook": (f"{run.page}.ipynb", partial(export.notebook, setup, run.language)),
         "code.r": (f"{run.page}.R", r := export.r_script(setup, run.language)),
-        "code.data": (export.DATA_NAME, queue.download(partial(export.data_file, setup), need)),
+        "code.data": (export.DATA_NAME, partial(export.data_file, setup)),
     }
     st.caption(t("code.scripts", file=export.DATA_NAME))
     with st.container(horizontal=True, gap="xsmall"):
-        for key, (name, content) in downloads.items():
-            st.download_button(t(key), content, name, icon=":material/download:", on_click="ignore", key=key)
+        for key, (name, content) in files.items():
+            button = with_data.button if key in ("code.all", "code.data") else st.download_button
+            button(t(key), content, name, None, icon=":material/download:", on_click="ignore", key=key)
     python_tab, r_tab = st.tabs(["Python", "R (tidymodels)"])
     python_tab.code(python, "python")
     r_tab.code(r, "r")

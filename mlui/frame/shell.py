@@ -13,7 +13,7 @@ from mlcore.wording import LANGUAGES
 from mlui import PACKAGE, state
 from mlui.frame import course, link, page, visit
 from mlui.frame.data_choice import UPLOAD
-from mlui.server import budget, departures, incoming, memory
+from mlui.server import budget, departures, incoming, memory, outgoing
 from mlui.server.cache import keeper
 from mlui.text import of_page, say, t
 
@@ -64,4 +64,5 @@ def tune_process() -> None:
     gc.collect()  # or the next full collection would wait for a quarter as many new objects
     memory.keep_small()
     incoming.guard()
+    outgoing.guard()
     departures.start_sweeping()

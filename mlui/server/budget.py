@@ -18,7 +18,7 @@ from joblib import cpu_count
 from mlcore import InputError, progress
 from mlcore.tables.limits import MEGABYTE
 from mlui.server import memory, stores, work
-from mlui.server.room import make_room
+from mlui.server.room import make_room, spare_bytes
 
 AT_REST = 300 * MEGABYTE  # the libraries and the sample tables
 RESERVE = 50 * MEGABYTE  # analyses leave this much to lessons, which therefore never wait for one
@@ -96,6 +96,28 @@ def can_start(job: Job) -> bool:
     return has_place(job) and (job.need <= room_for(job) or (job.lane is LESSONS and is_alone(job)))
 
 
+def is_class_on() -> bool:
+    return time.monotonic() - LAST_STARTED[LESSONS] <= CLASS_SECONDS
+
+
+def could_start(job: Job) -> bool:
+    """Whether it would fit once the running jobs had ended and room was made. It drops no result, and never waits."""
+
+    def fits() -> bool:
+        with CHANGED:
+            returning = sum(other.need * other.workers for other in RUNNING)
+        return job.need + (RESERVE if is_class_on() else 0) <= memory.free_bytes() + returning + spare_bytes()
+
+    if job.lane is LESSONS:
+        return True
+    if job.need > capacity():
+        return False
+    if not fits():
+        memory.forget_downloads()
+        memory.collect()
+    return fits()
+
+
 def start(job: Job) -> bool:
     """Start it if it can, unless one that came earlier can."""
     with CHANGED:
@@ -122,7 +144,7 @@ def wait_for_room(job: Job, on_wait: Callable[[], None]) -> None:
             continue
         if not is_last_chance:
             hopeful = time.monotonic()
-        elif not job.may_use_reserve and time.monotonic() - LAST_STARTED[LESSONS] > CLASS_SECONDS:
+        elif not job.may_use_reserve and not is_class_on():
             job.may_use_reserve = True
             continue
         elif time.monotonic() - hopeful >= PATIENCE_SECONDS:

@@ -46,6 +46,7 @@ def close_when_left(context: tuple[str, Any]) -> None:
     Streamlit calls this on its event loop when the socket closes. That is the one thread that may close a session.
     """
     session, values = context
+    memory.TABS.discard(session)
     server, loop = runtime.get_instance(), asyncio.get_running_loop()
     wait = st.get_option("server.disconnectedSessionTTL") / 2  # past that time, it can no longer be found to close
 
@@ -63,4 +64,5 @@ def watch() -> tuple[str, Any]:
     """Have this session closed and emptied soon after its tab."""
     context = get_script_run_ctx()
     assert context
+    memory.TABS.add(context.session_id)
     return context.session_id, context.session_state

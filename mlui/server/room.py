@@ -16,9 +16,7 @@ def make_room(needed: int, thoroughly: bool = True) -> bool:
 
     Nothing goes unless that may be enough. Cached results are quick to drop, and the rest goes only `thoroughly`.
     """
-    # For as long as a visitor's session may live, they may be only reloading, and erasing would free nothing.
-    absent = work.absent(st.get_option("server.disconnectedSessionTTL")) if thoroughly else []
-    away = [record for record in absent if record.size]
+    away = long_absent() if thoroughly else []
     encoded = encoded_problems() if thoroughly else []
 
     def lacking() -> int:
@@ -28,9 +26,7 @@ def make_room(needed: int, thoroughly: bool = True) -> bool:
         if thoroughly:
             memory.forget_downloads()
         memory.give_back()
-        # A result also keeps alive the table that it came from, which its size leaves out.
-        spare = (2 if thoroughly else 1) * stores.total_bytes() + sum(record.size for record in away)
-        may_help = lacking() <= spare + sum(8 * problem.frame.size for problem in encoded)
+        may_help = lacking() <= (spare_bytes() if thoroughly else stores.total_bytes())
         while may_help and lacking() > 0 and stores.evict(lacking() + MEGABYTE):
             memory.give_back()
         while may_help and encoded and lacking() > 0:
@@ -42,6 +38,17 @@ def make_room(needed: int, thoroughly: bool = True) -> bool:
             work.erase(away.pop(0))
             memory.collect()
         return lacking() <= 0
+
+
+def spare_bytes() -> int:
+    """The most that making room could free. A result also keeps alive its table, which its size leaves out."""
+    encoded = sum(8 * problem.frame.size for problem in encoded_problems())
+    return 2 * stores.total_bytes() + sum(record.size for record in long_absent()) + encoded
+
+
+def long_absent() -> list[work.Work]:
+    """For as long as a visitor's session may live, they may be only reloading, and erasing would free nothing."""
+    return [record for record in work.absent(st.get_option("server.disconnectedSessionTTL")) if record.size]
 
 
 def encoded_problems() -> list[Problem]:

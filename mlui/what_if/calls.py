@@ -13,9 +13,8 @@ from mlcore.scenarios.outcomes import own_name
 from mlcore.scenarios.second_file import match_names
 from mlcore.tables import Table
 from mlui import text
-from mlui.frame import page
+from mlui.frame import downloads, page
 from mlui.frame.data_choice import Data, title
-from mlui.server import queue
 from mlui.text import plain, say, t
 from mlui.what_if import call_words, report, setups, words
 from mlui.what_if.call_charts import gains_figure, timeline_figure
@@ -43,6 +42,9 @@ def show(data: Data, workspace: Workspace, in_use: ModelInUse, read: Table, call
     if doubts:
         st.warning("\n".join(f"- {doubt}" for doubt in doubts))
     st.markdown("\n".join(f"- {sentence}" for sentence in (choices.origin, top, did) if sentence))
+    rows = len(read.frame)
+    as_table = downloads.offer(writing_bytes(read.frame) + ADDED_BYTES * rows, "table", rows)
+    as_report = downloads.offer(REPORT_BYTES, "report")
     actions = st.container(horizontal=True)
     names, added, others = first_rows(read, calls)
     page.table(pd.concat([names, added, others], axis=1), height=250)
@@ -65,15 +67,13 @@ def show(data: Data, workspace: Workspace, in_use: ModelInUse, read: Table, call
     }
     source = t("calls.report.source", model=t(f"model.{in_use.name}"), table=title(data.name), rows=len(data.problem))
     content = report.Report(language, t("calls.report.title"), source, sections)
-    make = queue.download(partial(report.html, content), REPORT_BYTES)
+    make = partial(report.html, content)
     with actions:
         stem = f"{PurePath(file).stem}-{plain('score.suffix')}"
-        need = writing_bytes(read.frame) + ADDED_BYTES * len(read.frame)
-        writers = (partial(write, read, calls, language) for write in (scored_csv, scored_xlsx))
-        as_csv, as_xlsx = (queue.download(write, need) for write in writers)
-        st.download_button("CSV", as_csv, f"{stem}.csv", "text/csv", key="csv", **DOWNLOAD)
-        st.download_button("Excel", as_xlsx, f"{stem}.xlsx", key="xlsx", **DOWNLOAD)
-        st.download_button(t("report"), make, f"{stem}.html", "text/html", key="report", **DOWNLOAD)
+        as_csv, as_xlsx = (partial(write, read, calls, language) for write in (scored_csv, scored_xlsx))
+        as_table.button("CSV", as_csv, f"{stem}.csv", "text/csv", key="csv", **DOWNLOAD)
+        as_table.button("Excel", as_xlsx, f"{stem}.xlsx", None, key="xlsx", **DOWNLOAD)
+        as_report.button(t("report"), make, f"{stem}.html", "text/html", key="report", **DOWNLOAD)
         label = str(calls.problem.classes[calls.position]) if calls.problem.classes else None
         setups.saver(data.problem, workspace, "score", choices.plan, label=label)
 

@@ -16,8 +16,7 @@ from mlcore.scenarios.meanings import natural_order
 from mlcore.scenarios.measures import Measure
 from mlcore.schema import kind_of
 from mlui import text
-from mlui.frame import controls, page
-from mlui.server import queue
+from mlui.frame import controls, downloads, page
 from mlui.server.cache import cached
 from mlui.text import plain, t
 from mlui.what_if import report, words
@@ -149,12 +148,12 @@ def offer_files(lines: pd.DataFrame, column: str, question: Question) -> None:
     figures.insert(0, column, lines["name"].to_numpy(), allow_duplicates=True)
     write_rows = partial(rows_csv, question.estimator(), question, plain("segments.file.row"), language)
     files = {
-        "segments": queue.download(partial(to_csv, figures, language), writing_bytes(figures)),
-        "segments.rows": queue.download(write_rows, writing_bytes(question.problem.frame)),
+        "segments": (partial(to_csv, figures, language), downloads.offer(writing_bytes(figures), "table")),
+        "segments.rows": (write_rows, downloads.offer(writing_bytes(question.problem.frame), "table")),
     }
     with st.container(horizontal=True):
-        for key, make in files.items():
-            st.download_button(t(f"{key}.download"), make, plain(f"{key}.name"), "text/csv", key=key, **DOWNLOAD)
+        for key, (make, offer) in files.items():
+            offer.button(t(f"{key}.download"), make, plain(f"{key}.name"), "text/csv", key=key, **DOWNLOAD)
 
 
 def rows_csv(estimator: Estimator, question: Question, heading: str, language: str) -> bytes:

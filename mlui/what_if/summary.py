@@ -3,12 +3,10 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-import streamlit as st
-
 from mlcore.scenarios.effects import Effect
 from mlui import text
+from mlui.frame import downloads
 from mlui.frame.data_choice import Data, title
-from mlui.server import queue
 from mlui.text import plain, t
 from mlui.what_if import answers, report, words
 from mlui.what_if.setups import DOWNLOAD
@@ -35,5 +33,7 @@ def offer(
     }
     source = t("report.source", table=title(data.name), rows=len(data.problem), predictors=data.problem.predictors)
     content = report.Report(text.language(), t("title"), source, sections)
-    make = queue.download(partial(report.html, content), REPORT_BYTES)
-    st.download_button(t("report"), make, plain("report.name"), "text/html", **DOWNLOAD, key="report")
+    offer = downloads.offer(REPORT_BYTES, "report")
+    offer.button(
+        t("report"), partial(report.html, content), plain("report.name"), "text/html", **DOWNLOAD, key="report"
+    )

@@ -1,10 +1,12 @@
 """The budget, on a pretended server whose memory is just what its caches and visitors hold."""
 
 import asyncio
+import gzip
+import random
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from contextvars import Context
 from types import SimpleNamespace
 
@@ -12,12 +14,15 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from starlette.exceptions import HTTPException
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.responses import Response
 
 from mlcore import InputError, progress
-from mlui.server import budget, incoming, memory, queue, stores, work
+from mlui.server import budget, incoming, memory, outgoing, queue, stores, work
 from mlui.server.budget import ANALYSES, LESSONS, Job
 
 MB = 2**20
+FREE_BYTES = memory.free_bytes
 ROOM = 250 * MB  # for analyses, under a limit of 690 MB
 
 
@@ -149,6 +154,46 @@ def test_downloads_and_uploads_are_jobs_too():
         queue.download(bytes, 100 * MB)()
     with pytest.raises(HTTPException, match="413"):
         asyncio.run(incoming.parse_within_budget(SimpleNamespace(headers={"content-length": str(50 * MB)})))
+
+
+@pytest.mark.parametrize("is_class_on", [True, False])
+@pytest.mark.parametrize("need", [3, 60, 85, 110, 145, 260])
+def test_a_download_is_offered_just_where_the_click_would_succeed(need, is_class_on, store):
+    visitor(160 * MB)
+    store.put("result", None, 2 * MB)
+    budget.LAST_STARTED[LESSONS] -= 0 if is_class_on else 2 * budget.CLASS_SECONDS
+    is_offered = budget.could_start(budget.outside_a_run(need * MB))
+    assert store.entries
+    assert is_offered == (need <= (90 if is_class_on else 140))
+    with nullcontext() if is_offered else pytest.raises(InputError):
+        queue.download(bytes, need * MB)()
+
+
+@pytest.mark.parametrize("size", [0, 5000, 2 * MB, 2 * MB + 1])
+@pytest.mark.parametrize("encoding", [b"gzip", b"identity"])
+def test_a_file_goes_out_whole_and_a_piece_at_a_time(size, encoding, monkeypatch):
+    monkeypatch.setattr(Response, "__call__", outgoing.RESPOND)
+    outgoing.guard()
+    content, messages = random.Random(0).randbytes(size), []
+
+    async def send(message):
+        messages.append(message)
+
+    scope = {"type": "http", "headers": [(b"accept-encoding", encoding)]}
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(asyncio.run, GZipMiddleware(Response(content))(scope, None, send)).result()
+    start, *pieces = messages
+    body = b"".join(piece["body"] for piece in pieces)
+    assert (gzip.decompress(body) if b"content-encoding" in dict(start["headers"]) else body) == content
+    assert max(len(piece["body"]) for piece in pieces) < 1.01 * MB
+    assert [piece for piece in pieces if not piece.get("more_body")] == pieces[-1:]
+
+
+@pytest.mark.parametrize(("tabs", "free"), [(0, 200), (50, 180), (100, 160), (1000, 160)])
+def test_a_larger_class_leaves_more_headroom(tabs, free, monkeypatch):
+    monkeypatch.setattr(memory, "used_bytes", lambda: 400 * MB)
+    monkeypatch.setattr(memory, "TABS", set(range(tabs)))
+    assert FREE_BYTES() == pytest.approx(free * MB)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 import mlcore
 from mlcore.scenarios.saved import Saved
 from mlui.frame import course, samples
-from mlui.server import cache
+from mlui.server import cache, memory
 from mlui.what_if import report
 from tests.pages.driver import assert_sound, awkward_problem, control, dataset, open_page, text_of
 from tests.pages.test_what_if import drop, reports  # noqa: F401
@@ -55,6 +55,19 @@ def test_the_threshold_of_compare_flags_the_file_and_outlasts_a_saved_set_up(sav
     drop(other, "score", "new.csv", FILE)
     assert other.info[0].value == app.info[0].value
     assert other.dataframe[0].value["row in the file"][0] == (risk * NEW.worth).idxmax() + 1
+
+
+def test_a_download_with_no_room_is_refused_before_the_click(monkeypatch):
+    app = open_page("what_if", CHURN.problem, view="score")
+    drop(app, "score", "new.csv", FILE)
+
+    def disabled():
+        return {button.proto.label for button in app.get("download_button") if button.proto.disabled}
+
+    assert not disabled()
+    monkeypatch.setattr("mlui.what_if.calls.writing_bytes", lambda _: 2 * memory.limit())
+    assert "rows like these would fit" in next(each.value for each in app.run().warning if "downloaded" in each.value)
+    assert disabled() == {"CSV", "Excel"}
 
 
 def test_a_sample_s_link_holds_the_chosen_threshold_and_nothing_of_the_file():
