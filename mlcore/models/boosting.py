@@ -27,6 +27,8 @@ from mlcore.progress import WATCHER
 from mlcore.solvers.elastic_net import to_probabilities
 from mlcore.training import Training
 
+MANY_COLUMNS = 300
+
 
 def gains(problem: Problem) -> list[float]:
     """For a number, a split's gain is in the target's squared units."""
@@ -110,9 +112,12 @@ class BoostingPath:
 
 def compare_grid(search: Search) -> Grid:
     most = 200 if search.is_small else 300
+    depths = [2, 5] if search.is_small else [6]
+    if len(search.problem.terms) > max(search.rows, MANY_COLUMNS):
+        depths = [2]  # each node scans every column, and among so many a small node's best split is mostly luck
     return {
         "trees": [count for count in TREE_COUNTS if count <= most],
-        "tree_depth": [2, 5] if search.is_small else [6],
+        "tree_depth": depths,
         "learn_rate": [0.06],
         "sample_size": [0.8],
     }

@@ -140,3 +140,10 @@ def test_parallel_steps_are_stopped_before_any_of_them_has_ended():
     with pytest.raises(TimeoutError), progress.watching(stop), progress.on_workers(2):
         progress.each(step, range(4), parallel=True)
     assert not ended
+
+
+@pytest.mark.parametrize(("rows", "columns", "depths"), [(100, 320, [2]), (100, 120, [2, 5]), (600, 320, [2, 5])])
+def test_boosting_keeps_to_shallow_trees_only_on_a_wide_and_short_table(rows, columns, depths):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(rows, columns + 1))).add_prefix("x")
+    problem = mlcore.define(frame, "x0", list(frame.columns[1:]))
+    assert grid_for(make_plan(problem), "boosting")["tree_depth"] == depths
