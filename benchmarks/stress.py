@@ -60,6 +60,8 @@ async def analyst(server: Limited, content: bytes, end: float, waits: list[float
             await visitor.open("data")
             if await visitor.send_file(content) and not visitor.about_memory():
                 await visitor.open("compare")
+            if visitor.page == "compare" and not visitor.about_memory():
+                assert any("-start" in button.id for button in visitor.find("button")), visitor.alerts()
                 wait = await visitor.press("start")
             if visitor.page == "compare" and visitor.find("dataframe"):
                 waits.append(wait)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 import streamlit as st
 
+import mlcore  # noqa: F401  # whole and first, or visits to a waking server would import its parts in clashing orders
 from mlcore.parameters import evenly, geometric
 from mlcore.problem import Task
 from mlcore.setup import Setup

@@ -69,3 +69,10 @@ def test_each_lesson_is_a_page_and_a_folder_of_the_same_name():
     folders = {path.parent.name for path in SITE.glob("mlui/lessons/*/text.toml")}
     assert folders == set(course.LESSONS)
     assert {path.stem for path in SITE.glob("pages/*.py")} == set(course.PAGES)
+
+
+@pytest.mark.parametrize("path", [SITE / "app.py", *sorted(SITE.glob("pages/*.py"))], ids=lambda path: path.stem)
+def test_a_script_that_may_run_first_imports_mlcore_whole_before_any_part(path):
+    """Only that import waits for another thread's. Otherwise visits that wake the server together get ImportErrors."""
+    own = [line for line in path.read_text(encoding="utf-8").splitlines() if line.startswith(("import ml", "from ml"))]
+    assert own[0].split()[:2] == ["import", "mlcore"]
