@@ -3,7 +3,7 @@
 import streamlit as st
 
 import mlcore  # noqa: F401  # whole and first, or visits to a waking server would import its parts in clashing orders
-from mlui.course_plan.plan import MEETINGS, Activity
+from mlui.course_plan.plan import MEETING_KEY, MEETINGS, Activity
 from mlui.frame import course, page
 from mlui.text import t
 
@@ -27,7 +27,6 @@ def show_activity(meeting: str, activity: Activity, start: int) -> None:
 page.start("course_plan")
 with st.container(width=1000):
     st.markdown(t("how"))
-    st.page_link(course.script("homework"), label=t("homework"), icon=":material/assignment:")
     for number, (meeting, activities) in enumerate(MEETINGS.items(), 1):
         with st.container(border=True):
             st.subheader(f"{number}\\. {t(f'{meeting}.title')}", anchor=False)
@@ -36,3 +35,7 @@ with st.container(width=1000):
             for activity in activities:
                 show_activity(meeting, activity, start)
                 start += activity.minutes
+            query = {MEETING_KEY: meeting}
+            st.page_link(
+                course.script("homework"), label=t("homework"), icon=":material/assignment:", query_params=query
+            )

@@ -16,8 +16,8 @@ def as_student(code: str) -> None:
     state.run().link[link.ASSIGNMENT_KEY] = code
     assignment = Assignment.from_code(code)
     notebook = opened(assignment)
-    if notebook is None:
-        student.ask_name(assignment)
+    if notebook is None or student.is_changing(assignment):
+        student.ask_name(assignment, notebook)
         return
     screens = {"do": student.do, "hand_in": student.hand_in}
     screens[page.views(*screens)](notebook)

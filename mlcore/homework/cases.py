@@ -53,6 +53,7 @@ class Exercise:
     lesson: str
     draw: Callable[[Dice], Case | None]  # None for a draw with a tie, or one that would not need the lesson's idea
     margin: float | None = 0.0  # the least tolerance; None where the answer is chosen from the table, and has none
+    columns: tuple[str, ...] = ()  # those that it may be chosen from, wide enough to give no hint
 
     @property
     def name(self) -> str:
@@ -68,6 +69,11 @@ class Exercise:
 
     def tolerance(self, answer: float) -> float:
         return 0.0 if self.margin is None else max(self.margin, RELATIVE_TOLERANCE * abs(answer))
+
+    def offers(self, typed: float, case: Case) -> bool:
+        """Whether this is an answer at all, right or wrong: a chosen one must be in the table."""
+        listed = [value for column in self.columns for value in case.table[column]]
+        return not listed or any(self.accepts(typed, value) for value in listed)
 
     def accepts(self, typed: float | None, answer: float) -> bool:
         return typed is not None and abs(typed - answer) <= self.tolerance(answer) + 1e-9

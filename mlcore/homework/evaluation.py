@@ -33,7 +33,8 @@ def f1_score(dice: Dice) -> Case | None:
     recall = Fraction(tp, tp + fn)
     if abs(precision - recall) < Fraction(1, 5):  # or their plain mean would pass
         return None
-    table = {"observed_class": ["positive", "negative"], "called_positive": [tp, fp], "called_negative": [fn, tn]}
+    # In the order of the lesson's chart.
+    table = {"observed_class": ["negative", "positive"], "called_negative": [tn, fn], "called_positive": [fp, tp]}
     counts = {"tp": tp, "fn": fn, "fp": fp, "tn": tn}
     return Case(
         table, counts, 2 * precision * recall / (precision + recall), {"precision": precision, "recall": recall}

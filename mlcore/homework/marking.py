@@ -1,8 +1,7 @@
 """Mark hand-ins against right answers that are worked out again from each student's seed."""
 
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 from mlcore.homework.cases import Case, Exercise
 from mlcore.homework.codes import Assignment, HandIn, student_id
@@ -45,22 +44,33 @@ class Gradebook:
     assignment: Assignment
     papers: list[Paper]  # by student, and each one's in order of time
     problems: list[tuple[Source, Note]]
+    choices: Mapping[str, HandIn] = field(default_factory=dict)  # the lecturer's, by student
 
     @property
-    def latest(self) -> list[Paper]:
-        """One paper a student."""
-        return list({paper.student: paper for paper in self.papers}.values())
+    def duplicates(self) -> dict[str, list[Paper]]:
+        """The papers of each student who has more than one."""
+        by_student: dict[str, list[Paper]] = {}
+        for paper in self.papers:
+            by_student.setdefault(paper.student, []).append(paper)
+        return {student: papers for student, papers in by_student.items() if len(papers) > 1}
+
+    @property
+    def counted(self) -> list[Paper]:
+        """One paper a student: the chosen one, and else the latest."""
+        latest = {paper.student: paper for paper in self.papers}
+        chosen = {paper.student: paper for paper in self.papers if self.choices.get(paper.student) == paper.hand_in}
+        return list((latest | chosen).values())
 
     def share(self, outcome: str) -> list[float]:
-        """For each exercise, the share of students whose latest answer is "right", "wrong" or "blank"."""
-        by_exercise = zip(*(paper.results for paper in self.latest), strict=True)
+        """For each exercise, the share of students whose counted answer is "right", "wrong" or "blank"."""
+        by_exercise = zip(*(paper.results for paper in self.counted), strict=True)
         return [sum(result.outcome == outcome for result in results) / len(results) for results in by_exercise]
 
 
 def mark(key: str, entries: Iterable[Entry]) -> Gradebook:
     """Mark the hand-ins of the key's assignment, and name all else.
 
-    Different hand-ins under one student number are all kept: anyone can type a number, so the lecturer must choose.
+    Different hand-ins under one student number are all kept: anyone can type a number, so the lecturer may choose.
 
     Args:
         key: The private key.
@@ -96,9 +106,4 @@ def mark(key: str, entries: Iterable[Entry]) -> Gradebook:
             results = tuple(Result(each, assignment.case(each, hand_in.number), typed) for each, typed in pairs)
             papers[hand_in] = Paper(entry.source, hand_in, results)
     ordered = sorted(papers.values(), key=lambda paper: (len(paper.student), paper.student, paper.hand_in.time))
-    counts = Counter(paper.student for paper in ordered)
-    for paper in ordered:
-        if counts[paper.student] > 1:
-            values = {"name": paper.hand_in.name, "number": paper.hand_in.number, "count": counts[paper.student]}
-            problems.append((paper.source, Note("homework.duplicate", **values)))
     return Gradebook(assignment, ordered, problems)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+MEETING_KEY = "meeting"  # in a link to the homework page, whose lessons it ticks
+
 
 @dataclass(frozen=True)
 class Activity:

@@ -34,7 +34,8 @@ def run() -> None:
     }
     chosen = st.navigation(sections, position="top", expanded=True)
     has_own_table = chosen.url_path in course.ANALYSIS or UPLOAD in st.query_params.values()
-    if not visit.begin(needs_work=has_own_table or link.ASSIGNMENT_KEY in st.query_params):
+    is_homework = chosen.url_path == "homework" or link.ASSIGNMENT_KEY in st.query_params
+    if not visit.begin(needs_work=has_own_table or is_homework):
         return
     try:
         chosen.run()

@@ -8,8 +8,9 @@ import streamlit as st
 from mlcore.export.spreadsheet import to_csv, to_xlsx
 from mlcore.homework.codes import Assignment
 from mlcore.homework.collecting import MOST_BYTES
-from mlcore.homework.marking import Gradebook
+from mlcore.homework.marking import Gradebook, Paper
 from mlcore.tables.limits import MEGABYTE
+from mlcore.wording import Phrase
 from mlui.charts.bars import draw_bars
 from mlui.data.widgets import UPLOADER_WORDS
 from mlui.frame import page, toolbar
@@ -25,6 +26,8 @@ LONGEST_PASTE = 500_000
 
 def mark_homework() -> None:
     held = desk.current()
+    if held.was_lost:
+        st.warning(t("mark.lost"), icon=":material/history:")
     st.session_state["private_key"] = held.key
     st.text_input(
         t("mark.key"),
@@ -46,10 +49,8 @@ def mark_homework() -> None:
     book = held.gradebook()
     if book.papers:
         show_grades(book)
-    if book.problems:
-        st.subheader(t("mark.problems", count=len(book.problems)), anchor=False)
-        lines = [f"- {literal(reports.place(source, language()))} {say(note)}" for source, note in book.problems]
-        st.container(height=300 if len(lines) > 8 else "content", border=False).markdown("\n".join(lines))
+    if count_to_check(book):
+        show_problems(held, book)
     if book.papers:
         show_misses(book)
         show_solutions(book)
@@ -82,13 +83,13 @@ def receive(held: Desk) -> None:
 
 def show_grades(book: Gradebook) -> None:
     st.subheader(t("mark.gradebook"), anchor=False)
-    average = float(np.mean([paper.score for paper in book.latest]))
+    average = float(np.mean([paper.score for paper in book.counted]))
     total = len(book.assignment.exercises)
     page.figures(
         {
-            t("mark.students"): len(book.latest),
+            t("mark.students"): len(book.counted),
             t("mark.mean"): t("mark.out_of", score=average, total=total),
-            t("mark.to_check"): len(book.problems),
+            t("mark.to_check"): count_to_check(book),
         }
     )
     grades = reports.grades(book, language())
@@ -102,8 +103,48 @@ def show_grades(book: Gradebook) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for name, (label, make) in downloads.items():
             st.download_button(label, make, name, icon=":material/download:", on_click="ignore")
-    note = st.column_config.Column(width=230 if len(book.papers) > len(book.latest) else "small")
+    note = st.column_config.Column(width=260 if book.duplicates else "small")
     st.dataframe(grades, hide_index=True, placeholder="–", column_config={plain("book.note"): note})
+
+
+def count_to_check(book: Gradebook) -> int:
+    return len(book.problems) + len(book.duplicates)
+
+
+def show_problems(held: Desk, book: Gradebook) -> None:
+    st.subheader(t("mark.problems", count=count_to_check(book)), anchor=False)
+    duplicates = book.duplicates
+    with st.container(height=400 if count_to_check(book) > 8 else "content", border=False):
+        for paper in book.counted:
+            if paper.student in duplicates:
+                ask_which_counts(held, duplicates[paper.student], paper)
+        lines = [f"- {literal(reports.place(source, language()))} {say(note)}" for source, note in book.problems]
+        st.markdown("\n".join(lines))
+
+
+def ask_which_counts(held: Desk, papers: list[Paper], counted: Paper) -> None:
+    key = f"counts_{counted.student}"
+    labels = [describe(paper, position) for position, paper in enumerate(papers, 1)]
+    st.session_state[key] = papers.index(counted)
+    st.radio(
+        t("mark.duplicate", number=counted.hand_in.number, count=len(papers)),
+        range(len(papers)),
+        format_func=labels.__getitem__,
+        key=key,
+        on_change=lambda: held.choose(papers[st.session_state[key]].hand_in),
+    )
+
+
+def describe(paper: Paper, position: int) -> str:
+    return t(
+        "mark.paper",
+        position=position,
+        name=paper.hand_in.name,
+        score=paper.score,
+        total=len(paper.results),
+        time=Phrase(reports.changed(paper)),
+        file=reports.place(paper.source, language()),
+    )
 
 
 def show_misses(book: Gradebook) -> None:
@@ -113,7 +154,10 @@ def show_misses(book: Gradebook) -> None:
 
 def show_solutions(book: Gradebook) -> None:
     st.subheader(t("mark.solutions"), anchor=False)
-    labels = [f"{row}. {paper.hand_in.name} ({paper.hand_in.number})" for row, paper in enumerate(book.papers, 1)]
+    labels = [
+        f"{row}. {paper.hand_in.name} ({paper.hand_in.number}) · {paper.score}/{len(paper.results)}"
+        for row, paper in enumerate(book.papers, 1)
+    ]
     chosen = st.selectbox(t("mark.student"), labels, index=None, placeholder=t("choose"), key="paper", width=520)
     if chosen is None:
         return

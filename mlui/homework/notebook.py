@@ -43,6 +43,14 @@ class Notebook:
     def written(self, exercise: Exercise) -> str:
         return (storage.read(self.item(exercise.name)) or "")[:LONGEST_ANSWER]
 
+    def answer(self, exercise: Exercise) -> float | None:
+        """None for a blank, and for what counts as one."""
+        value = read_answer(self.written(exercise))
+        return value if value is not None and exercise.offers(value, self.case(exercise)) else None
+
+    def has_answers(self) -> bool:
+        return any(map(self.written, self.assignment.exercises))
+
     def write(self, exercise: Exercise, answer: str) -> None:
         storage.write(self.item(exercise.name), answer)
         self.note_time()
@@ -51,7 +59,7 @@ class Notebook:
         storage.write(self.item("time"), str(int(time.time())))
 
     def hand_in(self) -> HandIn:
-        answers = tuple(read_answer(self.written(exercise)) for exercise in self.assignment.exercises)
+        answers = tuple(map(self.answer, self.assignment.exercises))
         changed = read_answer(storage.read(self.item("time")) or "") or 0
         seconds = int(changed) if 0 <= changed < LATEST_TIME else 0
         return HandIn(self.assignment.code, self.name, self.number, seconds, answers)
@@ -60,14 +68,10 @@ class Notebook:
         storage.write(f"homework.{self.assignment.code}", f"{self.name}\n{self.number}")
         self.note_time()
 
-    def close(self) -> None:
-        """The answers stay, under the number."""
-        storage.write(f"homework.{self.assignment.code}", "")
-
     def erase(self) -> None:
         for exercise in self.assignment.exercises:
             storage.write(self.item(exercise.name), "")
-        self.close()
+        storage.write(f"homework.{self.assignment.code}", "")
 
 
 def opened(assignment: Assignment) -> Notebook | None:

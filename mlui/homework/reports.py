@@ -24,22 +24,29 @@ def place(source: Source, language: str) -> str:
     return source.file if source.row is None else f"{source.file}, {words('book.row', language, row=str(source.row))}"
 
 
+def changed(paper: Paper) -> str:
+    return f"{datetime.datetime.fromtimestamp(paper.hand_in.time, datetime.UTC):%Y-%m-%d %H:%M}"
+
+
 def grades(book: Gradebook, language: str) -> pd.DataFrame:
-    """A row for each hand-in, with one point for each right answer and an empty cell for each blank."""
-    counts = Counter(paper.student for paper in book.papers)
-    latest = {paper.hand_in for paper in book.latest}
+    """A row for each student, with one point for each right answer and an empty cell for each blank."""
+    duplicates = book.duplicates
     rows = []
-    for paper in book.papers:
-        duplicate = "book.latest" if paper.hand_in in latest else "book.earlier"
-        changed = datetime.datetime.fromtimestamp(paper.hand_in.time, datetime.UTC)
+    for paper in book.counted:
+        rivals = duplicates.get(paper.student)
+        note = (
+            words("book.latest" if paper is rivals[-1] else "book.earlier", language, count=len(rivals))
+            if rivals
+            else ""
+        )
         front = {
             "number": paper.hand_in.number,
             "name": paper.hand_in.name,
             "score": paper.score,
-            "percent": round(100 * paper.score / len(paper.results)),
-            "note": str(words(duplicate, language)) if counts[paper.student] > 1 else "",
+            "percent": round(100 * paper.score / len(paper.results), 1),
+            "note": str(note),
         }
-        back = {"time": f"{changed:%Y-%m-%d %H:%M}", "source": place(paper.source, language)}
+        back = {"time": changed(paper), "source": place(paper.source, language)}
         points = [{"right": 1, "wrong": 0}.get(result.outcome) for result in paper.results]
         rows.append(headed(front, language) | dict(zip(names(book, language), points, strict=True)))
         rows[-1] |= headed(back, language)
@@ -86,11 +93,12 @@ def row_of(cells: list[str], tag: str) -> str:
 
 
 def solutions_zip(book: Gradebook, language: str) -> bytes:
-    """A page for each hand-in. Its name is the student's number, of which only letters and digits are left."""
+    """A page for each hand-in, named by the letters and digits of its number. One that does not count has a suffix."""
+    counted = {paper.hand_in for paper in book.counted}
     file = io.BytesIO()
     seen: Counter[str] = Counter()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for paper in book.papers:
+        for paper in sorted(book.papers, key=lambda paper: paper.hand_in not in counted):
             seen[paper.student] += 1
             repeat = f"-{seen[paper.student]}" if seen[paper.student] > 1 else ""
             archive.writestr(f"{paper.student}{repeat}.html", solutions_page(paper, language))

@@ -4,6 +4,8 @@ import streamlit as st
 
 from mlcore.homework.codes import Assignment, new_key
 from mlcore.homework.exercises import of_lesson
+from mlui import state
+from mlui.course_plan.plan import MEETING_KEY, MEETINGS
 from mlui.frame import course, link, toolbar
 from mlui.homework import desk, in_lesson
 from mlui.homework.words import title
@@ -11,20 +13,29 @@ from mlui.text import language, of_page, plain, t
 
 
 def set_homework() -> None:
-    if desk.current().made:
-        show_assignment(desk.current().made)
+    held = desk.current()
+    meeting = link.settings().public.get(MEETING_KEY, "")
+    if meeting in MEETINGS:
+        state.run().link[MEETING_KEY] = meeting
+    if held.made and (meeting == held.meeting or meeting not in MEETINGS):
+        show_assignment(held.made)
     else:
-        choose_lessons()
+        choose_lessons(meeting)
 
 
-def choose_lessons() -> None:
+def choose_lessons(meeting: str) -> None:
     def make() -> None:
         ticked = [lesson for lesson in course.LESSONS if st.session_state.get(f"tick_{lesson}")]
         if ticked:
             desk.current().made = new_key(exercise for lesson in ticked for exercise in of_lesson(lesson))
+            desk.current().meeting = meeting
             desk.current().use_key(desk.current().made)
 
     st.markdown(t("set.how"))
+    taught = {activity.page for activity in MEETINGS.get(meeting, ())}
+    if taught:
+        st.caption(t("set.meeting", number=list(MEETINGS).index(meeting) + 1))
+    refusal = st.container()  # above the form, since its button goes to the top of the page
     with st.form("lessons"):
         for column, (section, lessons) in zip(
             st.columns(len(course.LESSON_SECTIONS)), course.LESSON_SECTIONS.items(), strict=True
@@ -32,10 +43,10 @@ def choose_lessons() -> None:
             column.markdown(f"**{t(f'section.{section}')}**")
             for lesson in filter(of_lesson, lessons):
                 with column.container(gap=None):
-                    st.checkbox(of_page(lesson, "title"), key=f"tick_{lesson}")
+                    st.checkbox(of_page(lesson, "title"), lesson in taught, key=f"tick_{lesson}")
                     st.caption(" · ".join(title(exercise, language()) for exercise in of_lesson(lesson)))
         if st.form_submit_button(t("set.make"), key="make", type="primary", on_click=make):
-            st.error(t("set.none"))
+            refusal.error(t("set.none"))
     st.caption(t("set.students"))
 
 

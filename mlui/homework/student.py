@@ -10,24 +10,57 @@ from mlui.homework.words import question, title
 from mlui.text import language, plain, t
 
 
-def ask_name(assignment: Assignment) -> None:
+def is_changing(assignment: Assignment) -> bool:
+    return st.session_state.get("changing") == assignment.code
+
+
+def set_changing(code: str) -> None:
+    st.session_state["changing"] = code
+
+
+def ask_name(assignment: Assignment, before: Notebook | None) -> None:
+    """For the first time, or to change the name and number of `before`."""
+
     def begin() -> None:
         name, number = (" ".join(st.session_state[key].split()) for key in ("student_name", "student_number"))
         if is_student(name, number):
             Notebook(assignment, name, number).open()
+            set_changing("")
+            if before and student_id(before.number) != student_id(number):
+                st.session_state["former_notebook"] = before
 
     st.markdown(t("student.welcome", label=assignment.label, count=len(assignment.exercises)))
+    name, number = (before.name, before.number) if before else ("", "")
     with st.form("student", width=440):
-        st.text_input(t("student.name"), key="student_name", max_chars=LONGEST_NAME, autocomplete="name")
-        st.text_input(t("student.number"), key="student_number", max_chars=LONGEST_NUMBER)
-        if st.form_submit_button(t("student.begin"), key="begin", type="primary", on_click=begin):
+        st.text_input(t("student.name"), name, key="student_name", max_chars=LONGEST_NAME, autocomplete="name")
+        st.text_input(t("student.number"), number, key="student_number", max_chars=LONGEST_NUMBER)
+        if before:
+            st.caption(t("student.other_number", number=number))
+        with st.container(horizontal=True):
+            label = t("student.save" if before else "student.begin")
+            is_refused = st.form_submit_button(label, key="begin", type="primary", on_click=begin)
+            if before:
+                st.form_submit_button(t("student.cancel"), key="cancel", on_click=set_changing, args=("",))
+        if is_refused:
             st.error(t("student.missing"))
 
 
 def say_who(notebook: Notebook) -> None:
+    assignment = notebook.assignment
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.markdown(t("student.who", name=notebook.name, number=notebook.number, label=notebook.assignment.label))
-        st.button(t("student.change"), key="change", type="tertiary", icon=":material/edit:", on_click=notebook.close)
+        st.markdown(t("student.who", name=notebook.name, number=notebook.number, label=assignment.label))
+        st.button(
+            t("student.change"),
+            key="change",
+            type="tertiary",
+            icon=":material/edit:",
+            on_click=set_changing,
+            args=(assignment.code,),
+        )
+    former = st.session_state.get("former_notebook")
+    notice = st.container()  # always there, so that the boxes below keep their place, and the cursor, when it empties
+    if former and former.assignment == assignment and former.has_answers() and not notebook.has_answers():
+        notice.info(t("student.new_number", number=notebook.number, former=former.number))
 
 
 def do(notebook: Notebook) -> None:
@@ -38,7 +71,7 @@ def do(notebook: Notebook) -> None:
         with st.container(border=True):
             st.subheader(f"{position}\\. {title(exercise, language())}", anchor=False)
             st.markdown(question(exercise, case, language()))
-            left, right = st.columns(2, vertical_alignment="bottom")
+            left, right = st.columns(2)
             with left:
                 sheet.draw_table(exercise, case)
             with right:

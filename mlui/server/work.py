@@ -25,7 +25,7 @@ def new_key() -> str:
 class Work:
     key: str = field(default_factory=new_key)
     upload: "Upload | None" = None  # with its comparison, chosen model, scenarios and cached results
-    kept: dict[str, Any] = field(default_factory=dict)  # the like, for the sample tables
+    kept: dict[str, Any] = field(default_factory=dict)  # the like, for the sample tables; and homework to mark
     settings: dict[str, dict[str, str]] = field(default_factory=dict)  # by page: those that stay out of links
     has_scenarios: bool = False  # on a sample table
     file: str = ""  # random, and new with each file, so that a tab can tell that its own was replaced

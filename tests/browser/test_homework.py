@@ -38,7 +38,24 @@ def test_an_answer_typed_in_the_lesson_survives_a_reload_and_is_marked(visit):
     lecturer.get_by_text("0.5 of 2").wait_for()
     with lecturer.expect_download() as download:
         lecturer.get_by_role("button", name="CSV").last.click()
-    assert "42,Ana,1,50," in download.value.path().read_text("utf-8")
+    assert "42,Ana,1,50.0," in download.value.path().read_text("utf-8")
+    lecturer.reload()
+    lecturer.get_by_text("0.5 of 2").wait_for()
+
+
+def test_on_a_phone_an_answer_is_saved_as_it_is_typed_and_the_hand_in_starts_at_the_top(visit):
+    assignment = Assignment.from_key(new_key(of_lesson("boosting")))
+    tab = visit(f"homework?assignment={assignment.code}", viewport={"width": 390, "height": 664})
+    tab.get_by_label("Your name").fill("Ana")
+    tab.get_by_label("Your student number").fill("42")
+    tab.get_by_role("button", name="Begin").click()
+    tab.get_by_label("Your answer").first.press_sequentially("12.3456", delay=300)  # keys land while the page runs
+    tab.wait_for_function("Object.values(localStorage).includes('12.3456')")
+    tab.reload()
+    expect(tab.get_by_label("Your answer").first).to_have_value("12.3456", timeout=PATIENCE)
+    tab.get_by_role("button", name="Go on to hand in").click()
+    tab.get_by_role("button", name="Download the file").wait_for()
+    assert tab.get_by_test_id("stMain").evaluate("main => main.scrollTop") == 0
 
 
 def test_the_shared_code_works_in_a_frame_830_px_wide(visit, server):

@@ -36,7 +36,8 @@ def standardised_distance(d, weight, height, weight_sd, height_sd):
 
 
 def f1_score(d, **_):
-    counts = d[["called_positive", "called_negative"]].to_numpy().ravel()
+    counts = d.set_index("observed_class").loc[["positive", "negative"], ["called_positive", "called_negative"]]
+    counts = counts.to_numpy().ravel()
     return metrics.f1_score(np.repeat([1, 1, 0, 0], counts), np.repeat([1, 0, 1, 0], counts))
 
 

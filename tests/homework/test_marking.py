@@ -92,8 +92,6 @@ def test_each_problem_is_named_and_the_rest_is_marked():
     assert book.share("right") == [2 / 3, 0]
     assert {file.removeprefix("class.zip/"): cause for file, _, cause in problems(book)} == {
         "copy.txt": "copy",
-        "good.txt": "duplicate",
-        "later.txt": "duplicate",
         "cut.txt": "damaged",
         "other.txt": "other_assignment",
         "short.txt": "damaged",
@@ -101,7 +99,34 @@ def test_each_problem_is_named_and_the_rest_is_marked():
         "photo.jpg": "no_code",
         "broken.zip": "unreadable",
     }
-    assert reports.grades(book, "en")["Note"].astype(bool).tolist() == [True, True, False, False]
+    assert list(book.duplicates) == ["1"]
+    assert reports.grades(book, "en")["Note"].tolist() == ["The latest of 2 hand-ins", "", ""]
+
+
+def test_the_chosen_hand_in_counts_everywhere():
+    blank = replace(hand_in("1", time=9), answers=(None, None))
+    book = replace(marked({"a.txt": blank.code, "b.txt": hand_in("1").code}), choices={"1": hand_in("1")})
+    assert reports.grades(book, "en")[["Score", "Note"]].values.tolist() == [[1, "Chosen from 2 hand-ins"]]
+    assert book.share("right") == [1, 0]
+    with zipfile.ZipFile(io.BytesIO(reports.solutions_zip(book, "en"))) as archive:
+        assert b"1 of 2" in archive.read("1.html")
+        assert b"0 of 2" in archive.read("1-2.html")
+
+
+def test_a_percentage_keeps_a_decimal():
+    key = new_key(EXERCISES[:8])
+    assignment = Assignment.from_key(key)
+    answers = (*(assignment.case(each, "1").answer for each in EXERCISES[:5]), None, None, None)
+    book = mark(key, collect([("a.txt", HandIn(assignment.code, "Ana", "1", 0, answers).code.encode())]))
+    assert b"1;Ana;5;62,5;" in to_csv(reports.grades(book, "pt"), "pt")
+
+
+@pytest.mark.parametrize("exercise", [each for each in EXERCISES if each.margin is None], ids=lambda each: each.name)
+def test_the_choices_of_a_picked_answer_hold_the_right_one_and_no_unlisted_value(exercise):
+    for seed in range(30):
+        case = exercise.case(str(seed))
+        assert exercise.offers(case.answer, case)
+        assert not exercise.offers(case.answer + 0.001, case)
 
 
 def test_a_code_is_found_as_people_send_it():

@@ -24,6 +24,7 @@ A number in a link has a decimal point, in either language.
   A simulated table adds `rows`, `noise` and `seed`.
 - `embedded=1` shows only a lesson's view and its main control, [for a frame](lecturer.md#a-chart-in-your-course-site).
 - `assignment` opens a student's [homework](homework.md) and, on a lesson with `exercise`, one of its exercises.
+  Without it, `meeting` ticks the lessons of one meeting of the course plan, whose links give its values.
 - Switches are `0` or `1`, and lists are separated by commas.
 
 The ranges and columns below are those of each view's default table.

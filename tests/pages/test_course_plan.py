@@ -10,7 +10,7 @@ ACTIVITIES = [activity for activities in MEETINGS.values() for activity in activ
 @pytest.mark.parametrize("language", ["en", "pt"])
 def test_the_plan_links_to_each_activity_and_fills_each_meeting(language):
     app = open_page("course_plan", lang=language)
-    assert len(app.get("page_link")) == len(ACTIVITIES) + 1
+    assert len(app.get("page_link")) == len(ACTIVITIES) + len(MEETINGS)
     assert {sum(activity.minutes for activity in activities) for activities in MEETINGS.values()} == {90}
 
 

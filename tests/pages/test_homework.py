@@ -3,11 +3,12 @@ import re
 import pytest
 
 from mlcore.homework.codes import Assignment, HandIn, new_key
-from mlcore.homework.exercises import EXERCISES
+from mlcore.homework.exercises import EXERCISES, of_lesson
 from mlcore.wording import format_number
 from mlui.homework.pictures import picture_of
 from mlui.server import cache
 from mlui.server.storage import Mirror
+from mlui.server.work import Work
 from tests.pages.driver import charts, control, dataset, open_page, text_of
 
 KEY = "KEY-VD6ENBVISIC5BVWEDUVT777777WLQTI"
@@ -71,6 +72,92 @@ def test_only_the_assignments_own_key_gives_marks(attempt):
     else:
         assert "not a whole private key" in app.warning[0].value
     assert not app.metric
+
+
+def marking(*hand_ins):
+    app = open_page("homework", view="mark")
+    app.text_input(key="private_key").set_value(KEY).run()
+    return paste(app, " ".join(each.code for each in hand_ins))
+
+
+def paper(time, right):
+    answers = [ASSIGNMENT.case(each, "123").answer for each in ASSIGNMENT.exercises[:right]]
+    return HandIn(ASSIGNMENT.code, "Ana", "123", time, (*answers, *[None] * (len(ASSIGNMENT.exercises) - right)))
+
+
+def test_the_desk_comes_back_to_its_own_tab_alone_and_its_loss_is_told():
+    before = marking(paper(0, 3)).session_state
+
+    def reopened(tab, record):
+        app = open_page("homework", view="mark")
+        del app.session_state["desk_name"]
+        app.session_state["storage"] = Mirror(items=tab)
+        app.session_state["work"] = record
+        return app.run()
+
+    assert reopened(before["storage"].unsent, before["work"]).dataframe[0].value["Score"].tolist() == [3]
+    other_tab = reopened({}, before["work"])
+    assert not other_tab.text_input(key="private_key").value
+    assert not other_tab.warning
+    assert "no longer has" in reopened(before["storage"].unsent, Work()).warning[0].value
+
+
+def test_the_lecturer_chooses_which_of_two_hand_ins_counts():
+    app = marking(paper(3600, 1), paper(0, 3))
+    [choice] = [each for each in app.radio if each.key == "counts_123"]
+    assert "**3 of 30** right, last changed 1970-01-01 00:00" in choice.options[0]
+    assert app.dataframe[0].value["Score"].tolist() == [1]
+    choice.set_value(0).run()
+    assert app.dataframe[0].value["Score"].tolist() == [3]
+    assert "Mean score 3.0 of 30" in text_of(app)
+
+
+def test_change_keeps_the_name_can_be_cancelled_and_explains_blank_answers():
+    app = as_student("homework")
+    app.text_input[0].set_value("7").run()
+    app.button(key="change").click().run()
+    assert [box.value for box in app.text_input] == ["Ana", "123"]
+    app.text_input(key="student_number").set_value("9")
+    assert app.button(key="cancel").click().run().text_input[0].value == "7"
+    for number, answer in (("9", ""), ("123", "7")):
+        app.button(key="change").click().run().text_input(key="student_number").set_value(number)
+        assert app.button(key="begin").click().run().text_input[0].value == answer
+        assert ("has different data" in text_of(app)) == (not answer)
+
+
+def test_a_picked_answer_that_is_not_listed_is_refused_and_handed_in_blank():
+    app = as_student("homework")
+    exercise = of_lesson("metrics")[0]
+    position = ASSIGNMENT.exercises.index(exercise)
+    assert "column: Threshold" in app.text_input[position].set_value("1").run().error[0].value
+    assert "Saved as" not in text_of(app)
+    assert HandIn.from_code(app.button(key="finish").click().run().code[0].value).answers[position] is None
+    control(app, "view").set_value("do").run()
+    wrong = ASSIGNMENT.case(exercise, "123").table["threshold"][0]
+    assert f"Saved as {wrong}." in text_of(app.text_input[position].set_value(str(wrong)).run())
+
+
+def test_a_meeting_of_the_course_plan_ticks_its_lessons():
+    assert "meeting=trees" in [link.proto.query_string for link in open_page("course_plan").get("page_link")]
+    app = open_page("homework", meeting="trees")
+    assert [box.key for box in app.checkbox if box.value] == ["tick_decision_trees", "tick_random_forest"]
+    key, address = (block.value for block in app.button(key="make").click().run().code)
+    assert Assignment.from_key(key).exercises == of_lesson("decision_trees") + of_lesson("random_forest")
+    assert "meeting" not in address
+
+
+def test_an_exercises_chart_follows_its_table_and_names_its_lines():
+    table = ASSIGNMENT.case(of_lesson("metrics")[1], "123").table
+    _, *columns = table.values()
+    cells = dataset(as_student("metrics", exercise="f1_score"), "cells")
+    assert cells["count"].tolist() == [count for row in zip(*columns, strict=True) for count in row]
+    given = ASSIGNMENT.case(of_lesson("boosting")[0], "123").given
+    places = dataset(as_student("boosting", exercise="two_rounds"), "places")
+    assert places[["label", "x", "is_split"]].values.tolist() == [
+        ["First split", given["cut"], True],
+        ["Second split", given["next_cut"], True],
+        ["Predict here", given["at"], False],
+    ]
 
 
 def test_a_broken_link_says_so_and_a_reset_keeps_the_assignment():
