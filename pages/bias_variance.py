@@ -53,7 +53,8 @@ def all_samples(result: Decomposition, level: int, place: float | None) -> None:
             else:
                 draw_darts(result, index, GRID.tolist().index(place))
         bias_squared, variance, floor, _ = numbers.error_parts(result, index, place)
-        page.figures({t("part.bias_squared"): bias_squared, t("part.variance"): variance, t("part.noise"): floor})
+        shown_bias = bias_squared or "≈ 0"  # it was rounded, and a simulation cannot show that it is exactly zero
+        page.figures({t("part.bias_squared"): shown_bias, t("part.variance"): variance, t("part.noise"): floor})
 
     bias_squared, variance, floor, simulated = numbers.error_parts(result, LEVELS[model].index(level), place)
     total = bias_squared + variance + floor

@@ -91,7 +91,7 @@ def tuning() -> None:
             draw_fit("late", fits.canvas, fits.pictures[notches.index(k)], rows=parts["train"])
         with right:
             draw_curves("accuracy", notches, seen, (plain("axis.k"), plain("metric.accuracy")), present=k, log=True)
-        page.figures({plain(f"figure.{part}"): t("share", share=fits.accuracy[part][k]) for part in seen})
+        page.figures({plain(f"figure.{part}"): t("percent", share=fits.accuracy[part][k]) for part in seen})
 
     now = fits.accuracy.loc[k]
     best = fits.accuracy["validation"].idxmax()

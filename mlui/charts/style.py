@@ -54,7 +54,10 @@ def scale(domain: Domain, log: bool = False) -> alt.Scale:
 def axis(domain: Domain, log: bool) -> alt.Axis:
     if log:
         return alt.Axis(format=",~r", tickCount=5, grid=False, labelOverlap="greedy")
-    return alt.Axis(format="~s") if max(map(abs, domain)) >= 1e5 else alt.Axis()
+    largest = max(map(abs, domain))
+    if largest >= 1e9:  # few readers know that G means a billion
+        return alt.Axis(format="~s", labelExpr=f"replace(datum.label, 'G', ' {plain('axis.billion')}')")
+    return alt.Axis(format="~s") if largest >= 1e5 else alt.Axis()
 
 
 def x_axis(title: str | None, domain: Domain, field: str = "x", log: bool = False) -> alt.X:

@@ -1,4 +1,4 @@
-"""What every page sends to the browser beside its content: the style sheets, and the script of frame.js."""
+"""What every page sends to the browser beside its content: the style sheets, and the scripts frame.js and steps.js."""
 
 import json
 from functools import cache
@@ -28,4 +28,4 @@ def style() -> str:
 @cache
 def script(language: str, drawer: str) -> str:
     words = {"language": language, "drawer": drawer, "phrases": list(catalogue("frame").values())}
-    return f"<script>({read('frame.js')})({json.dumps(words)})</script>"
+    return f"<script>({read('frame.js')})({json.dumps(words)});({read('steps.js')})()</script>"

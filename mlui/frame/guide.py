@@ -64,8 +64,6 @@ def finish(number: int) -> None:
     count = len(steps.of_lesson(run.page))
     was_revealed = is_revealed(step)
     if is_solved(step):
-        if step.goal and not was_revealed:
-            st.toast(t("challenge.met"), icon=":material/check_circle:")
         progress.mark(run.page, "step", step.name)
     if step.hidden and is_revealed(step) and not was_revealed:
         link.settings().touched = True
@@ -79,6 +77,8 @@ def finish(number: int) -> None:
     with run.slots["step_task"]:
         draw_task(step)
         draw_way_on(number, count)
+        if step.charts:
+            draw_cue(step)
     moved = {name: value for name, value in link.settings().public.items() if name in step.control}
     start = {name: controls.encode(value) for name, value in step.settings.items()}
     run.link = {link.STEP_KEY: str(number)} | dict(moved.items() - start.items())
@@ -100,6 +100,13 @@ def draw_task(step: Step) -> None:
     elif step.mistakes:
         st.warning(f"**{t('guide.mistakes')}**\n\n{words(step.mistakes)}")
         st.markdown(f":material/menu_book: {t('guide.book')} {words(step.book)}")
+
+
+def draw_cue(step: Step) -> None:
+    """On a phone the task follows the chart. While it runs off the screen, this button names it and leads there."""
+    before, after = ("hint", "met") if step.goal else ("question", "on")
+    kind = after if is_revealed(step) else before
+    st.html(f'<button class="step-cue {kind}">{t(f"guide.cue.{kind}")} ↓</button>')
 
 
 def draw_way_on(number: int, count: int) -> None:

@@ -64,6 +64,15 @@ def test_each_key_in_the_code_exists_and_gets_its_values():
                     assert any("$" in each or placeholders(each) <= given_names for each in templates), (path.name, key)
 
 
+def test_no_page_shadows_a_shared_key_that_the_frame_uses():
+    """A page may reword a control's label, and nothing else that the frame says."""
+    frame = "".join(path.read_text("utf-8") for path in (SITE / "mlui" / "frame").glob("*.py"))
+    used = set(re.findall(r'\b(?:t|plain)\(["\']([\w.]+)["\']', frame)) & set(with_shared(""))
+    used = {key for key in used if not key.startswith("control.")}
+    assert "share" in used
+    assert not {(page, key) for page in course.PAGES for key in used.intersection(catalogue(page))}
+
+
 def test_each_declaration_has_its_words():
     parameters = {parameter.name for model in MODELS.values() for parameter in model.parameters}
     wanted = [f"parameter.{name}{part}" for name in parameters for part in ("", ".help")]

@@ -22,3 +22,37 @@ def test_a_step_follows_the_drag_and_its_goal_outlasts_a_reload(visit, device):
     settle(tab)
     tab.reload()
     expect(tab.get_by_text("Degree 4 is best")).to_be_attached(timeout=30_000)
+
+
+SMALL_PHONE = PHONE | {"viewport": {"width": 390, "height": 720}}
+
+
+def is_clear_of_the_dock(tab, selector):
+    """Waits until all of the element lies between the top bar and the docked control."""
+    clear = """(selector) => {
+      const {top, bottom} = document.querySelector(selector).getBoundingClientRect();
+      return top >= 44 && bottom <= document.querySelector(".st-key-step_control").getBoundingClientRect().top + 1;
+    }"""
+    return tab.wait_for_function(clear, arg=selector, timeout=10_000)
+
+
+def test_a_phone_leads_from_a_met_goal_to_its_reason(visit):
+    tab = visit("introduction?step=2", **SMALL_PHONE)  # the reason begins on the screen, and ends behind the dock
+    tab.touchscreen.tap(**pixel(track(tab, "slope"), 2 / 3, 0.5))
+    cue = tab.get_by_role("button", name="Goal met! See why")
+    cue.tap()
+    assert is_clear_of_the_dock(tab, "[data-testid=stAlert]")
+    assert is_clear_of_the_dock(tab, ".st-key-step_next")
+    expect(cue).to_be_hidden()
+
+
+def test_a_phone_leads_from_an_answer_back_to_what_the_slider_moves(visit):
+    tab = visit("decision_trees?step=5&lang=pt", **SMALL_PHONE)
+    tab.get_by_role("button", name="Pergunta ↓").tap()
+    tab.get_by_text("A acurácia cai nas duas bases").tap()
+    settle(tab)
+    tab.locator(".st-key-step_next").evaluate("button => button.scrollIntoView()")
+    expect(tab.get_by_test_id("stMetric").first).not_to_be_in_viewport()
+    tab.touchscreen.tap(**pixel(track(tab, "tree_depth"), 0.9, 0.5))
+    assert is_clear_of_the_dock(tab, "[data-testid=stMetric]")
+    assert is_clear_of_the_dock(tab, "[data-testid=stVegaLiteChart]")

@@ -4,11 +4,12 @@ import re
 
 import pytest
 
-from mlcore.wording import LANGUAGES
+from mlcore.wording import LANGUAGES, fill
 from mlui import PACKAGE
 from mlui.frame import course, steps
 from mlui.frame.controls import encode
 from mlui.glossary.search import terms
+from mlui.text import with_shared
 from tests.app.test_text import placeholders
 from tests.pages.driver import assert_sound, charts, control, dataset, done, open_page, text_of
 
@@ -75,6 +76,9 @@ def test_a_step_asks_before_it_shows(lesson, number, step, language):
         assert app.success if answer == "right" else app.warning
     if step.goal:
         assert set(step.solution) <= set(step.control)
+        marks = [label for _, datasets in charts(app) for label in datasets.get("marks", {}).get("label", ())]
+        assert with_shared(lesson)["mark.best"][language] not in marks, "a mark gives the goal away"
+        why = fill(step.why[language], language, run.values | run.facts, str)
         app.session_state["settings"].moved.update(step.control)
         assert step.name not in done(app.run(), "step"), "the step's own settings meet its goal"
         app = open_page(lesson, step=number, lang=language, **step.solution)
@@ -82,6 +86,8 @@ def test_a_step_asks_before_it_shows(lesson, number, step, language):
         before = on_screen(app)
         app.session_state["settings"].moved.update(step.solution)
         assert not app.run().exception
+        run = app.session_state["run"]
+        assert fill(step.why[language], language, run.values | run.facts, str) == why, "`why` follows the control"
     assert step.name in done(app, "step")
     is_asked_by_the_page = run.parts.intersection(step.hidden)
     assert not step.hidden or is_asked_by_the_page or on_screen(app) != before, "`hidden` hides nothing"

@@ -1,0 +1,41 @@
+// A phone has no room for a step's chart and its task at once. These lead the student from one to the other.
+function steps() {
+  if (window.hasStepListeners) return;
+  window.hasStepListeners = true;
+  const TOP_BAR = 48;
+  const FIRST_PANEL = 460; // of a taller chart, with the figures above it
+  const find = (selector) => document.querySelector(selector);
+  const scrollBy = (top) => find("[data-testid=stMain]").scrollBy({ top, behavior: "smooth" });
+
+  // The task counts as seen once the button that ends it is clear of the dock. Until then, steps.css shows the cue.
+  const sight = new IntersectionObserver(
+    (entries) => document.body.classList.toggle("task-unseen", !entries.at(-1).isIntersecting),
+    { rootMargin: "0px 0px -105px 0px" },
+  );
+  let next = null;
+  new MutationObserver(() => {
+    const present = find(".st-key-step_next");
+    if (present === next) return;
+    next = present;
+    sight.disconnect();
+    if (next) sight.observe(next);
+  }).observe(document.body, { childList: true, subtree: true });
+
+  document.addEventListener("click", (event) => {
+    if (!event.target.closest?.(".step-cue")) return;
+    find(".st-key-step_task").scrollIntoView({ block: "end", behavior: "smooth" });
+  });
+  document.addEventListener("pointerdown", showWhatMoves, { capture: true });
+
+  // A touch on the docked control brings the figures and the chart, with its axis, between the top bar and the dock.
+  function showWhatMoves(event) {
+    const dock = event.target.closest?.(".st-key-step_control");
+    if (!dock || getComputedStyle(dock).position !== "fixed") return;
+    const parts = document.querySelectorAll("[data-testid=stMetric], [data-testid=stVegaLiteChart]");
+    const boxes = [...parts].map((part) => part.getBoundingClientRect());
+    const top = Math.min(...boxes.map((box) => box.top));
+    const bottom = Math.min(top + FIRST_PANEL, Math.max(...boxes.map((box) => box.bottom)));
+    const covered = Math.max(0, bottom - dock.getBoundingClientRect().top);
+    scrollBy(Math.min(covered, top - TOP_BAR));
+  }
+}
