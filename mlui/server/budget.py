@@ -22,6 +22,7 @@ from mlui.server.room import make_room, spare_bytes
 
 AT_REST = 300 * MEGABYTE  # the libraries and the sample tables
 RESERVE = 50 * MEGABYTE  # analyses leave this much to lessons, which therefore never wait for one
+TAB_BYTES, MOST_HEADROOM = 0.4 * MEGABYTE, 40 * MEGABYTE  # more of it for the pages being drawn, which state no need
 CLASS_SECONDS = 120  # with no lesson for this long, an analysis may have the reserve rather than be refused
 TRIFLE = 4 * MEGABYTE  # quick work that needs less comes out of the reserve
 CACHE_SHARE, MOST_CACHE = 0.4, 1024 * MEGABYTE  # of the capacity, even while no job needs the room
@@ -56,6 +57,7 @@ class Job:
 
 RUNNING: list[Job] = []
 WAITING: list[Job] = []
+TABS: set[str] = set()  # the sessions that are connected
 LAST_STARTED = dict.fromkeys((LESSONS, ANALYSES), -math.inf)
 CHANGED = threading.Condition()
 CURRENT: ContextVar[Job | None] = ContextVar("job", default=None)
@@ -66,6 +68,11 @@ def capacity() -> int:
     return max(memory.ceiling() - AT_REST - RESERVE, RESERVE)
 
 
+def reserve() -> int:
+    """The bytes that analyses and cached results leave free, for a class of the present size."""
+    return RESERVE + min(round(TAB_BYTES * len(TABS)), MOST_HEADROOM)
+
+
 def outside_a_run(need: int) -> Job:
     """The job of an upload or a download. A trifle comes out of the reserve, as a lesson does."""
     return Job(need, ANALYSES if need > TRIFLE else LESSONS)
@@ -74,7 +81,7 @@ def outside_a_run(need: int) -> Job:
 def promised_beside(job: Job) -> int:
     """A lesson heeds only other lessons' needs, since analyses began with the reserve left free."""
     promised = sum(other.need * other.workers for other in RUNNING if other.lane is job.lane)
-    return promised + (RESERVE if job.lane is ANALYSES and not job.may_use_reserve else 0)
+    return promised + (reserve() if job.lane is ANALYSES and not job.may_use_reserve else 0)
 
 
 def room_for(job: Job) -> int:
@@ -106,7 +113,7 @@ def could_start(job: Job) -> bool:
     def fits() -> bool:
         with CHANGED:
             returning = sum(other.need * other.workers for other in RUNNING)
-        return job.need + (RESERVE if is_class_on() else 0) <= memory.free_bytes() + returning + spare_bytes()
+        return job.need + (reserve() if is_class_on() else 0) <= memory.free_bytes() + returning + spare_bytes()
 
     if job.lane is LESSONS:
         return True
@@ -137,7 +144,9 @@ def wait_for_room(job: Job, on_wait: Callable[[], None]) -> None:
     hopeful = time.monotonic()
     while not start(job):
         with CHANGED:
-            is_short = has_place(job) and job.need > room_for(job)
+            # Making room trims the heap, which stalls every thread, so one lesson does it for all that wait.
+            may_make_room = job.lane is ANALYSES or job is next(other for other in WAITING if other.lane is LESSONS)
+            is_short = may_make_room and has_place(job) and job.need > room_for(job)
             is_last_chance = is_short and job.lane is ANALYSES and is_alone(job)
             wanted = job.need + promised_beside(job)
         if is_short and make_room(wanted, thoroughly=is_last_chance):
@@ -206,7 +215,7 @@ def leave(job: Job) -> None:
 
 def refusal(job: Job) -> InputError:
     """Trying later is advised only where other visitors hold what is lacking."""
-    room = max(0, min(capacity(), memory.free_bytes() - RESERVE + stores.total_bytes(), int(0.95 * job.need)))
+    room = max(0, min(capacity(), memory.free_bytes() - reserve() + stores.total_bytes(), int(0.95 * job.need)))
     others = sum(record.size for record in work.records() if record is not job.owner)
     is_busy = job.need <= min(capacity(), room + 2 * others)
     sizes = {"need": -(-job.need // MEGABYTE), "room": room // MEGABYTE}
@@ -218,6 +227,7 @@ def refusal(job: Job) -> InputError:
 
 def trim_caches() -> None:
     """After a result is stored: keep all stores within their share, and out of the reserve."""
-    excess = max(stores.total_bytes() - min(int(CACHE_SHARE * capacity()), MOST_CACHE), RESERVE - memory.free_bytes())
+    share = min(int(CACHE_SHARE * capacity()), MOST_CACHE)
+    excess = max(stores.total_bytes() - share, reserve() - memory.free_bytes())
     if excess > 0 and stores.evict(excess + 2 * MEGABYTE, IN_USE_SECONDS):
         memory.give_back()

@@ -19,8 +19,6 @@ USABLE_SHARE = 600 / 690  # the rest is for the errors of estimates, and for wha
 GLIBC = ctypes.CDLL("libc.so.6") if platform.libc_ver()[0] == "glibc" else None
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from malloc.h
 PROCESS = psutil.Process()
-TABS: set[str] = set()  # the sessions that are connected
-TAB_BYTES, MOST_HEADROOM = 0.4 * MEGABYTE, 40 * MEGABYTE
 
 
 @cache
@@ -55,13 +53,8 @@ def used_bytes() -> int:
     return PROCESS.memory_info().rss
 
 
-def headroom() -> int:
-    """For what no job states, and what grows with the class: pages being drawn, and messages being sent."""
-    return min(int(TAB_BYTES * len(TABS)), MOST_HEADROOM)
-
-
 def free_bytes() -> int:
-    return min(ceiling() - headroom() - used_bytes(), psutil.virtual_memory().available)
+    return min(ceiling() - used_bytes(), psutil.virtual_memory().available)
 
 
 def is_nearly_out() -> bool:

@@ -22,7 +22,6 @@ from mlui.server import budget, incoming, memory, outgoing, queue, stores, work
 from mlui.server.budget import ANALYSES, LESSONS, Job
 
 MB = 2**20
-FREE_BYTES = memory.free_bytes
 ROOM = 250 * MB  # for analyses, under a limit of 690 MB
 
 
@@ -44,6 +43,7 @@ def store(monkeypatch):
     monkeypatch.setattr(memory, "collect", lambda: None)
     monkeypatch.setattr(budget, "PATIENCE_SECONDS", 0)
     monkeypatch.setattr(budget, "RUNNING", [])
+    monkeypatch.setattr(budget, "TABS", set())
     monkeypatch.setattr(budget, "LAST_STARTED", {LESSONS: time.monotonic()})
     monkeypatch.setattr(stores, "STORES", set())
     monkeypatch.setattr(work, "RECORDS", {})
@@ -189,11 +189,11 @@ def test_a_file_goes_out_whole_and_a_piece_at_a_time(size, encoding, monkeypatch
     assert [piece for piece in pieces if not piece.get("more_body")] == pieces[-1:]
 
 
-@pytest.mark.parametrize(("tabs", "free"), [(0, 200), (50, 180), (100, 160), (1000, 160)])
-def test_a_larger_class_leaves_more_headroom(tabs, free, monkeypatch):
-    monkeypatch.setattr(memory, "used_bytes", lambda: 400 * MB)
-    monkeypatch.setattr(memory, "TABS", set(range(tabs)))
-    assert FREE_BYTES() == pytest.approx(free * MB)
+@pytest.mark.parametrize(("tabs", "room"), [(0, 250), (50, 230), (100, 210), (1000, 210)])
+def test_a_larger_class_leaves_analyses_less_room_and_lessons_the_same(tabs, room):
+    budget.TABS.update(range(tabs))
+    assert budget.room_for(Job(0, ANALYSES)) == pytest.approx(room * MB)
+    assert budget.room_for(Job(0, LESSONS)) == pytest.approx(300 * MB)
 
 
 @pytest.mark.parametrize(
