@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from benchmarks.planted import KINDS, Planted
 
-FIRST_SEED = 1000  # the estimator was developed on lower ones
+FIRST_SEED = 2000  # the estimator was developed on lower ones
 
 
 def line_for(kind: Callable[[Generator], Planted], draws: int) -> str:

@@ -23,7 +23,7 @@ from mlcore.effects.variance import NORMAL_POINT
 # The heaviest penalties of the correction, as shares of what the rows tell of a term.
 ON_OTHERS = 0.01
 ON_LEVER_BENDS = 2
-ON_SLOPES_BY_CATEGORY = 0.3
+ON_SLOPES_BY_CATEGORY = 0.2
 ON_LEVER_PRODUCTS = 2
 ON_LEVER_CURVED_PRODUCTS = 50
 ON_UNIT_SLOPES = 5

@@ -16,6 +16,7 @@ LEVEL = 0.9
 NORMAL_POINT = float(ndtri((1 + LEVEL) / 2))
 MOST_SUMS = 1000  # more clusters are merged at random, which keeps them independent
 ENOUGH_CLUSTERS = 20
+FOR_CHOOSING_THE_SHAPE = 1.05  # the sandwich takes the link and the terms as given; set by simulation
 LEAST_SHARE = 0.5  # of the variance that equal noise in all rows would give: a few rows say little of their own noise
 
 
@@ -53,7 +54,7 @@ class Noise:
             if variance > 0:
                 degrees *= (1 + added / variance) ** 2
             margins.append(float(stdtrit(degrees, (1 + LEVEL) / 2) * np.sqrt(variance + added)))
-        return max(margins)
+        return FOR_CHOOSING_THE_SHAPE * max(margins)
 
 
 def clusters_of(problem: Problem, design: Design, data: Training) -> np.ndarray | None:

@@ -51,7 +51,7 @@ def test_the_shared_link_opens_the_same_numbers(visit):
     popover = tab.locator("[data-testid=stPopoverBody]")
     expect(popover.locator("img")).to_be_visible()
     assert popover.locator("img").evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
-    link = popover.locator("code").inner_text()
+    link = popover.locator("code").first.inner_text()
     assert link == tab.url
     expect(visit(link.rsplit("/", 1)[1]).locator(READING)).to_have_text(tab.locator(READING).inner_text())
 
