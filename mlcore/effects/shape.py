@@ -107,7 +107,7 @@ def best_of(trials: list[Trial]) -> Trial:
         residual = data.whitened((data.y - fitted.family.mean(fitted.scores)) / spread)
         free = max(fitted.equations.rows - COST_OF_A_TERM * fitted.degrees, 1)
         # Effects that multiply usually come with noise that grows with the mean. Without that, log must win clearly.
-        handicap = CLEARLY_BETTER if fitted.family.link == "log" and fitted.family.power < 1 else 1
+        handicap = CLEARLY_BETTER if fitted.family.link == "log" and variance_power(data, fitted) < 1 else 1
         return handicap * float(np.nan_to_num(residual @ residual, nan=np.inf)) / free**2
 
     return trials[0] if len(trials) == 1 else min(trials, key=error)
