@@ -7,6 +7,7 @@ from mlui.data.widgets import word_uploaders
 from mlui.frame import link, page
 from mlui.frame.data_choice import UPLOAD, choose_data
 from mlui.server import upload
+from mlui.text import t
 from mlui.what_if import budget, case, drivers, goal, money, profit, scenario, score, setups
 from mlui.what_if.workspace import workspace_for
 
@@ -27,9 +28,14 @@ is_own_table = upload.problem() is not None and link.texts().get("data", UPLOAD)
 view = page.views(*SCREENS, default="drivers" if is_own_table else "scenario")
 data = choose_data(budget.EXAMPLE if view == "budget" else money.EXAMPLE, rows=5000, most_rows=None, prefer_upload=True)
 workspace = workspace_for(data)
+notice = st.empty()  # a toast would cut a long message short
 if workspace.message:
-    st.toast(workspace.message, duration="long")
+    notice.container(border=True).markdown(workspace.message)
     workspace.message = ""
+if workspace.has_just_kept:
+    st.toast(t("named.kept"), duration="long")
+    workspace.has_just_kept = False
 setups.apply_waiting(data, workspace)
+money.forget_other_target(data)
 setups.loader(workspace)
 SCREENS[view].show(data, workspace)

@@ -84,6 +84,9 @@ class Formula:
             return self.offset + product
 
     def text(self, language: str = "en", quote: Callable[[str], str] = in_quotes) -> Phrase:
+        return Phrase(f"{quote(self.column)} = {self.right_side(language, quote)}")
+
+    def right_side(self, language: str, quote: Callable[[str], str]) -> Phrase:
         def number(value: float) -> str:
             return format_number(value, language, ".7g").replace("-", "−")
 
@@ -97,7 +100,7 @@ class Formula:
             body = f"{number(self.offset)} {'−' if self.scale < 0 else '+'} {body}"
         elif self.scale < 0:
             body = f"−{body}"
-        return Phrase(f"{quote(self.column)} = {body}")
+        return Phrase(body)
 
     def __str__(self) -> str:
         return str(self.text())

@@ -6,9 +6,13 @@ from typing import Self, TypeVar
 
 import numpy as np
 
+from mlcore.effects.values import read_column
+from mlcore.memo import once
 from mlcore.notes import InputError
+from mlcore.problem import Problem
 from mlcore.progress import each
-from mlcore.scenarios.changes import Changes
+from mlcore.scenarios.actions import range_seen
+from mlcore.scenarios.changes import Changes, changed_columns
 from mlcore.scenarios.effects import as_means
 from mlcore.scenarios.estimator import Estimate, Estimator
 
@@ -49,6 +53,31 @@ class Curve:
         answers = [as_means(estimator, before, one, len(rows)) for one in known.values()]
         points = before + np.array([[one.difference, *one.interval] for one in answers]).reshape(-1, 3)
         return cls(np.array(list(known)), *points.T), list(known.values())
+
+
+def reach(problem: Problem, column: str, rows: np.ndarray, way: str) -> tuple[float, float]:
+    """The changes at which half of the rows have come to one end of the range seen, and to the other."""
+    seen, values = once(range_seen, problem, column), read_column(problem, column)[1][rows]
+    ends = np.array([seen.low[rows], seen.high[rows]])
+    if way == "scale":
+        if not (moves := np.abs(values) > 0).any():
+            raise InputError("what_if.zero_scaled", column=column)
+        ends = np.sort(ends[:, moves] / values[moves], axis=0)
+    elif way == "shift":
+        ends = ends - values
+    low, high = np.nanmedian(ends, axis=1).tolist()
+    if way != "set" and low < high:
+        digits = digits_for((high - low) / 20)
+        return round(low, digits), round(high, digits)
+    return low, high
+
+
+def landing(estimator: Estimator, changes: Changes, rows: np.ndarray) -> tuple[float, float]:
+    """The one changed column's mean afterwards, and the share of the rows that stopped short at the range seen."""
+    (column,) = changes
+    before, after = estimator.sides(changes, rows)
+    stopped = np.abs(after[column] - changed_columns(estimator.problem, before, changes)[column]) > 0
+    return float(np.nanmean(after[column])), float(stopped.mean())
 
 
 def digits_for(step: float) -> int:

@@ -97,7 +97,7 @@ class Estimator:
     @property
     def moving(self) -> list[str]:
         """The columns that a change moves, those that they are made from, and those that the money depends on."""
-        return [*self.levers, *self.roles.recomputed, *self.roles.inputs, *self.measure.columns]
+        return [*self.levers, *self.roles.recomputed, *self.roles.inputs, *self.measure.inputs(self.problem)]
 
     @property
     def limits(self) -> tuple[float, float]:

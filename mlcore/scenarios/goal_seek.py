@@ -1,7 +1,7 @@
 """What-if in reverse: the value of one input that reaches a goal."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import brentq
@@ -12,7 +12,7 @@ from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.sampling import sample_rows
 from mlcore.scenarios.changes import Change, Scale, SetTo, Shift
-from mlcore.scenarios.curves import unless_undefined
+from mlcore.scenarios.curves import landing, reach, unless_undefined
 from mlcore.scenarios.effects import Question, means
 from mlcore.scenarios.measures import number_place
 
@@ -38,13 +38,14 @@ def ranges(problem: Problem, names: Sequence[str]) -> tuple[np.ndarray, np.ndarr
 
 @dataclass(frozen=True, eq=False)
 class Response:
-    """The mean outcome of some rows as one input's mean moves over the range seen."""
+    """The mean outcome of some rows as one input moves, with each row stopping at the range seen."""
 
     column: str
     way: str
     present: float  # the input's mean now
     before: float  # the outcome's mean now
-    values: np.ndarray
+    values: np.ndarray  # the input's mean, if no row stopped
+    means: np.ndarray  # and as it really is
     outcomes: np.ndarray
 
     def proposed_goal(self, higher: bool) -> float:
@@ -62,6 +63,10 @@ def change_to(value: float, present: float, way: str) -> Change:
     return Shift(value - present) if way == "shift" else Scale(value / present)
 
 
+def within_range(question: Question) -> Question:
+    return replace(question, action=replace(question.action, in_range=True))
+
+
 def response(question: Question, way: str) -> Response:
     """The curve for the question's one lever. How far the question itself changes it makes no difference."""
     problem, rows, (column,) = question.problem, question.rows, question.changes
@@ -69,7 +74,7 @@ def response(question: Question, way: str) -> Response:
     (low,), (high,) = ranges(problem, [column])
     if way == "scale" and abs(present) <= 1e-9 * (high - low):
         raise InputError("what_if.zero_scaled", column=column)
-    estimator = question.estimator()
+    estimator = within_range(question).estimator()
     before = estimator.observed(rows)
     some = sample_rows(rows, CURVE_ROWS)
 
@@ -79,7 +84,9 @@ def response(question: Question, way: str) -> Response:
     def has_answer(value: float) -> bool:
         return unless_undefined(lambda: estimator.sides({column: change_to(value, present, way)}, rows)) is not None
 
-    values = np.linspace(low, high, GOAL_POINTS)
+    ends = np.array(reach(problem, column, rows, way))
+    ends = {"set": ends, "shift": present + ends, "scale": present * ends}[way]
+    values = np.unique(np.linspace(ends[0], ends[1], GOAL_POINTS))
     if estimator.roles.steps:
         values = np.unique([*filter(has_answer, values.tolist())])
     if len(values) < 2:
@@ -88,12 +95,13 @@ def response(question: Question, way: str) -> Response:
     if len(some) < len(rows):  # a sample of the rows gives the curve's shape, and all of them place it
         anchors = np.sort(np.append(values[np.linspace(0, len(values) - 1, ANCHORS).astype(int)], present))
         outcomes += np.interp(values, anchors, [move(value, rows) - move(value) for value in anchors.tolist()])
-    return Response(column, way, present, before, values, outcomes.clip(*estimator.limits))
+    real = [landing(estimator, {column: change_to(value, present, way)}, rows)[0] for value in values.tolist()]
+    return Response(column, way, present, before, values, np.array(real), outcomes.clip(*estimator.limits))
 
 
 def seek(question: Question, curve: Response, goal: float) -> tuple[float, bool]:
-    """The input's mean that reaches `goal` with the least move, and True; or the one that comes closest, and False."""
-    estimator = question.estimator()
+    """The curve's value that reaches `goal` with the least move, and True; or the one that comes closest, and False."""
+    estimator = within_range(question).estimator()
 
     def gap(value: float) -> float:
         return means(estimator, {curve.column: curve.change(value)}, question.rows).after - goal

@@ -1,5 +1,6 @@
 """What names suggest about a decision. They only choose what is offered first, and never change an estimate."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,10 +8,13 @@ import numpy as np
 
 from mlcore import names
 from mlcore.effects.values import read_column
+from mlcore.memo import once
 from mlcore.names import Name, vocabulary, words
 from mlcore.problem import Problem
+from mlcore.scenarios.revenue import is_named_as_revenue, is_profit, known_unit_revenue
 
 PRICES = vocabulary("price preco fee tarifa fare mensalidade premium charge")
+PER_UNIT, VALUES = vocabulary("unit unitario"), vocabulary("value valor vl vlr")
 COSTS = vocabulary("cost custo cogs cmv")
 CHOICES = vocabulary(
     "discount desconto rebate coupon cupom promo promotion promocao offer oferta ad advertising marketing "
@@ -19,7 +23,6 @@ CHOICES = vocabulary(
     "commission comissao shipping frete support suporte training treinamento dose"
 )
 OF_OTHERS = vocabulary("competitor competition rival concorrente concorrencia market mercado fuel oil total")
-REVENUES = vocabulary("revenue receita faturamento turnover profit lucro margin margem")
 SETBACKS = vocabulary(
     "churn churned default defaulted fraud fraude attrition exited failed failure canceled cancelled cancel left "
     "late lost died death returned bad cancelou cancelado cancelamento inadimplente inadimplencia atrasou atraso "
@@ -37,23 +40,37 @@ GRADES = (
 
 def is_lever(name: str) -> bool:
     """Whether a business usually sets this column itself."""
-    return Name(name).has(PRICES | CHOICES) and not Name(name).has(OF_OTHERS)
+    return (is_price(name) or Name(name).has(CHOICES)) and not Name(name).has(OF_OTHERS)
+
+
+def is_price(name: str) -> bool:
+    """“Valor unitário” is one, and “custo unitário” is not."""
+    return Name(name).has(PRICES) or (Name(name).has(PER_UNIT) and Name(name).has(VALUES))
 
 
 def price_of(problem: Problem) -> str | None:
     """The predictor that looks like the table's own price."""
-    prices = (name for name in problem.schema.numbers if is_lever(name) and Name(name).has(PRICES))
+    prices = (name for name in problem.schema.numbers if is_lever(name) and is_price(name))
     return min(prices, key=lambda name: len(Name(name).words), default=None)
+
+
+def price_in_target(problem: Problem) -> str | None:
+    """The price, where the target is revenue: by a formula of the table, or else by its name."""
+    price = price_of(problem)
+    if price is None or problem.classes or is_profit(problem.target):
+        return None
+    return price if is_named_as_revenue(problem.target) or once(known_unit_revenue, problem, price) else None
 
 
 def worth_of(problem: Problem) -> str | None:
     """The column by which the target is multiplied to give revenue, unless the target is money already."""
-    return None if Name(problem.target).has(REVENUES | LOSSES | names.PRICES) else price_of(problem)
+    is_money = is_profit(problem.target) or Name(problem.target).has(LOSSES | names.PRICES)
+    return None if is_money or price_in_target(problem) else price_of(problem)
 
 
 def unit_cost_of(problem: Problem) -> str | None:
     """A predictor that is named as a cost, and mostly lies below the price."""
-    if (price := worth_of(problem)) is None:
+    if (price := worth_of(problem) or price_in_target(problem)) is None:
         return None
     costs = (name for name in problem.schema.numbers if Name(name).has(COSTS) and not Name(name).has(CHOICES))
     prices = read_column(problem, price)[1]
@@ -75,7 +92,7 @@ def is_unwelcome(target: str, label: str | None) -> bool:
 
 
 def natural_order(labels: Iterable[Any]) -> list[Any]:
-    """From low to high where all are grades, and otherwise as given.
+    """From low to high where all are grades, and otherwise with text first, in `reading_order`.
 
     >>> natural_order(["high", "low", "medium", "very low"])
     ['very low', 'low', 'medium', 'high']
@@ -88,4 +105,13 @@ def natural_order(labels: Iterable[Any]) -> list[Any]:
 
     given = list(labels)
     grades = [grade(label) for label in given]
-    return given if None in grades else [given[place] for place in np.argsort(np.array(grades), kind="stable")]
+    if None not in grades:
+        return [given[place] for place in np.argsort(np.array(grades), kind="stable")]
+    texts = [label for label in given if isinstance(label, str)]
+    return [*sorted(texts, key=reading_order), *(label for label in given if not isinstance(label, str))]
+
+
+def reading_order(label: str) -> list[str | float]:
+    """A key by which “shop 2” comes before “shop 10”."""
+    parts = re.split(r"(^-?\d+\.\d+$|^-\d+$|\d+)", label)
+    return [float(part) if place % 2 else part for place, part in enumerate(parts)]

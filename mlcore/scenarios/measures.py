@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from mlcore.checks.defining import listed
+from mlcore.effects.values import read_column
 from mlcore.encoding import median
 from mlcore.fitting import Fitted
 from mlcore.notes import InputError
 from mlcore.problem import Problem
 from mlcore.scenarios.changes import checked_number, locate
+from mlcore.scenarios.revenue import unit_revenue
 from mlcore.schema import Cells
 
 
@@ -29,6 +31,8 @@ class Measure:
         cost_column: A number predictor that holds such a cost for each row.
         spending: Number predictors that are money spent in each row, such as advertising.
         lost: `amount` × `column` is money lost, as with each customer who leaves, so that less of it is a gain.
+        per: Where the target is revenue, the number predictor that is its price. The unit costs are then paid on
+            the units sold: revenue / price, allowing for any discount or tax in the table's formula for the target.
 
     >>> import mlcore, pandas as pd
     >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
@@ -45,6 +49,7 @@ class Measure:
     cost_column: str | None = None
     spending: tuple[str, ...] = ()
     lost: bool = False
+    per: str | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "spending", tuple(listed(self.spending)))
@@ -52,7 +57,11 @@ class Measure:
     @property
     def columns(self) -> list[str]:
         """Those that the money depends on."""
-        return [name for name in (self.column, self.cost_column, *self.spending) if name is not None]
+        return [name for name in (self.column, self.cost_column, self.per, *self.spending) if name is not None]
+
+    def inputs(self, problem: Problem) -> list[str]:
+        """`columns`, and any others that the revenue of one unit is made from."""
+        return [*self.columns, *(unit_revenue(problem, self.per).inputs if self.per else ())]
 
     def position(self, problem: Problem) -> int:
         if self.label is None:
@@ -80,9 +89,8 @@ class Measure:
         worth = np.full(len(next(iter(values.values()))), float(-self.amount if self.lost else self.amount))
         if self.column is not None:
             worth *= amounts(problem, values, self.column)
-        if self.cost_column is not None:
-            worth -= amounts(problem, values, self.cost_column)
-        return worth - self.unit_cost
+        cost = self.unit_cost + (0 if self.cost_column is None else amounts(problem, values, self.cost_column))
+        return worth - (cost if self.per is None else cost / revenue_of_one(problem, values, self.per))
 
     def spent(self, problem: Problem, values: Mapping[str, np.ndarray]) -> np.ndarray:
         nothing = np.zeros(len(next(iter(values.values()))))
@@ -110,6 +118,18 @@ def amounts(problem: Problem, values: Mapping[str, np.ndarray], name: str) -> np
     if not blank.any():
         return values[name]
     return np.where(blank, median(problem.cells.numbers[:, number_place(problem, name)]), values[name])
+
+
+def revenue_of_one(problem: Problem, values: Mapping[str, np.ndarray], price: str) -> np.ndarray:
+    """What a unit sells for in each row. Where that is blank or not positive, it counts as the median."""
+    formula = unit_revenue(problem, price)
+    found = formula(values)
+    if (found > 0).all():
+        return found
+    seen = formula({name: read_column(problem, name)[1] for name in formula.inputs})
+    if not (seen > 0).any():
+        raise InputError("what_if.zero_scaled", column=price)
+    return np.where(found > 0, found, np.median(seen[seen > 0]))
 
 
 def number_place(problem: Problem, name: str) -> int:

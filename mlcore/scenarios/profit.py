@@ -6,16 +6,15 @@ from itertools import pairwise
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from mlcore.effects.values import read_column
 from mlcore.memo import once
 from mlcore.notes import InputError
 from mlcore.problem import Problem
 from mlcore.scenarios.actions import range_seen
-from mlcore.scenarios.changes import CHANGES, Change, changed_columns
-from mlcore.scenarios.curves import Curve, digits_for, round_steps, unless_undefined
+from mlcore.scenarios.changes import CHANGES, Change
+from mlcore.scenarios.curves import Curve, digits_for, landing, reach, round_steps, unless_undefined
 from mlcore.scenarios.effects import Question, means
 from mlcore.scenarios.estimator import Estimate, Estimator
-from mlcore.scenarios.goal_seek import present_means
+from mlcore.scenarios.goal_seek import present_means, within_range
 
 POINTS, FINE_POINTS = 21, 2001
 
@@ -32,6 +31,7 @@ class Optimum:
     present: float  # the input's mean now
     mean: float  # and at the best value
     stopped: float  # the share of the rows that it would take past their range, and so moves less
+    gain: float  # over today, for each row
 
     @property
     def is_at_edge(self) -> bool:
@@ -42,34 +42,16 @@ class Optimum:
         return self.interval[0] <= self.curve.values[0] or self.interval[1] >= self.curve.values[-1]
 
 
-def usual_way(problem: Problem, column: str) -> str:
-    """One value for all rows, unless stores or products have levels of their own, from which each row then moves."""
+def sensible_ways(problem: Problem, column: str) -> list[str]:
+    """A move from each row's own value and, unless stores or products have levels of their own, one value for all."""
     seen = once(range_seen, problem, column)
-    if seen.owner is None and problem.unit is None:
-        return "set"
-    return "scale" if seen.low.min() > 0 else "shift"
-
-
-def reach(problem: Problem, column: str, rows: np.ndarray, way: str) -> tuple[float, float]:
-    """The changes at which half of the rows have come to their lowest value seen, and to their highest."""
-    seen, values = once(range_seen, problem, column), read_column(problem, column)[1][rows]
-    ends = np.array([seen.low[rows], seen.high[rows]])
-    if way == "scale":
-        if not (values > 0).any():
-            raise InputError("what_if.zero_scaled", column=column)
-        ends = ends[:, values > 0] / values[values > 0]
-    elif way == "shift":
-        ends = ends - values
-    low, high = np.nanmedian(ends, axis=1).tolist()
-    if way != "set" and low < high:
-        digits = digits_for((high - low) / POINTS)
-        return round(low, digits), round(high, digits)
-    return low, high
+    moved = "scale" if seen.low.min() > 0 else "shift"
+    return [moved] if seen.owner else ["set", moved]
 
 
 def optimise(question: Question, way: str) -> Optimum:
     """The best value of the question's one lever. How far the question itself changes it makes no difference."""
-    question = replace(question, action=replace(question.action, in_range=True))
+    question = within_range(question)
     problem, rows, (column,) = question.problem, question.rows, question.changes
     present = float(present_means(problem, [column], rows)[0])
     estimator = question.estimator()
@@ -89,9 +71,8 @@ def optimise(question: Question, way: str) -> Optimum:
         best = float(curve.values[top])
     ends = np.array([np.floor(low * 10.0**digits), np.ceil(high * 10.0**digits)]) / 10.0**digits
     low, high = ends.clip(curve.values[0], curve.values[-1]).tolist()
-    before, after = estimator.sides(changes_at(best), rows)
-    stopped = np.abs(after[column] - changed_columns(problem, before, changes_at(best))[column]) > 0
-    figures = (present, float(np.nanmean(after[column])), float(stopped.mean()))
+    gain = means(estimator, changes_at(best), rows).difference
+    figures = (present, *landing(estimator, changes_at(best), rows), gain)
     interval = (min(low, best), max(high, best))
     return Optimum(replace(question, changes=changes_at(best)), way, curve, best, interval, *figures)
 

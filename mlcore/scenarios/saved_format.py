@@ -51,6 +51,7 @@ MONEY = record(
     cost_column=TEXT_OR_NONE,
     spending=NAMES,
     lost=BOOLEAN,
+    per=TEXT_OR_NONE,
 )
 WAY = {"enum": list(CHANGES)}
 PLANS = {
@@ -113,7 +114,7 @@ def from_version_1(fields: dict[str, Any]) -> dict[str, Any]:
         label, amount = money.get("label"), money.get("amount")
         has_sign = isinstance(amount, int | float) and amount < 0  # it is a loss already
         lost = not has_sign and is_unwelcome(str(fields.get("target")), None if label is None else str(label))
-        money.update(unit_cost=0, cost_column=None, spending=[], lost=lost)
+        money.update(unit_cost=0, cost_column=None, spending=[], lost=lost, per=None)
     return fields | {"version": 2, "unit": None, "reading": {}, "view": "scenario", "by": None, "plans": {}}
 
 

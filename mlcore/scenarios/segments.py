@@ -13,6 +13,7 @@ from mlcore.notes import InputError
 from mlcore.problem import Problem
 from mlcore.scenarios.actions import PLAIN, Action
 from mlcore.scenarios.changes import Changes, checked_number, dates_of, day_of
+from mlcore.scenarios.meanings import reading_order
 from mlcore.schema import Kind, as_numbers, kind_of
 
 MOST_LEVELS_TO_FILTER = 500
@@ -103,7 +104,7 @@ def profile(problem: Problem, name: str) -> Profile:
     column = problem.frame[name]
     if (kind := kind_of(column)) == "text":
         commonest = as_text(column).value_counts().index[:MOST_LEVELS_TO_FILTER].tolist()
-        return Profile(kind, next(iter(commonest), None), levels=tuple(sorted(commonest)))
+        return Profile(kind, next(iter(commonest), None), levels=tuple(sorted(commonest, key=reading_order)))
     values = as_days(column) if kind == "date" else as_numbers(column)
     if not len(values := values[~np.isnan(values)]):
         return Profile(kind, None)

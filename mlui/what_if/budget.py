@@ -59,7 +59,7 @@ def show(data: Data, workspace: Workspace) -> None:
     asked = {"total": total, "segment": words.segment(problem, scenario, effect.rows)}
     reading = answer_words(outcome, split, effect, asked, highest)
     page.reading(reading)
-    sure = answers.qualify(outcome, effect, money.basis_words(problem.target, worth) if worth else "")
+    sure = answers.qualify(outcome, effect, money.basis_words(problem, worth) if worth else "")
     figures = [split_figure(split), answers.range_figure(outcome, effect)]
     for place, figure in zip(st.columns(2), figures, strict=True):
         with place:

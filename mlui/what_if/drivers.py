@@ -49,7 +49,7 @@ def show(data: Data, workspace: Workspace) -> None:
         first = lever or (clear or answered)[0]
         label = t("drivers.try.first", change=text.literal(short(first)))
         st.button(label, icon=":material/tune:", key="try", on_click=as_scenario, args=(problem, first))
-        if meanings.worth_of(problem):
+        if meanings.worth_of(problem) or meanings.price_in_target(problem):
             st.button(
                 t("drivers.to_profit"),
                 icon=":material/sell:",

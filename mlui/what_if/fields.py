@@ -28,10 +28,10 @@ def folded(label: str) -> Iterator[None]:
         slots["controls"] = outer
 
 
-def number(key: str, default: float, label: str, size: float, main: bool = False) -> float:
+def number(key: str, default: float, label: str, size: float, main: bool = False, where: Any = None) -> float:
     """A typed number, whose buttons step by a round part of `size`."""
     step = 10.0 ** math.floor(math.log10(size / 10)) if size > 1e-9 else 1.0
-    where = controls.slot(main)
+    where = controls.slot(main, where)
     return number_box(key, float(default), -LARGEST_VALUE, LARGEST_VALUE, step=step, label=label, where=where)
 
 

@@ -6,7 +6,9 @@ import numpy as np
 import streamlit as st
 
 from mlcore.problem import Problem
+from mlcore.scenarios.actions import Action
 from mlcore.scenarios.changes import WAYS, Shift
+from mlcore.scenarios.curves import landing
 from mlcore.scenarios.effects import answer
 from mlcore.scenarios.goal_seek import Response, response, seek
 from mlui.charts.curves import draw_curves
@@ -29,7 +31,7 @@ def show(data: Data, workspace: Workspace) -> None:
     unchanged = inputs.choose_scenario(data, {column: Shift(0)})
     measure = inputs.choose_measure(problem)
     worth = money.choose_if_wanted(data, measure)
-    unchanged = replace(unchanged, action=money.choose_action())
+    unchanged = replace(unchanged, action=Action(in_range=True))
     question = inputs.question_of(problem, unchanged, worth or measure, in_money=worth is not None)
     outcome = Outcome.in_money(problem, len(question.rows)) if worth else Outcome.of(problem, measure)
     curve = cached(response, question, way)
@@ -48,19 +50,26 @@ def show(data: Data, workspace: Workspace) -> None:
         "column": column,
         "change": outcome.change(effect.difference),
     }
-    average = t("goal.mean", column=column, before=curve.present, after=value)
-    reading = words.joined([t("goal.reached" if reached else "goal.missed", **parts), average])
+    mean, stopped = landing(question.estimator(), scenario.changes, question.rows)
+    sentences = [
+        t("goal.reached" if reached else "goal.missed" if way == "set" else "goal.missed_moving", **parts),
+        words.stopped_words(stopped),
+        t("goal.mean", column=column, before=curve.present, after=mean),
+        "" if reached or way == "set" else t("goal.try_set"),
+    ]
+    reading = words.joined(sentences)
     page.reading(reading)
-    basis = money.basis_words(problem.target, worth) if worth else ""
-    sure = answers.qualify(outcome, effect, basis, words.action_words(question.action))
-    draw_way_to_goal(outcome, curve, goal, (value, effect.after))
+    basis = money.basis_words(problem, worth) if worth else ""
+    sure = answers.qualify(outcome, effect, basis)
+    draw_way_to_goal(outcome, curve, goal, (mean, effect.after))
     answers.caveats(effect=effect)
     evidence: list[report.Block] = [sure, report.Charts([answers.range_figure(outcome, effect).spec()])]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kept_scenarios.keeper(workspace, scenario)
         summary.offer(data, effect, t("goal.question", **parts), reading, evidence)
         plan = {"column": column, "way": way, "goal": goal * outcome.factor, "in_money": worth is not None}
-        present = replace(scenario, changes=workspace.setup(problem).present.changes)
+        last = workspace.setup(problem).present
+        present = replace(scenario, changes=last.changes, action=last.action)
         setups.saver(problem, workspace, "goal", plan, label=measure.label, present=present, money=worth)
 
 
@@ -78,4 +87,4 @@ def draw_way_to_goal(outcome: Outcome, curve: Response, goal: float, found: tupl
     level = np.full(len(curve.values), goal * factor)
     series = {plain("goal.curve"): curve.outcomes * factor, plain("goal.line"): level}
     marks = {plain("now"): (curve.present, curve.before * factor), plain("goal.mark"): (found[0], found[1] * factor)}
-    draw_curves("goal", curve.values, series, (plain("goal.axis", column=curve.column), outcome.title()), marks=marks)
+    draw_curves("goal", curve.means, series, (plain("goal.axis", column=curve.column), outcome.title()), marks=marks)

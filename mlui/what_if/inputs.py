@@ -58,12 +58,14 @@ def choose_changes(data: Data) -> dict[str, Change]:
     return changes
 
 
-def choose_way(key: str, ways: tuple[str, ...], label: str, default: str | None = None) -> str:
+def choose_way(key: str, ways: tuple[str, ...], label: str, default: str | None = None, where: Any = None) -> str:
     if len(ways) == 1:
         return ways[0]
     way, binding = controls.pick(key, ways, default)
     binding["format_func"] = {each: t(f"way.{each}") for each in ways}.get
-    controls.slot().segmented_control(label, ways, default=way, required=True, label_visibility="collapsed", **binding)
+    controls.slot(where=where).segmented_control(
+        label, ways, default=way, required=True, label_visibility="collapsed", **binding
+    )
     return way
 
 

@@ -18,7 +18,7 @@ from mlui.server.cache import cached
 from mlui.text import plain, say, t
 from mlui.what_if import inputs, words
 from mlui.what_if.charts import difference_figure
-from mlui.what_if.report import unmarked
+from mlui.what_if.report import Block
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace
 
@@ -36,7 +36,7 @@ def keeper(workspace: Workspace, scenario: Scenario) -> None:
             if typed and typed not in workspace.scenarios
             else next(n for n in numbered if n not in workspace.scenarios)
         )
-        workspace.scenarios[name], workspace.message = scenario, t("named.kept", name=name)
+        workspace.scenarios[name], workspace.has_just_kept = scenario, True
         st.session_state["scenario_name"] = ""
         link.settings().touched = True
 
@@ -47,15 +47,13 @@ def keeper(workspace: Workspace, scenario: Scenario) -> None:
         st.button(t("named.keep"), icon=":material/bookmark_add:", key="keep", on_click=keep, disabled=full, help=hint)
 
 
-def side_by_side(
-    problem: Problem, workspace: Workspace, measure: Measure, money: Measure | None
-) -> pd.DataFrame | None:
-    """Draws them all, and gives their table."""
+def side_by_side(problem: Problem, workspace: Workspace, measure: Measure, money: Measure | None) -> list[Block]:
+    """Draws them all, and gives their part of the report."""
     if not workspace.scenarios:
-        return None
+        return []
     st.subheader(t("named"), anchor=False)
     outcome = Outcome.of(problem, measure)
-    lines, totals = [], {}
+    lines, totals, stories = [], {}, []
     for name, scenario in workspace.scenarios.items():
         try:
             effect = cached(answer, inputs.question_of(problem, scenario, measure))
@@ -63,29 +61,34 @@ def side_by_side(
         except InputError as error:
             st.warning(t("named.unfit", name=name, cause=say(error.note)))
             continue
-        totals[name] = np.array([effect.difference, *effect.interval]) * effect.rows
+        drawn = earned or effect
+        totals[name] = np.array([drawn.difference, *drawn.interval]) * drawn.rows
         what = words.joined([words.changes_of(problem, scenario), words.segment(problem, scenario, effect.rows)], ", ")
+        story = words.joined([what, words.action_words(scenario.action)], ". ")
+        stories.append(t("named.story", name=name, story=story))
         line = {
             "named.name": name,
-            "named.what": unmarked(words.joined([what, words.action_words(scenario.action)], ". ")),
             "difference": outcome.change(effect.difference),
             "range.title": words.span(effect.interval, outcome.change),
             "named.total": words.move(effect.total_difference),
         }
         if earned:
             line["line.money"] = words.move(earned.total_difference)
+            line["segments.money_range"] = words.span(totals[name][1:].tolist(), words.move)
         line["named.outside"] = words.percent(effect.outside_share)
         lines.append({plain(key): str(cell) for key, cell in line.items()})
     if lines:
-        difference_figure(list(totals), np.array(list(totals.values())), outcome.title("line.total"), "named").draw()
+        title = plain("axis.change.money") if money else outcome.title("line.total")
+        difference_figure(list(totals), np.array(list(totals.values())), title, "named").draw()
         page.table(pd.DataFrame(lines))
+        st.markdown("\n".join(f"- {story}" for story in stories))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         st.selectbox(t("named.pick"), list(workspace.scenarios), key="named_pick", width=260)
         if st.button(t("named.open"), icon=":material/edit:", key="open"):
             reopen(problem, workspace)  # as a callback's argument, the table would stay in the session once removed
             st.rerun()
         st.button(t("named.remove"), icon=":material/delete:", key="drop", on_click=remove, args=(workspace,))
-    return pd.DataFrame(lines) if lines else None
+    return [pd.DataFrame(lines), *stories] if lines else []
 
 
 def remove(workspace: Workspace) -> None:

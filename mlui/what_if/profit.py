@@ -6,10 +6,11 @@ import streamlit as st
 
 from mlcore.memo import once
 from mlcore.scenarios import meanings
-from mlcore.scenarios.actions import range_seen
+from mlcore.scenarios.actions import Action, range_seen
 from mlcore.scenarios.changes import WAYS, Shift
 from mlcore.scenarios.effects import answer
-from mlcore.scenarios.profit import Optimum, optimise, usual_way
+from mlcore.scenarios.profit import Optimum, optimise, sensible_ways
+from mlcore.scenarios.revenue import is_profit
 from mlui import text
 from mlui.frame import controls, page
 from mlui.frame.data_choice import Data
@@ -21,8 +22,6 @@ from mlui.what_if.response_chart import response_figure
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace
 
-FEW_STOPPED = 0.01  # of the rows
-
 
 def show(data: Data, workspace: Workspace) -> None:
     problem = data.problem
@@ -30,35 +29,46 @@ def show(data: Data, workspace: Workspace) -> None:
     if not options:
         page.stop(t("profit.no_numbers"))
     column = controls.choice("price", options, meanings.price_of(problem), names=str)
-    way = inputs.choose_way("move", WAYS["number"], t("control.price"), cached(usual_way, problem, column))
+    way_place = controls.slot().container()  # which way earns most depends on the controls below it
     worth = money.choose(data, inputs.usual_measure(problem), main=True)
-    unchanged = inputs.choose_scenario(data, {column: Shift(0)})
-    unchanged = replace(unchanged, action=money.choose_action(always_in_range=True))
+    unchanged = replace(inputs.choose_scenario(data, {column: Shift(0)}), action=Action(in_range=True))
     by = segments.choose(problem)
 
-    found = cached(optimise, inputs.question_of(problem, unchanged, worth, in_money=True), way)
+    question = inputs.question_of(problem, unchanged, worth, in_money=True)
+    optima = [cached(optimise, question, each) for each in cached(sensible_ways, problem, column)]
+    richest = max(optima, key=lambda optimum: optimum.gain)
+    way = inputs.choose_way("move", WAYS["number"], t("control.price"), richest.way, way_place)
+    found = cached(optimise, question, way)
     scenario = replace(unchanged, changes=found.question.changes)
     earned = cached(answer, found.question)
     outcome = Outcome.in_money(problem, earned.rows)
     asked = {"column": column, "segment": words.segment(problem, scenario, earned.rows)}
     low, high = (written(way, end) for end in found.interval)
+    where = words.joined([asked["segment"], t("profit.interval", low=low, high=high) if low != high else ""])
+    is_beaten = (richest.gain - found.gain) * earned.rows >= 0.5
     sentences = [
-        t(f"profit.{'set' if way == 'set' else 'moved'}", best=written(way, found.best), low=low, high=high, **asked),
-        t("profit.stopped", share=found.stopped) if found.stopped >= FEW_STOPPED else "",
+        t(f"profit.{way}", best=written(way, found.best), column=column, segment=where),
+        words.stopped_words(found.stopped),
         t("goal.mean", column=column, before=found.present, after=found.mean),
         money.gain_words(earned),
         t("profit.edge") if found.is_at_edge else t("profit.near_edge") if found.may_be_beyond else "",
         t("profit.no_gain") if earned.difference < 0 else "",
+        other_way_words("profit.better", richest, earned.rows) if is_beaten else "",
     ]
     reading = words.joined(sentences)
     page.reading(reading)
-    has_costs = worth.unit_cost or worth.cost_column or worth.spending or scenario.action.cost_per_offer
+    has_costs = worth.unit_cost or worth.cost_column or worth.spending or is_profit(problem.target)
+    is_money = column == meanings.price_of(problem) and not meanings.worth_of(problem)  # the price is in the target
     basis = words.joined(
         [
-            money.basis_words(problem.target, worth),
+            money.basis_words(problem, worth),
             "" if has_costs else t("profit.no_cost"),
-            "" if column in worth.columns else t("profit.not_in_money", column=column),
-            words.action_words(replace(scenario.action, in_range=False)),
+            "" if column in worth.columns or is_money else t("profit.not_in_money", column=column),
+            *(
+                other_way_words("profit.other", each, earned.rows)
+                for each in optima
+                if each.way != way and not is_beaten
+            ),
         ]
     )
     st.markdown(basis)
@@ -74,9 +84,12 @@ def show(data: Data, workspace: Workspace) -> None:
         kept_scenarios.keeper(workspace, scenario)
         summary.offer(data, earned, t("profit.question", **asked), reading, evidence, parts)
         plan, last = {"column": column, "way": way, "money": asdict(worth)}, workspace.setup(problem)
-        action = replace(scenario.action, in_range=last.present.action.in_range)
-        present = replace(scenario, changes=last.present.changes, action=action)
+        present = replace(scenario, changes=last.present.changes, action=last.present.action)
         setups.saver(problem, workspace, "profit", plan, present=present, money=last.money and worth, by=by)
+
+
+def other_way_words(key: str, other: Optimum, rows: int) -> str:
+    return t(key, way=t(f"way.{other.way}"), best=written(other.way, other.best), gain=words.move(other.gain * rows))
 
 
 def on_axis(way: str, value: float) -> float:

@@ -37,7 +37,7 @@ def show(data: Data, workspace: Workspace) -> None:
 
     is_gain_unsure = earned is not None and earned.interval[0] < 0 < earned.interval[1]
     terms = [
-        money.basis_words(problem.target, worth) if worth else "",
+        money.basis_words(problem, worth) if worth else "",
         words.action_words((in_money or question).action),
     ]
     sure = answers.qualify(outcome, effect, t("range.money.zero") if is_gain_unsure else "", *terms)
@@ -51,8 +51,7 @@ def show(data: Data, workspace: Workspace) -> None:
     actions = st.container(horizontal=True, vertical_alignment="bottom")
     with actions:
         kept_scenarios.keeper(workspace, scenario)
-    compared = kept_scenarios.side_by_side(problem, workspace, measure, worth)
-    sections[t("named")] = [] if compared is None else [compared]
+    sections[t("named")] = kept_scenarios.side_by_side(problem, workspace, measure, worth)
     with actions:
         summary.offer(data, effect, t("report.question", **asked), reading, [sure, *evidence], sections)
         setups.saver(problem, workspace, "scenario", None, label=measure.label, present=scenario, money=worth, by=by)

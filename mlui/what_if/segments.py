@@ -10,7 +10,7 @@ import streamlit as st
 from mlcore.export.spreadsheet import to_csv, writing_bytes
 from mlcore.labels import as_text
 from mlcore.problem import Problem
-from mlcore.scenarios.effects import MOST_SEGMENTS, Question, by_segment, has_own_effects, means
+from mlcore.scenarios.effects import MOST_SEGMENTS, SMALL_SEGMENT, Question, by_segment, has_own_effects, means
 from mlcore.scenarios.estimator import MOST_CLASSES_TO_RECONCILE, Estimator
 from mlcore.scenarios.meanings import natural_order
 from mlcore.scenarios.measures import Measure
@@ -24,7 +24,7 @@ from mlui.what_if.charts import difference_figure, pairs_figure
 from mlui.what_if.setups import DOWNLOAD
 from mlui.what_if.words import Outcome
 
-FEW_VALUES, MOST_DRAWN, ROWS_TO_SCREEN = 12, 12, 200
+FEW_VALUES, MOST_DRAWN, MOST_NAMED, ROWS_TO_SCREEN = 12, 40, 3, 200
 FIGURES = ["before", "after", "difference", "low", "high"]
 Sections = dict[str, list[report.Block]]
 
@@ -101,7 +101,7 @@ def show(column: str | None, outcome: Outcome, question: Question, money: Questi
     if outcome.rows:  # money is told in total
         lines, outcome = in_total(lines), replace(outcome, rows=1)
     lines = lines.drop(columns="small").assign(name=names)
-    drawn = np.sort(np.argsort(-lines["rows"].to_numpy(), kind="stable")[:MOST_DRAWN])
+    drawn = np.sort(np.argsort(-lines["difference"].abs().to_numpy(), kind="stable")[:MOST_DRAWN])
     moves = lines[FIGURES[2:]].to_numpy()[drawn] * outcome.factor
     figure = difference_figure(names[drawn].tolist(), moves, outcome.title("axis.change"), "segments")
     figure.draw()
@@ -126,27 +126,37 @@ def show(column: str | None, outcome: Outcome, question: Question, money: Questi
             ]
     page.table(table)
     sentences = [
-        t("segments.small", names=small, count=len(small)) if small else "",
+        small_words(column, small, len(lines)),
         "" if cached(has_own_effects, question, column) else t("segments.alike", column=column),
-        t("segments.cut", shown=len(drawn)) if len(drawn) < len(lines) else "",
+        t("segments.cut", shown=len(drawn), total=len(lines)) if len(drawn) < len(lines) else "",
     ]
     if note := words.joined(sentences):
         st.markdown(note)
-    offer_files(lines, column, money or question)
-    return {heading: [report.Charts([figure.spec()], report.WIDE), table.iloc[drawn], note]}
+    offer_files(lines, column, outcome, money or question, money is not None or outcome.kind == "money")
+    return {heading: [report.Charts([figure.spec()], report.WIDE), table, note]}
+
+
+def small_words(column: str, small: list[str], total: int) -> str:
+    if not small:
+        return ""
+    key = "named" if len(small) <= MOST_NAMED else "all" if len(small) == total else "some"
+    return t(f"segments.small.{key}", column=column, names=small, count=len(small), total=total, rows=SMALL_SEGMENT)
 
 
 def in_total(lines: pd.DataFrame) -> pd.DataFrame:
     return lines.assign(**{name: lines[name] * lines["rows"] for name in FIGURES})
 
 
-def offer_files(lines: pd.DataFrame, column: str, question: Question) -> None:
+def offer_files(lines: pd.DataFrame, column: str, outcome: Outcome, question: Question, in_money: bool) -> None:
     """The lines with all their digits, and the table's own rows with the difference for each."""
     language = text.language()
     figures = lines.drop(columns="name").reset_index(drop=True)
     figures.columns = pd.Index([plain(f"segments.file.{name}") for name in figures.columns])
+    if outcome.kind == "money":
+        figures = figures.rename(columns={plain(f"segments.file.{name}"): money_heading(name) for name in FIGURES})
     figures.insert(0, column, lines["name"].to_numpy(), allow_duplicates=True)
-    write_rows = partial(rows_csv, question.estimator(), question, plain("segments.file.row"), language)
+    heading = money_heading("row") if in_money else plain("segments.file.row")
+    write_rows = partial(rows_csv, question.estimator(), question, heading, language)
     files = {
         "segments": (partial(to_csv, figures, language), downloads.offer(writing_bytes(figures), "table")),
         "segments.rows": (write_rows, downloads.offer(writing_bytes(question.problem.frame), "table")),
@@ -154,6 +164,10 @@ def offer_files(lines: pd.DataFrame, column: str, question: Question) -> None:
     with st.container(horizontal=True):
         for key, (make, offer) in files.items():
             offer.button(t(f"{key}.download"), make, plain(f"{key}.name"), "text/csv", key=key, **DOWNLOAD)
+
+
+def money_heading(name: str) -> str:
+    return plain("segments.file.in_money", heading=plain(f"segments.file.{name}"))
 
 
 def rows_csv(estimator: Estimator, question: Question, heading: str, language: str) -> bytes:

@@ -17,7 +17,7 @@ from mlui.frame.data_choice import UPLOAD, Data
 from mlui.server import upload
 from mlui.server.upload import Reading, Upload
 from mlui.text import plain, say, t
-from mlui.what_if import inputs, saved_controls
+from mlui.what_if import inputs, money, saved_controls
 from mlui.what_if.call_controls import threshold_to_save
 from mlui.what_if.model import model_to_save
 from mlui.what_if.workspace import Workspace, receive, workspace_for
@@ -70,7 +70,7 @@ def apply_waiting(data: Data, workspace: Workspace) -> None:
         upload.keep(after)
     if saved.model:
         chosen_model.choose(problem, saved.model, MODELS[saved.model].settings(problem, saved.settings))
-    inputs.move_controls(values)
+    inputs.move_controls(values | money.owner_texts(data, problem.target))
     inputs.open_view(saved.view)
     workspace = workspace_for(data)
     workspace.remember(

@@ -17,6 +17,7 @@ from mlui import text
 from mlui.text import Event, plain, say, t
 
 NEGLIGIBLE = 1e-9  # of the outcome's size: what rounding leaves of no difference at all
+FEW_STOPPED = 0.01  # of the rows
 
 
 def signed(written: str, value: float) -> Phrase:
@@ -125,6 +126,10 @@ def action_words(action: Action) -> Phrase:
         t("action.in_range") if action.in_range else "",
     ]
     return joined(sentences)
+
+
+def stopped_words(share: float) -> str:
+    return t("profit.stopped", share=share) if share >= FEW_STOPPED else ""
 
 
 def is_unmoved(found: Means) -> bool:

@@ -25,6 +25,7 @@ class Workspace:
     fits: tuple[Any, ...] = ()  # those behind it, held since there may be no room to make them again beside it
     score_options: tuple[HeldFile | None, dict[str, str]] = (None, {})  # the second file, and how to read it
     message: str = ""  # to show once
+    has_just_kept: bool = False  # a scenario
 
     @property
     def size(self) -> int:

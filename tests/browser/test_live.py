@@ -85,9 +85,10 @@ def test_play_walks_to_the_end_and_only_then_tells_the_server(visit):
 
 def move_the_line(tab):
     tab.locator(".vega-bind input").first.focus()
-    for _ in range(3):
+    for value in ("0.35", "0.25", "0.15"):
         tab.keyboard.press("PageDown")
-    tab.wait_for_url("**handle_1=0.15*")
+        tab.wait_for_url(f"**handle_1={value}*")
+        settle(tab)
 
 
 def move_the_step(tab):

@@ -112,7 +112,7 @@ def test_a_set_up_keeps_the_budget_the_price_and_the_costs(files):
     def budget():
         return setting(open_page("what_if", MEDIA, view="budget"), among=list(RETURNS))
 
-    app = setting(budget(), view="profit", price="radio", unit_cost="0.5", take_up="50")
+    app = setting(budget(), view="profit", price="radio", unit_cost="0.5")
     price = answer(app)
     setting(app, view="budget", money=True, **{"total.mail,radio,tv": "112", "cap.tv": "42"})
     assert "42 to ` tv `" in answer(app)

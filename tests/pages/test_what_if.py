@@ -98,7 +98,7 @@ def test_named_scenarios_outlast_a_page_and_a_language_and_can_be_reopened():
     app.segmented_control(key="language@en").set_value("pt").run()
     table = app.dataframe[1].value
     assert table["Nome do cenário"].tolist() == ["Cut", "Cut 2"]
-    assert table["Se…"][1] == "price subir 20%, em todas as 400 observações"
+    assert "` price ` subir 20%, em todas as 400 observações" in text_of(app)
     app.button(key="drop").click().run()
     assert app.dataframe[1].value["Nome do cenário"].tolist() == ["Cut 2"]
 
@@ -157,7 +157,7 @@ def test_the_model_chosen_on_compare_replaces_an_earlier_pick_here():
 
 
 def test_a_goal_out_of_reach_is_said_to_be():
-    assert "No value of" in open_page("what_if", view="goal", **{"goal.churned": 0.1}).info[0].value
+    assert "does not reach" in open_page("what_if", view="goal", **{"goal.churned": 0.1}).info[0].value
 
 
 def test_a_second_file_is_scored_and_a_bad_one_names_its_column():

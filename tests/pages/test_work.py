@@ -160,6 +160,7 @@ def test_a_set_up_saved_by_the_first_release_opens_whole(name, saved_files):
         assert scenario.pop("action") == {"take_up": 1, "cost": 0, "offer_cost": 0, "in_range": False}
     if money := after["money"]:
         assert [money.pop(key) for key in ("unit_cost", "cost_column", "spending", "lost")] == [0, None, [], False]
+        assert money.pop("per") is None
     assert before.pop("version") == 1
     assert not app.error
     assert {key: after[key] for key in before} == before

@@ -19,6 +19,7 @@ from mlcore.scenarios.prediction_intervals import held_out
 from mlcore.teaching.simulate import SIMULATIONS, true_sales
 from tests.scenarios.test_what_if import CHURN, FRAME, MODEL, shop, shop_model
 
+IN_RANGE = mlcore.Action(in_range=True)
 MEDIA = ["tv", "radio", "newspaper"]
 
 
@@ -133,8 +134,9 @@ def test_goal_seek_solves_the_true_equation_and_its_scenario_reaches_the_goal(wa
     value, reached = goal_seek.seek(asked, curve, now + 10)
     assert reached
     assert value == pytest.approx(FRAME.price.mean() - 5, abs=0.6)
-    assert what_if(MODEL, {"price": curve.change(value)}).after == pytest.approx(now + 10)
-    assert goal_seek.seek(asked, curve, now + 1000) == (FRAME.price.min(), False)
+    assert what_if(MODEL, {"price": curve.change(value)}, action=IN_RANGE).after == pytest.approx(now + 10)
+    assert goal_seek.seek(asked, curve, now + 1000) == (curve.values.min(), False)
+    assert curve.means.min() >= FRAME.price.min() - 1e-9
 
 
 def test_goal_seek_takes_any_class_and_its_curve_is_that_of_all_rows():
@@ -142,7 +144,7 @@ def test_goal_seek_takes_any_class_and_its_curve_is_that_of_all_rows():
     asked = question(problem, ["price"], Measure("no"))
     curve = goal_seek.response(asked, "scale")
     value, _ = goal_seek.seek(asked, curve, 0.85)
-    assert what_if(problem, {"price": curve.change(value)}).after == pytest.approx(0.15, abs=1e-5)
+    assert what_if(problem, {"price": curve.change(value)}, action=IN_RANGE).after == pytest.approx(0.15, abs=1e-5)
     assert np.interp(value, curve.values, curve.outcomes) == pytest.approx(0.85, abs=0.002)
 
 

@@ -13,7 +13,7 @@ from mlcore.scenarios import budgets, drivers, goal_seek
 from mlcore.scenarios.budgets import Budget
 from mlcore.scenarios.curves import round_steps
 from mlcore.scenarios.effects import Question, answer, has_own_effects
-from mlcore.scenarios.profit import optimise, usual_way
+from mlcore.scenarios.profit import optimise, sensible_ways
 from mlcore.scenarios.segments import passes
 
 PROFIT = Measure(column="price", unit_cost=8)
@@ -162,7 +162,7 @@ def test_the_best_price_of_a_large_table_is_not_shaken_by_the_sample_of_its_rows
 
 
 def test_each_point_of_the_profit_curve_is_its_scenario():
-    found = optimise(asking(MARKET, ["price"], PROFIT), usual_way(MARKET, "price"))
+    found = optimise(asking(MARKET, ["price"], PROFIT), "set")
     curve = found.curve
     assert (curve.values[0], curve.values[-1]) == (MARKET.frame.price.min(), MARKET.frame.price.max())
     for place in (0, 7, -1):
@@ -183,7 +183,7 @@ def test_in_a_panel_each_row_s_own_price_moves_and_stays_within_its_product_s_ra
     frame = catalogue()
     problem = mlcore.define(frame, "units", ["product", "week", "price", "cost"])
     found = optimise(
-        asking(problem, ["price"], Measure(column="price", cost_column="cost")), usual_way(problem, "price")
+        asking(problem, ["price"], Measure(column="price", cost_column="cost")), *sensible_ways(problem, "price")
     )
     own = frame.groupby("product").price
 
