@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.browser import settle
 from mlcore.homework.codes import Assignment, HandIn, new_key
 from mlcore.homework.exercises import of_lesson
 
@@ -19,10 +20,11 @@ def test_an_answer_typed_in_the_lesson_survives_a_reload_and_is_marked(visit):
     tab.get_by_role("link", name="See your data in the lesson").first.click()
     tab.get_by_role("link", name="Back to the homework").wait_for()
     expect(tab.get_by_label("Your answer")).to_have_count(1, timeout=PATIENCE)
+    settle(tab)
     tab.get_by_label("Your answer").fill(f"{right:.3g}".replace(".", ","))
     tab.get_by_role("link", name="Back to the homework").click()  # with no Enter before it
     tab.get_by_role("button", name="Go on to hand in").wait_for()
-    tab.wait_for_function("Object.keys(localStorage).some(name => name.endsWith('.slope'))")
+    tab.wait_for_function("Object.keys(localStorage).some(name => name.endsWith('.slope') && localStorage[name])")
     tab.reload()
     tab.get_by_text(f"Saved as {right:.3g}.").wait_for()
     tab.get_by_role("button", name="Go on to hand in").click()
