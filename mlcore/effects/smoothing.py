@@ -12,6 +12,7 @@ from mlcore.solvers.families import Family
 
 MOST_STEPS = 12
 SETTLED = 0.05  # a Newton step that moves the scores by less than this is the last
+SETTLED_FROM_A_SAMPLE = 0.15  # a step over all rows is dear, and the correction takes one more
 FIRST_UPDATES, LATER_UPDATES = 6, 2
 FIRST_PENALTY = 0.02  # as a share of what the rows tell of a term
 NO_PENALTY = 1e-9  # of the rows' total weight; it only lets collinear terms be solved for
@@ -143,6 +144,9 @@ def fit(
             break
         scores = np.clip(scores, previous - 4, previous + 4) if step < steps - 1 else scores
         weights = family.linearised(data.y, previous)[0] ** 2
-        if np.average((scores - previous) ** 2, weights=weights) < SETTLED**2:
+        if (
+            np.average((scores - previous) ** 2, weights=weights)
+            < (SETTLED if data.kept is not None else SETTLED_FROM_A_SAMPLE) ** 2
+        ):
             break
     return Fit(basis, family, equations, penalties, slopes, levels, scores, dispersion, effective)
