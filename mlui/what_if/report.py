@@ -19,6 +19,7 @@ CHART_LENGTH = 5.0  # the characters that a pixel of a chart's height displaces
 USUAL_LENGTH = 3200  # characters that a sheet holds at full size
 SMALLEST_FIT = 0.65  # a longer report takes a second sheet
 ROW_LENGTH = 150  # what a table's row takes beyond its text
+PARAGRAPH_LENGTH = 110  # and a paragraph: its margins, and the rest of its last line
 STYLE = """
 @page { size: A4; margin: 13mm; }
 body { font: 10pt/1.4 system-ui, sans-serif; color: #1b1f24; background: #fff; max-width: 184mm; margin: 2em auto;
@@ -94,7 +95,7 @@ def length(content: Block) -> int:
         return int((1.6 * content.map(len).max(axis=1) + ROW_LENGTH).sum())
     if isinstance(content, Charts):
         return int(CHART_LENGTH * max(spec["height"] for spec in content.specs))
-    return len(content) * (2 if isinstance(content, Lead) else 1)
+    return PARAGRAPH_LENGTH + len(content) * (2 if isinstance(content, Lead) else 1)
 
 
 def html(report: Report) -> str:
