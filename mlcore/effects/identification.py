@@ -40,8 +40,8 @@ def check_identified(
         return
     weights = np.abs(unseen).max(axis=1)
     heavy = basis.variable_of(np.flatnonzero(weights > PARTNER_SHARE * weights.max()))
-    tied = list(dict.fromkeys(basis.variables[place].column for place in heavy))
-    tied = list(dict.fromkeys(design.time or name if name == design.clock else name for name in tied))
+    columns = [basis.variables[place].column for place in heavy]
+    tied = list(dict.fromkeys((design.time or name) if name == design.clock else name for name in columns))
     stuck = [name for name in tied if name in levers] or list(levers)
     unit = design.absorbed or design.averaged
     if partners := [name for name in tied if name not in (*levers, unit)]:

@@ -20,7 +20,7 @@ class Training:
     level: np.ndarray  # the row's unit, numbered from 0; all 0 without units
     follows: np.ndarray  # the row comes right after the one before it, in one series
     autocorrelation: float = 0.0  # of the noise, from one row of a series to the next
-    kept: dict[Basis, list[np.ndarray]] | None = field(default=None, repr=False)  # a sample keeps its latest terms
+    kept: dict[Basis, np.ndarray] | None = field(default=None, repr=False)  # a sample keeps its latest terms
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -57,8 +57,8 @@ class Training:
         assert self.kept is not None
         if basis not in self.kept:
             self.kept.clear()
-            self.kept[basis] = [basis(self.values_at())]
-        return self.kept[basis][0]
+            self.kept[basis] = basis(self.values_at())
+        return self.kept[basis]
 
     def whitened(self, x: np.ndarray, part: slice = slice(None)) -> np.ndarray:
         """x_t - ρ·x_(t-1) along the last axis, which makes lasting noise independent (Prais and Winsten)."""
