@@ -16,10 +16,14 @@ function frame(words) {
   // Streamlit adds an entry at each change of the query, and keeps the scroll position from page to page.
   function keepOneEntryForEachPage() {
     const push = history.pushState.bind(history);
+    let clickedAt = location.href;
+    document.addEventListener("click", () => (clickedAt = location.href), { capture: true });
     history.pushState = (state, unused, address) => {
       if (new URL(address, location.href).pathname === location.pathname) {
         history.replaceState(state, unused, address);
       } else {
+        // The new page's query may have come before its path, and so have been written over the old page's.
+        if (new URL(clickedAt).pathname === location.pathname) history.replaceState(state, unused, clickedAt);
         push(state, unused, address);
         document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
       }

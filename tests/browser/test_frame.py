@@ -73,6 +73,14 @@ def test_next_opens_at_the_top_and_one_back_returns_to_the_settings(visit):
     expect(tab.locator(READING)).to_have_text(reading)
 
 
+def test_the_next_pages_query_leaves_this_pages_entry_whole_when_it_comes_before_its_path(visit):
+    tab = visit("nearest_neighbors?view=average&neighbors=7")
+    tab.locator("h1").click()
+    tab.evaluate("['?step=1', '/metrics?step=1'].forEach(address => history.pushState({}, '', address))")
+    tab.go_back()
+    assert tab.url.endswith("/nearest_neighbors?view=average&neighbors=7")
+
+
 def test_a_charts_toolbar_leaves_the_views_free(visit):
     tab = visit("linear_regression")
     tab.locator(CHART).first.hover()
