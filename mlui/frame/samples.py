@@ -1,6 +1,7 @@
 """The tables in sample_data/, real and simulated. Each is one TOML file, whose name is the table's key in links."""
 
 import os
+import threading
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,6 +15,7 @@ from mlui.frame.sample import Sample
 
 FOLDER = SITE / "sample_data"
 UPLOAD = "upload"  # the key of the visitor's own table
+READING = threading.Lock()  # or a class that wakes the server would read the folder once for each student
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,9 @@ def shelf() -> Shelf:
     """What the folder holds now. A file that is added or mended shows on the next run, with no restart."""
     with os.scandir(FOLDER) as entries:
         files = [entry for entry in entries if entry.is_file() and not entry.name.startswith(".")]
-    return read_folder(FOLDER, frozenset((file.name, file.stat().st_mtime_ns, file.stat().st_size) for file in files))
+    versions = frozenset((file.name, file.stat().st_mtime_ns, file.stat().st_size) for file in files)
+    with READING:
+        return read_folder(FOLDER, versions)
 
 
 @lru_cache(maxsize=1)
