@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-import mlcore  # noqa: F401  # whole and first, or visits to a waking server would import its parts in clashing orders
+import mlui.frame.shell  # noqa: F401  # first, or visits that wake the server together would import in clashing orders
 from mlcore.metrics import choose_metric
 from mlcore.models import MODELS
 from mlcore.models.boosting import BOOSTING

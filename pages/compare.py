@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-import mlcore  # noqa: F401  # whole and first, or visits to a waking server would import its parts in clashing orders
+import mlui.frame.shell  # noqa: F401  # first, or visits that wake the server together would import in clashing orders
 from mlcore.comparison import grids
 from mlcore.comparison.assessment import Assessment, assess
 from mlcore.comparison.ranking import try_grid

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 import mlcore
+import mlui.frame.shell  # noqa: F401  # first, or visits that wake the server together would import in clashing orders
 from mlcore.models import MODELS
 from mlcore.problem import Problem
 from mlcore.setup import Setup

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 import streamlit as st
 
-import mlcore  # noqa: F401  # whole and first, or visits to a waking server would import its parts in clashing orders
+import mlui.frame.shell  # noqa: F401  # first, or visits that wake the server together would import in clashing orders
 from mlcore.parameters import evenly, geometric
 from mlcore.problem import Task
 from mlcore.setup import Setup

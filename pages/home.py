@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-import mlcore  # noqa: F401  # whole and first, or visits to a waking server would import its parts in clashing orders
+import mlui.frame.shell  # noqa: F401  # first, or visits that wake the server together would import in clashing orders
 from mlui import PACKAGE
 from mlui.frame import challenge, course, page, progress
 from mlui.home import picture

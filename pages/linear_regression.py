@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-import mlcore  # noqa: F401  # whole and first, or visits to a waking server would import its parts in clashing orders
+import mlui.frame.shell  # noqa: F401  # first, or visits that wake the server together would import in clashing orders
 from mlcore.parameters import evenly
 from mlcore.setup import Setup
 from mlcore.teaching import correlation, inference, solvers

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-import mlcore  # noqa: F401  # whole and first, or visits to a waking server would import its parts in clashing orders
+import mlui.frame.shell  # noqa: F401  # first, or visits that wake the server together would import in clashing orders
 from mlcore import metrics
 from mlcore.comparison.thresholds import Thresholds
 from mlcore.parameters import evenly

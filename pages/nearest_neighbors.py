@@ -3,6 +3,7 @@
 import streamlit as st
 
 import mlcore
+import mlui.frame.shell  # noqa: F401  # first, or visits that wake the server together would import in clashing orders
 from mlcore.models.knn import neighbor_counts
 from mlcore.problem import Problem
 from mlcore.setup import Setup

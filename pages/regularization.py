@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 import mlcore
+import mlui.frame.shell  # noqa: F401  # first, or visits that wake the server together would import in clashing orders
 from mlcore.comparison.assessment import margin
 from mlcore.metrics import metrics_for
 from mlcore.models.linear import penalties

@@ -3,6 +3,7 @@
 import streamlit as st
 
 import mlcore
+import mlui.frame.shell  # noqa: F401  # first, or visits that wake the server together would import in clashing orders
 from mlcore.comparison.assessment import margin
 from mlcore.metrics import mean_and_error
 from mlcore.problem import Problem

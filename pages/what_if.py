@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-import mlcore  # noqa: F401  # whole and first, or visits to a waking server would import its parts in clashing orders
+import mlui.frame.shell  # noqa: F401  # first, or visits that wake the server together would import in clashing orders
 from mlui.data.widgets import word_uploaders
 from mlui.frame import link, page
 from mlui.frame.data_choice import UPLOAD, choose_data

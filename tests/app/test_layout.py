@@ -1,6 +1,8 @@
 """Imports go one way, and a lesson's files are where its address says."""
 
 import ast
+import subprocess
+import sys
 from importlib.util import resolve_name
 
 import pytest
@@ -71,8 +73,17 @@ def test_each_lesson_is_a_page_and_a_folder_of_the_same_name():
     assert {path.stem for path in SITE.glob("pages/*.py")} == set(course.PAGES)
 
 
-@pytest.mark.parametrize("path", [SITE / "app.py", *sorted(SITE.glob("pages/*.py"))], ids=lambda path: path.stem)
-def test_a_script_that_may_run_first_imports_mlcore_whole_before_any_part(path):
-    """Only that import waits for another thread's. Otherwise visits that wake the server together get ImportErrors."""
+@pytest.mark.parametrize("path", sorted(SITE.glob("pages/*.py")), ids=lambda path: path.stem)
+def test_a_script_that_may_run_first_imports_the_shell_before_any_part_of_a_package(path):
+    """Python locks a module before its package. So two threads deadlock where a package imports its own modules."""
     own = [line for line in path.read_text(encoding="utf-8").splitlines() if line.startswith(("import ml", "from ml"))]
-    assert own[0].split()[:2] == ["import", "mlcore"]
+    first = next(line for line in own if line != "import mlcore")
+    assert first.split()[:2] == ["import", "mlui.frame.shell"]
+
+
+def test_the_shell_imports_every_package_that_imports_its_own_modules(imports):
+    entries = [(package_of(path), name) for path, name in imports if path.name == "__init__.py"]
+    packages = {package for package, name in entries if name.startswith(f"{package}.")}
+    listing = "import sys, mlui.frame.shell; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", listing], cwd=SITE, capture_output=True, text=True, check=True)
+    assert {"mlcore", "mlui.charts"} <= packages <= set(loaded.stdout.split())
