@@ -51,9 +51,8 @@ class Run:
     parts: set[str] = field(default_factory=set)  # the names that could have been hidden, for tests
     only_charts: Sequence[str] | None = None  # in a guided step, no other chart is drawn
     only_controls: Sequence[str] | None = None  # and no other control is offered
-    last_chart: str = ""  # in an exercise, the view ends with this chart, before any sentence can give the answer
     exercise: dict[str, str] = field(default_factory=dict)  # the query of the homework's exercise that a lesson shows
-    given_problem: Any = None  # the student's data for it, which takes the place of the lesson's table
+    caption: str = ""  # there, the words over the chart, which take the place of its title and its description
     is_embedded: bool = False  # one view and its main control, for a frame in another site
 
     def offers(self, control: str) -> bool:

@@ -6,7 +6,7 @@ whole numbers and fractions wherever they round, compare or choose.
 
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -45,6 +45,7 @@ class Case:
     given: dict[str, Any]  # the question's other numbers
     answer: Any
     working: dict[str, Any]  # the steps of the worked solution
+    scene: dict[str, Any] = field(default_factory=dict)  # the data behind the table, which only the chart shows
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,8 @@ class Exercise:
         found = None
         while found is None:
             found = self.draw(dice)
-        return Case(in_floats(found.table), in_floats(found.given), float(found.answer), in_floats(found.working))
+        table, given, working, scene = map(in_floats, (found.table, found.given, found.working, found.scene))
+        return Case(table, given, float(found.answer), working, scene)
 
     def tolerance(self, answer: float) -> float:
         return 0.0 if self.margin is None else max(self.margin, RELATIVE_TOLERANCE * abs(answer))

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from itertools import accumulate
 
-from mlcore.homework.cases import Case, Dice, lowest, mean, numbered, spread, tenths
+from mlcore.homework.cases import Case, Dice, least_squares, lowest, mean, numbered, residuals_of, spread, tenths
 
 
 def cheapest_threshold(dice: Dice) -> Case | None:
@@ -21,7 +21,8 @@ def cheapest_threshold(dice: Dice) -> Case | None:
         return None
     table = {"threshold": thresholds, "alarms": alarms, "misses": misses}
     working = {"costs": costs, "least": costs[cheapest]}
-    return Case(table, {"miss": miss, "alarm": alarm}, thresholds[cheapest], working)
+    sizes = {"negatives": alarms[0] + dice.roll(60, 90), "positives": misses[-1] + dice.roll(8, 16)}
+    return Case(table, {"miss": miss, "alarm": alarm}, thresholds[cheapest], working, sizes)
 
 
 def f1_score(dice: Dice) -> Case | None:
@@ -55,17 +56,30 @@ def honest_error(dice: Dice) -> Case | None:
     return Case(table, {}, Fraction(test[chosen], 10), working)
 
 
+def through(x: list[int], y: list[int], place: int) -> Fraction:
+    """At a place, the polynomial that passes through every point, by Lagrange's formula."""
+    weights = [math.prod(Fraction(place - other, own - other) for other in x if other != own) for own in x]
+    return Fraction(sum(weight * height for weight, height in zip(weights, y, strict=True)))
+
+
 def validation_error(dice: Dice) -> Case | None:
-    x = dice.distinct(5, 1, 12)
-    y = dice.rolls(5, 15, 35)
-    simple = [each + dice.roll(-5, 5) for each in y]
-    flexible = [each + dice.roll(-8, 8) for each in y]
-    errors = [mean([(a - b) ** 2 for a, b in zip(y, fit, strict=True)]) for fit in (simple, flexible)]
+    bend = Fraction(dice.roll(0, 3), 20)
+    heights = [round(15 + place + bend * (place - 8) ** 2) + dice.roll(-5, 5) for place in range(16)]
+    train_x = [0, 3, 6, 9, 12, 15]
+    train_y = heights[::3]
+    x = [start + dice.roll(1, 2) for start in train_x[:-1]]
+    y = [heights[place] for place in x]
+    a, b = least_squares(train_x, train_y)
+    simple = [round(a + b * place, 1) for place in x]
+    flexible = [round(through(train_x, train_y, place), 1) for place in x]
+    errors = [mean([(seen - said) ** 2 for seen, said in zip(y, fit, strict=True)]) for fit in (simple, flexible)]
     if lowest(errors, lead=3) is None or min(errors) < 3:
         return None
-    given = {"simple_train": Fraction(dice.roll(15, 25), 10), "flexible_train": Fraction(dice.roll(2, 9), 10)}
+    train_error = mean([residual**2 for residual in residuals_of(train_x, train_y, a, b)])
+    given = {"simple_train": round(math.sqrt(train_error), 1)}
     working = {"simple": math.sqrt(errors[0]), "flexible": math.sqrt(errors[1])}
-    return Case({"x": x, "y": y, "simple": simple, "flexible": flexible}, given, math.sqrt(min(errors)), working)
+    table = {"x": x, "y": y, "simple": simple, "flexible": flexible}
+    return Case(table, given, math.sqrt(min(errors)), working, {"x": train_x, "y": train_y})
 
 
 def six_fits(dice: Dice) -> tuple[int, list[int]]:

@@ -1,6 +1,7 @@
 """The exercises on trees, forests and boosting."""
 
 from fractions import Fraction
+from typing import Any
 
 from mlcore.homework.cases import Case, Dice, lowest, mean, numbered, spread
 
@@ -36,15 +37,36 @@ def best_split(dice: Dice) -> Case | None:
     return Case({"x": x, "y": y}, {}, errors[best], working)
 
 
+def bagged_stump(dice: Dice, y: list[int]) -> dict[str, Any]:
+    """A tree of one split, on a bootstrap sample of the rows at x = 1, 2, and so on. Its leaves have one decimal."""
+    sample = sorted(dice.rolls(len(y), 1, len(y)))
+    targets = [y[x - 1] for x in sample]
+    sizes = [size for size in range(1, len(y)) if sample[size - 1] < sample[size]]
+    if not sizes:
+        return bagged_stump(dice, y)
+    # The split with the least squared error has the greatest Σ (a leaf's sum)² / (its size).
+    size = max(sizes, key=lambda n: Fraction(sum(targets[:n]) ** 2, n) + Fraction(sum(targets[n:]) ** 2, len(y) - n))
+    return {
+        "draws": [sample.count(x) for x in numbered(len(y))],
+        "cut": Fraction(sample[size - 1] + sample[size], 2),
+        "left": round(mean(targets[:size]), 1),
+        "right": round(mean(targets[size:]), 1),
+    }
+
+
 def out_of_bag(dice: Dice) -> Case | None:
-    observed = dice.roll(20, 40)
-    draws = [max(0, dice.roll(-1, 3)) for _ in range(8)]
-    predictions = [observed + (dice.roll(-2, 2) if times else dice.roll(-12, 12)) for times in draws]
+    y = [3 * row + dice.roll(10, 24) for row in range(9)]
+    at = dice.roll(3, 7)
+    trees = [bagged_stump(dice, y) for _ in range(8)]
+    draws = [tree["draws"][at - 1] for tree in trees]
+    predictions = [tree["left"] if at <= tree["cut"] else tree["right"] for tree in trees]
     unseen = [predicted for predicted, times in zip(predictions, draws, strict=True) if times == 0]
     if not 3 <= len(unseen) <= 4 or abs(mean(unseen) - mean(predictions)) < 1:
         return None
     table = {"tree": numbered(8), "prediction": predictions, "draws": draws}
-    return Case(table, {"observed": observed}, observed - mean(unseen), {"unseen": unseen, "mean": mean(unseen)})
+    given = {"at": at, "observed": y[at - 1]}
+    scene = {"x": numbered(9), "y": y, "trees": trees}
+    return Case(table, given, y[at - 1] - mean(unseen), {"unseen": unseen, "mean": mean(unseen)}, scene)
 
 
 def forest_variance(dice: Dice) -> Case | None:
@@ -78,15 +100,20 @@ def two_rounds(dice: Dice) -> Case | None:
 
 
 def adaboost_weight(dice: Dice) -> Case | None:
-    edges = [0, *dice.distinct(5, 1, 99), 100]
-    weights = [Fraction(edges[row + 1] - edges[row], 100) for row in range(6)]
+    shares = dice.rolls(5, 5, 28)
+    weights = [Fraction(each, 100) for each in (*shares, 100 - sum(shares))]
+    size = dice.roll(2, 4)
     wrong = dice.distinct(2, 0, 5)
-    error = sum(weights[row] for row in wrong)
-    if min(weights) < Fraction(4, 100) or error > Fraction(2, 5):
+    y = [int((row >= size) != (row in wrong)) for row in range(6)]
+    # The weighted error of each tree that predicts 1 from some row on. Its mirror image has the rest of the weight.
+    errors = [sum(weights[row] for row in range(6) if y[row] != (row >= first)) for first in range(6)]
+    error = errors[size]
+    is_best = lowest([min(each, 1 - each) for each in errors]) == size
+    if min(weights) < Fraction(4, 100) or error > Fraction(2, 5) or not is_best:
         return None
     factor = (1 - error) / error
     total = error * factor + 1 - error
-    results = ["wrong" if row in wrong else "right" for row in range(6)]
-    working = {"error": error, "factor": factor, "raised": weights[wrong[0]] * factor, "total": total}
-    table = {"row": numbered(6), "row_weight": weights, "result": results}
-    return Case(table, {"row": wrong[0] + 1}, working["raised"] / total, working)
+    row = wrong[dice.roll(0, 1)]
+    working = {"error": error, "factor": factor, "raised": weights[row] * factor, "total": total}
+    given = {"cut": size + Fraction(1, 2), "at": row + 1}
+    return Case({"x": numbered(6), "y": y, "row_weight": weights}, given, working["raised"] / total, working)

@@ -88,9 +88,9 @@ def draw(name: str, builder: Callable[..., Any], /, *arguments: Any, drag: bool 
         }
     tables = {key: data if isinstance(data, pd.DataFrame) else pa.table(dict(data)) for key, data in datasets.items()}
     where = st.container(key=f"drag_{name}") if drag else st
-    where.vega_lite_chart({**spec, "datasets": tables}, width="stretch", alt=plain(f"chart.{name}.alt"))
-    if name == run.last_chart:
-        raise state.Done
+    if run.caption:
+        spec = {key: part for key, part in spec.items() if key != "title"}
+    where.vega_lite_chart({**spec, "datasets": tables}, width="stretch", alt=run.caption or plain(f"chart.{name}.alt"))
 
 
 def reading_also(spec: Any, name: str) -> Any:

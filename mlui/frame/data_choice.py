@@ -53,8 +53,6 @@ def choose_data(
         return task in tasks and not (two_classes and classes > 2) and only(name)
 
     run, loaded, own = state.run(), upload.current(), upload.problem()
-    if run.given_problem is not None and run.given_problem.task in tasks:
-        return Data(link.EXERCISE_KEY, run.given_problem)
     shelf = samples.shelf()
     options = [name for name, sample in shelf.samples.items() if fits(name, sample.task, sample.classes)]
     suits = own is not None and fits(UPLOAD, own.task, len(own.classes))

@@ -1,26 +1,23 @@
-"""An exercise inside its lesson: `?assignment=…&exercise=…` opens it on the student's data, with the answer hidden.
+"""An exercise inside its lesson: `?assignment=…&exercise=…` draws the lesson's chart on the student's data.
 
-The data has no address of its own. It is drawn from the number in the student's browser, and only while this module
-fixes the view; so no edit of the link shows the lesson's results for it.
+Each lesson's `homework.py` has a function of the exercise's name, which draws that chart without the answer. The
+lesson's own script never runs on this data, so no edit of the link shows its results.
 """
 
-import pandas as pd
+from dataclasses import replace
+from importlib import import_module
+from typing import NoReturn
+
 import streamlit as st
 
-import mlcore
 from mlcore.homework.cases import Case, Exercise
 from mlcore.homework.codes import Assignment
-from mlcore.problem import Problem, Task
 from mlui import state
-from mlui.charts import hiding
 from mlui.frame import course, link
 from mlui.homework import sheet
 from mlui.homework.notebook import opened
-from mlui.homework.pictures import Picture, draw_picture, picture_of
-from mlui.homework.words import question, title, words
+from mlui.homework.words import caption, question, title, words
 from mlui.text import language
-
-HIDDEN = ("reading", "figures", "table", "notes")
 
 
 def is_asked_for() -> bool:
@@ -32,8 +29,8 @@ def query(assignment: Assignment, exercise: Exercise | None = None) -> dict[str,
     return {link.ASSIGNMENT_KEY: assignment.code} | ({link.EXERCISE_KEY: exercise.name} if exercise else {})
 
 
-def begin() -> None:
-    """Draw the exercise. Its view, if it has one, then runs as far as its chart; otherwise the page ends here."""
+def begin() -> NoReturn:
+    """Draw the exercise. The page ends with it."""
     run, kept = state.run(), link.settings()
     asked = {key: kept.public[key] for key in (link.ASSIGNMENT_KEY, link.EXERCISE_KEY) if key in kept.public}
     run.exercise = asked
@@ -51,16 +48,13 @@ def begin() -> None:
         with st.container(key="step_text", gap="xsmall"):
             st.subheader(title(exercise, language()), anchor=False)
             st.markdown(question(exercise, case, language()))
-            sheet.draw_table(exercise, case)
         with st.container(key="step_task", gap="xsmall"):
+            sheet.draw_table(exercise, case)
             sheet.ask_answer(notebook, exercise)
             link_back(assignment)
             st.page_link(course.script(run.page), label=words("lesson.study", language()), icon=":material/school:")
-    picture = picture_of(exercise)
-    if not picture.view:
-        draw_picture(picture, case)
-        raise state.Done
-    fix_view(picture, case)
+    draw_chart(exercise, case)
+    raise state.Done
 
 
 def link_back(assignment: Assignment) -> None:
@@ -68,19 +62,9 @@ def link_back(assignment: Assignment) -> None:
     st.page_link(course.script("homework"), label=label, icon=":material/arrow_back:", query_params=query(assignment))
 
 
-def fix_view(picture: Picture, case: Case) -> None:
+def draw_chart(exercise: Exercise, case: Case) -> None:
     run = state.run()
-    hiding.hide(*HIDDEN, *picture.hidden)
-    run.only_charts = (picture.chart,)
-    run.last_chart = picture.chart
-    run.only_controls = ()
-    run.slots |= dict.fromkeys(("data", "main", "controls", "last"), run.slots["unseen"])
-    settings = {name: value.format(**case.given) for name, value in picture.settings.items()}
-    link.settings().public = run.exercise | {"view": picture.view} | settings
-    if "x" in case.table:
-        run.given_problem = problem_of(case, picture.classes)
-
-
-def problem_of(case: Case, has_classes: bool) -> Problem:
-    task: Task = "classification" if has_classes else "regression"
-    return mlcore.define(pd.DataFrame(case.table), "y", ["x"], task, 1 if has_classes else None)
+    run.caption = caption(exercise, case, language())
+    st.container(key="exercise_caption").markdown(run.caption)
+    charts = import_module(f"mlui.lessons.{exercise.lesson}.homework")  # only now, since every page imports this file
+    getattr(charts, exercise.name)(replace(case, answer=None, working={}))

@@ -20,6 +20,11 @@ def question(exercise: Exercise, case: Case, language: str) -> Phrase:
     return words(f"exercise.{exercise.name}.question", language, **case.given)
 
 
+def caption(exercise: Exercise, case: Case, language: str) -> Phrase:
+    """How to use the exercise's chart."""
+    return words(f"exercise.{exercise.name}.chart", language, **case.given)
+
+
 def solution(exercise: Exercise, case: Case, language: str) -> Phrase:
     values = case.given | case.working | {"answer": case.answer}
     return words(f"exercise.{exercise.name}.solution", language, **values)

@@ -82,9 +82,13 @@ def two_rounds(d, rate, cut, next_cut, at):
     return fit[d.x == at].item()
 
 
-def adaboost_weight(d, row):
-    """After a round, the mistakes hold half of the weight."""
-    return d.row_weight[d.row == row].item() / d.row_weight[d.result == "wrong"].sum() / 2
+def adaboost_weight(d, cut, at):
+    """After a round, the mistakes hold half of the weight. The cut is the one that a tree would choose."""
+    is_missed = (d.x > cut) != d.y
+    error = d.row_weight[is_missed].sum()
+    others = [d.row_weight[(d.x > other) != d.y].sum() for other in d.x]
+    assert error <= min(*others, 1 - max(others)) + 1e-9
+    return d.row_weight[is_missed & (d.x == at)].item() / error / 2
 
 
 def moved_budget(d, base, amount):
@@ -126,7 +130,7 @@ INDEPENDENT = {
     "ridge_slope": lambda d, penalty: Ridge(penalty).fit(d[["x"]], d.y).coef_[0],
     "gini_gain": gini_gain,
     "best_split": best_split,
-    "out_of_bag": lambda d, observed: observed - d.prediction[d.draws == 0].mean(),
+    "out_of_bag": lambda d, at, observed: observed - d.prediction[d.draws == 0].mean(),
     "forest_variance": forest_variance,
     "two_rounds": two_rounds,
     "adaboost_weight": adaboost_weight,
@@ -139,6 +143,23 @@ def test_the_answer_is_right(exercise):
         case = exercise.case(seed)
         expected = INDEPENDENT[exercise.name](pd.DataFrame(case.table), **case.given)
         assert case.answer == pytest.approx(expected, rel=1e-5, abs=1e-7)
+
+
+@pytest.mark.parametrize("seed", "abc")
+def test_a_table_of_predictions_comes_from_the_data_in_its_chart(seed):
+    case = of_lesson("overfitting")[1].case(seed)
+    x, y = case.scene["x"], case.scene["y"]
+    for name, degree in (("simple", 1), ("flexible", 5)):
+        assert case.table[name] == pytest.approx(np.polyval(np.polyfit(x, y, degree), case.table["x"]), abs=0.051)
+    fitted = np.polyval(np.polyfit(x, y, 1), x)
+    assert case.given["simple_train"] == pytest.approx(metrics.root_mean_squared_error(y, fitted), abs=0.051)
+
+    case = of_lesson("random_forest")[0].case(seed)
+    x, y, at = np.c_[case.scene["x"]], case.scene["y"], case.given["at"]
+    for tree, predicted, draws in zip(case.scene["trees"], case.table["prediction"], case.table["draws"], strict=True):
+        stump = DecisionTreeRegressor(max_depth=1).fit(x, y, sample_weight=tree["draws"])
+        assert predicted == pytest.approx(stump.predict([[at]])[0], abs=0.051)
+        assert draws == tree["draws"][at - 1]
 
 
 @each_exercise
@@ -163,6 +184,7 @@ def test_the_question_and_its_solution_are_whole(exercise, language):
     assert format_number(case.answer, language) in solution
     assert "…" not in solution
     assert "?" in words.question(exercise, case, language)
+    assert words.caption(exercise, case, language).endswith(".")
     assert len(words.table(case, language)) == len(pd.DataFrame(case.table)) + 1
 
 

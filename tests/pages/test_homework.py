@@ -1,11 +1,8 @@
-import re
-
 import pytest
 
 from mlcore.homework.codes import Assignment, HandIn, new_key
 from mlcore.homework.exercises import EXERCISES, of_lesson
 from mlcore.wording import format_number
-from mlui.homework.pictures import picture_of
 from mlui.server import cache
 from mlui.server.storage import Mirror
 from mlui.server.work import Work
@@ -146,42 +143,10 @@ def test_a_meeting_of_the_course_plan_ticks_its_lessons():
     assert "meeting" not in address
 
 
-def test_an_exercises_chart_follows_its_table_and_names_its_lines():
-    table = ASSIGNMENT.case(of_lesson("metrics")[1], "123").table
-    _, *columns = table.values()
-    cells = dataset(as_student("metrics", exercise="f1_score"), "cells")
-    assert cells["count"].tolist() == [count for row in zip(*columns, strict=True) for count in row]
-    given = ASSIGNMENT.case(of_lesson("boosting")[0], "123").given
-    places = dataset(as_student("boosting", exercise="two_rounds"), "places")
-    assert places[["label", "x", "is_split"]].values.tolist() == [
-        ["First split", given["cut"], True],
-        ["Second split", given["next_cut"], True],
-        ["Predict here", given["at"], False],
-    ]
-
-
 def test_a_broken_link_says_so_and_a_reset_keeps_the_assignment():
     for page in ("homework", "metrics"):
         assert "incomplete" in open_page(page, assignment=ASSIGNMENT.code[:-1]).warning[0].value
     assert as_student("homework").button(key="reset").click().run().query_params == {"assignment": ASSIGNMENT.code}
-
-
-@pytest.mark.parametrize("exercise", ASSIGNMENT.exercises, ids=lambda exercise: exercise.name)
-def test_an_exercise_opens_its_lesson_on_the_students_data_without_the_answer(exercise):
-    app = as_student(exercise.lesson, exercise=exercise.name, step=2, view="x", data="cars", embedded=1)
-    case = ASSIGNMENT.case(exercise, "123")
-    assert app.query_params == {"assignment": ASSIGNMENT.code, "exercise": exercise.name}
-    assert not [*app.info, *app.warning, *app.metric, *app.dataframe, *app.code]
-    assert "reading" not in app.session_state["run"].parts  # the view ended at its chart
-    [(_, datasets)] = charts(app)
-    drawn = {round(value, 6) for frame in datasets.values() for value in frame.select_dtypes("number").to_numpy().flat}
-    assert any(
-        set(column) <= drawn for name, column in case.table.items() if name not in ("row", "sample", "fold", "branch")
-    )
-    assert all(datasets[name].empty for name in picture_of(exercise).hidden)
-    if not case.answer.is_integer() and exercise.margin is not None:
-        assert round(case.answer, 6) not in drawn
-        assert not re.search(rf"\b{re.escape(format_number(case.answer))}\b", text_of(app))
 
 
 def test_an_exercise_opens_in_no_other_lesson_and_for_nobody_without_a_number():

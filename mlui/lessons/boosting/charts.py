@@ -29,7 +29,7 @@ def of_round(prefix: str) -> str:
     return f"datum['{prefix}' + stage]"
 
 
-def draw_stages(canvas: Canvas, stages: Stages, rate: float) -> None:
+def draw_stages(canvas: Canvas, stages: Stages, rate: float, first: int = FIRST_STAGE) -> None:
     rounds = range(len(stages.errors))
     limit = 1.1 * float(np.abs(stages.residuals[0]).max()) or 1
     changes = np.diff(stages.next_trees, prepend=np.nan).any(axis=0)
@@ -42,6 +42,7 @@ def draw_stages(canvas: Canvas, stages: Stages, rate: float) -> None:
         stages_chart,
         Axes.of(canvas),
         (-limit, limit),
+        first,
         rounds[-1],
         points={**points_data(canvas), **by_round("residual", stages.residuals)},
         grid={"x": x, **by_round("sum", sums), **by_round("tree", trees)},
@@ -53,7 +54,7 @@ def draw_stages(canvas: Canvas, stages: Stages, rate: float) -> None:
     )
 
 
-def stages_chart(axes: Axes, residuals: Domain, last: int) -> alt.LayerChart:
+def stages_chart(axes: Axes, residuals: Domain, first: int, last: int) -> alt.LayerChart:
     x = shared_axis(axes.x_title, axes.x_domain)
     names = [plain("stages.sum"), plain("stages.tree")]
     above = panel_axis(axes.y_title, axes.y_domain, place(0, 2), place(0.52, 2))
@@ -80,7 +81,7 @@ def stages_chart(axes: Axes, residuals: Domain, last: int) -> alt.LayerChart:
         headline(now, "now", 0, fontWeight=700),
         headline(now, "next", 1),
         height=HEIGHT,
-    ).add_params(alt.param(name="stage", value=FIRST_STAGE, bind=slider))
+    ).add_params(alt.param(name="stage", value=first, bind=slider))
 
 
 def draw_adaboost(found: Ensemble, number: int) -> None:

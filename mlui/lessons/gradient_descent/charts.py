@@ -98,9 +98,28 @@ def descent_chart(
         path.transform_filter("datum.step <= step").mark_line(color=style.VERMILION, strokeWidth=3, order=False),
         in_sight(now, surface).mark_circle(size=170, color=style.VERMILION, opacity=1, stroke=style.INK),
     )
+    floor = source("floor").mark_rule(color=style.GREY, strokeDash=style.DASHED, strokeWidth=2).encode(x2="end:Q")
+    arithmetic = chain_rule(now.transform_calculate(rate="data('floor')[0].rate"), factor) if factor else []
+    return stepping(
+        "at_step",
+        steps,
+        FIRST_STEP,
+        surface.holding(*contour_layers(), *trail),
+        fit.holding(*line_layers(now, fit, is_curve)),
+        costs.holding(floor, *trail, x="step", y="cost"),
+        *arithmetic,
+    )
+
+
+def contour_layers() -> tuple[alt.Chart, ...]:
+    """The bands of equal cost, with a star at the bottom."""
     star = source("best").mark_text(text="★", fontSize=20, color=style.INK)
     picture = source("contours").mark_image(aspect=False).encode(x2="x2:Q", y2="y2:Q", url="url:N")
-    floor = source("floor").mark_rule(color=style.GREY, strokeDash=style.DASHED, strokeWidth=2).encode(x2="end:Q")
+    return picture, star
+
+
+def line_layers(now: alt.Chart, fit: Panel, is_curve: bool) -> tuple[alt.Chart, ...]:
+    """The rows, their best line, and the line of the one point in `now`."""
     score = "(datum.a + datum.b * datum.x)"
     left, right = fit.x_domain
     moving = now.transform_calculate(share="sequence(0, 121)").transform_flatten(["share"])
@@ -108,20 +127,10 @@ def descent_chart(
         x=f"{left} + datum.share * {(right - left) / 120}", y=f"1 / (1 + exp(-{score}))" if is_curve else score
     )
     inside = f"inrange(datum.y, {list(fit.y_domain)})"
-    fits = (
+    return (
         source("rows").mark_circle(size=30, color=style.BLUE, opacity=0.7),
         source("exact").transform_filter(inside).mark_line(color=style.GREY, strokeDash=style.DASHED, strokeWidth=2),
         moving.transform_filter(inside).mark_line(color=style.VERMILION, strokeWidth=3),
-    )
-    arithmetic = chain_rule(now.transform_calculate(rate="data('floor')[0].rate"), factor) if factor else []
-    return stepping(
-        "at_step",
-        steps,
-        FIRST_STEP,
-        surface.holding(picture, star, *trail),
-        fit.holding(*fits),
-        costs.holding(floor, *trail, x="step", y="cost"),
-        *arithmetic,
     )
 
 

@@ -14,6 +14,7 @@ from mlui.charts.pixels import at
 from mlui.text import heading, number, plain
 
 HEIGHT = 320  # leaves room for a row of figures on the first screen
+LAST_END = 1.025  # of the bars, so that a probability of 1 has one of its own
 
 
 def draw_residuals(y: np.ndarray, predicted: np.ndarray, target: str, x_domain: Domain, y_domain: Domain) -> None:
@@ -66,7 +67,8 @@ def draw_scores(
     """Histograms back to back: the positive class above the axis, the negative below. Errors are solid."""
     x = np.tile(starts, 2)
     positive = np.repeat([False, True], len(starts))
-    bars = {"x": x, "x2": x + starts[1], "y": (shares * [[-1], [1]]).ravel(), "wrong": (x >= threshold) != positive}
+    ends = np.tile([*starts[1:], LAST_END], 2)
+    bars = {"x": x, "x2": ends, "y": (shares * [[-1], [1]]).ravel(), "wrong": (x >= threshold) != positive}
     # Where one class is rare, the other crowds into a single bar, which is left to run off the chart.
     limit = 1.3 * float(np.sort(shares, axis=1)[:, -2:].mean(axis=1).max())
     names = {"y": [-0.92 * limit, 0.92 * limit], "text": [plain("observed_as", label=label) for label in labels]}
@@ -74,7 +76,7 @@ def draw_scores(
 
 
 def scores_chart(title: str, limit: float) -> alt.LayerChart:
-    x = style.x_axis(title, (0, 1.025))
+    x = style.x_axis(title, (0, LAST_END))
     y = style.y_axis(plain("share_of_class"), (-limit, limit))
     y = y.axis(labelExpr="format(abs(datum.value), '.0%')", tickCount=5)
     color = alt.expr(f"datum.wrong ? '{style.ORANGE}' : '{style.BLUE}'")

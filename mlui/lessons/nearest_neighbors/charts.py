@@ -34,8 +34,10 @@ def draw_neighbors(canvas: Canvas, outputs: np.ndarray, k: int, power: int, stan
     )
 
 
-def neighbors_chart(axes: Axes) -> alt.LayerChart:
+def neighbors_chart(axes: Axes, predicts: bool = True) -> alt.LayerChart:
+    """Unless it `predicts`, the place stays at the foot of the chart, and the neighbours' answer is not written."""
     steps = (f"pow(abs(datum.{axis} - place_{axis}) * {RULE}.per_{axis}, {RULE}.power)" for axis in "xy")
+    height = "place_y" if axes.labels else "datum.mean" if predicts else str(axes.y_domain[0])
     nearest = (
         source("rows")
         .transform_calculate(away=f"pow({' + '.join(steps)}, 1 / {RULE}.power)")
@@ -44,9 +46,10 @@ def neighbors_chart(axes: Axes) -> alt.LayerChart:
         .transform_joinaggregate(reach="max(within)")
         .transform_filter(f"datum.away <= datum.reach * (1 + {TIED})")
         .transform_joinaggregate(mean="mean(target)", voters="count()")
-        .transform_calculate(x2="place_x", y2="place_y" if axes.labels else "datum.mean")
+        .transform_calculate(x2="place_x", y2=height)
     )
     place = nearest.transform_filter("datum.rank == 1").transform_calculate(x="datum.x2", y="datum.y2")
+    answer = vote(nearest) if axes.labels else (place, sentence("mean", mean=MEAN))
     chart = layer(
         source("rule").mark_text(text=""),  # Vega-Lite leaves out a dataset that no layer reads
         model_layer(axes),
@@ -55,8 +58,8 @@ def neighbors_chart(axes: Axes) -> alt.LayerChart:
         axes.encode(nearest.mark_point(color=style.INK, size=150, strokeWidth=1.5, opacity=1)),
         axes.encode(place.mark_point(shape="cross", filled=True, color=style.INK, size=220, opacity=1)),
         handle(axes.encode(place.transform_aggregate(x="max(x)", y="max(y)"))),  # one row, which outlasts the drag
-        under_axis(*(vote(nearest) if axes.labels else (place, sentence("mean", mean=MEAN))), 0, fontWeight=700),
-        under_axis(*first_distances(nearest), 1),
+        *([under_axis(*answer, 0, fontWeight=700)] if predicts else []),
+        under_axis(*first_distances(nearest), int(predicts)),
         height=420,
     ).resolve_scale(color="independent", shape="independent")
     return chart.add_params(
