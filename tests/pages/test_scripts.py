@@ -19,6 +19,7 @@ from tests.pages.labels import NUMBER
 from tests.pages.refusals import refusal_of
 
 either_language = pytest.mark.parametrize("suffix", [".py", pytest.param(".R", marks=pytest.mark.r)])
+FITS_NO_MODEL = {"introduction/split", "gradient_descent/bumps", "metrics/matrix", "random_forest/vote"}
 every_view = pytest.mark.parametrize(("lesson", "view"), screens(course.LESSONS))
 
 
@@ -85,10 +86,10 @@ def test_a_written_script_prints_the_numbers_on_screen(lesson, view, suffix, tmp
 @every_view
 def test_the_script_of_each_table_and_model_prints_the_numbers_on_screen(lesson, view, tmp_path):
     run = open_page(lesson, view=view).session_state["run"]
-    if not any(isinstance(item, Setup | Script) for item in run.code):
-        pytest.skip("The view offers no script.")
     for table in run.controls.get("data", [""]):
         for model in run.controls.get("model", [""]):
             app = open_page(lesson, view=view, data=table, model=model)
             if not refusal_of(app):
+                has_script = any(isinstance(item, Setup | Script) for item in app.session_state["run"].code)
+                assert has_script == (f"{lesson}/{view}" not in FITS_NO_MODEL), f"{table}, {model}"
                 assert_scripts_print_the_screen(app, Setup | Script, tmp_path)
