@@ -20,23 +20,29 @@ def height_domain(result: Decomposition) -> Domain:
     return float(result.truth.min()) - margin, float(result.truth.max()) + margin
 
 
+def thin_curves(fits: np.ndarray) -> dict[str, np.ndarray]:
+    """Many fits, each at every other point of the grid, to keep a frame small."""
+    x = GRID[::2]
+    return {
+        "x": np.tile(x, len(fits)),
+        "y": fits[:, ::2].ravel().astype(np.float32),
+        "fit": np.arange(len(fits), dtype=np.int8).repeat(len(x)),
+    }
+
+
+def beside_truth(result: Decomposition, curve: np.ndarray, name: str) -> dict[str, np.ndarray]:
+    names = [name, style.role_name("truth")]
+    return {"x": np.tile(GRID, 2), "y": np.append(curve, result.truth), "series": np.repeat(names, len(GRID))}
+
+
 def draw_fan(result: Decomposition, index: int, place: float | None = None) -> None:
     fits = result.fits[:, index]
-    names = [plain("line.mean"), style.role_name("truth")]
     draw(
         "fan",
         fan_chart,
         height_domain(result),
-        fits={
-            "x": np.tile(GRID[::2], FITS_DRAWN),
-            "y": fits[:FITS_DRAWN, ::2].ravel(),
-            "fit": np.arange(FITS_DRAWN, dtype=np.int8).repeat(len(GRID[::2])),
-        },
-        centres={
-            "x": np.tile(GRID, 2),
-            "y": np.append(fits.mean(0), result.truth),
-            "series": np.repeat(names, len(GRID)),
-        },
+        fits=thin_curves(fits[:FITS_DRAWN]),
+        centres=beside_truth(result, fits.mean(0), plain("line.mean")),
         present={"x": np.array([] if place is None else [place], dtype=float)},
     )
 
@@ -53,22 +59,13 @@ def fan_chart(y_domain: Domain) -> alt.LayerChart:
 def draw_one_by_one(result: Decomposition, samples: Samples, index: int, count: int, place: float) -> None:
     """The latest sample and its fit, over the fits to the samples before it."""
     latest = count - 1
-    names = [plain("line.latest"), style.role_name("truth")]
     draw(
         "one_by_one",
         one_by_one_chart,
         height_domain(result),
-        fits={
-            "x": np.tile(GRID[::2], latest),
-            "y": result.fits[:latest, index, ::2].ravel().astype(np.float32),
-            "fit": np.arange(latest, dtype=np.int8).repeat(len(GRID[::2])),
-        },
+        fits=thin_curves(result.fits[:latest, index]),
         points={"x": samples.x[latest], "y": samples.y[latest]},
-        lines={
-            "x": np.tile(GRID, 2),
-            "y": np.append(result.fits[latest, index], result.truth),
-            "series": np.repeat(names, len(GRID)),
-        },
+        lines=beside_truth(result, result.fits[latest, index], plain("line.latest")),
         present={"x": [place]},
     )
 
