@@ -24,6 +24,7 @@ class Setup:
         metrics: Those to print. The first decides the tuning.
         grid: The values to tune on `splits`, by hyperparameter.
         seed: Decides whatever the model draws at random.
+        inner_folds: With a `grid` and folds, the scripts also run nested cross-validation, on so many inner folds.
 
     >>> import mlcore, pandas as pd
     >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
@@ -40,6 +41,7 @@ class Setup:
     metrics: Sequence[str] = ()
     grid: dict[str, Sequence[Any]] = field(default_factory=dict)
     seed: int = 0
+    inner_folds: int = 0
 
 
 def separation_notes(setup: Setup) -> tuple[Note, ...]:

@@ -153,6 +153,12 @@ def make_folds(
     return splits
 
 
+def folds_inside(problem: Problem, outer: Split, count: int, seed: int) -> list[Split]:
+    """Nested cross-validation's folds of a split's training rows, as positions in the whole problem."""
+    inner = make_folds(problem.take(outer.train), count, seed=seed)
+    return [Split(outer.train[each.train], outer.train[each.test]) for each in inner]
+
+
 def periods_to_start(problem: Problem, period: np.ndarray) -> int:
     """How many of a panel's periods the first fold needs, for most units to have been seen twice."""
     rows = np.bincount(period).cumsum()

@@ -16,7 +16,7 @@ from mlcore.notes import InputError, Note
 from mlcore.parameters import Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
-from mlcore.splits import Folds, Scheme, Split, check_problem, make_folds
+from mlcore.splits import Folds, Scheme, Split, check_problem, folds_inside, make_folds
 from mlcore.threads import one_blas_thread
 
 Grid = Mapping[str, Any]
@@ -201,7 +201,7 @@ def nested_scores(
     """A row per split: the candidate that CV inside its training rows chose, and its `score` on the held-out rows."""
 
     def score(split: Split) -> dict[str, Any]:
-        inner = tune(problem.take(split.train), model, grid, inner_folds, metric, seed=seed)
+        inner = tune(problem, model, grid, folds_inside(problem, split, inner_folds, seed), metric, seed=seed)
         predicted = fit(problem, model, rows=split.train, seed=seed, **inner.best).sweep.predict_rows(split.test)[0]
         return inner.best | {"score": float(inner.metric(problem.y[split.test], predicted, problem.positive_index))}
 

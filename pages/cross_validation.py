@@ -30,24 +30,25 @@ NOISE_COLUMNS = (20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000)
 SHUFFLES = 40
 
 
+def usual_columns(problem: Problem, way: str) -> list[str | None]:
+    """Those that really hold time or groups, where the table has them."""
+    return [problem.time, "date", "year"] if way == "time" else [problem.group, "zipcode", "year"]
+
+
 def choose_column(problem: Problem, way: str) -> str | None:
     """The column that gives the groups or the order in time."""
     if way not in ("grouped", "time"):
         return None
     options = cached(numbers.columns_for, problem, way)
-    if not options:
-        page.stop(t(f"no_column.{way}"))
-    likely = [problem.time, "date", "year"] if way == "time" else [problem.group, "zipcode", "year"]
-    workable = (name for name in [*likely, *options] if name in options and numbers.most_folds(problem, way, name) > 1)
-    start = next(workable, None)
+    start = next((name for name in usual_columns(problem, way) if name in options), None)
     return controls.choice("time" if way == "time" else "group", options, start, names=str)
 
 
 def step_through() -> None:
     data = choose_data("cars", rows=60, most_rows=400)
-    way = controls.choice("scheme", numbers.WAYS, choose_scheme(data.problem, None))
+    way = controls.choice("scheme", cached(numbers.ways_for, data.problem), choose_scheme(data.problem, None))
     column = choose_column(data.problem, way)
-    most = max(2, numbers.most_folds(data.problem, way, column))
+    most = cached(numbers.most_folds, data.problem, way, column)
     count = controls.slider("folds", range(2, most + 1), 5, main=True) if way != "one_out" else 0
     repeats = controls.slider("repeats", range(1, 6), 1) if way not in ("one_out", "time") else 1
     model = controls.model(list(SETTINGS))
@@ -67,6 +68,7 @@ def step_through() -> None:
     page.reading(
         t("reading.folds", count=len(splits), **scores),
         t(f"reading.{way}", low=low, high=high, column=column, target=problem.target),
+        t("reading.stand_in", column=column) if way == "time" and column not in usual_columns(problem, way) else "",
         t("reading.most", column=column, most=most) if most < numbers.MOST_FOLDS else "",
         t("reading.together", count=len(splits), rows=len(problem)) if not count and len(splits) < len(problem) else "",
         t("reading.pooled", pooled=results.pooled) if way == "one_out" and metric == "rmse" else "",
@@ -153,7 +155,9 @@ def tune_then_test() -> None:
     challenge.check("tuned", scores["score"] <= 1.01 * tuning.best.mean, by=["neighbors"])
     is_simplest = model == "tree" and value == tuning.one_se[parameter.name]
     challenge.check("simplest", is_simplest, by=["cost_complexity"], free=["model"])
-    setup = Setup(tested.training, model, {parameter.name: value}, tuning.splits, [metric], {parameter.name: values})
+    present = {parameter.name: value}
+    grid = {parameter.name: values}
+    setup = Setup(tested.training, model, present, tuning.splits, [metric], grid, inner_folds=numbers.INNER_FOLDS)
     winner = Setup(data.problem, model, dict(tuning.best), [tested.holdout], [metric])
     page.code(numbers.tune_then_test, mlcore.tuning.nested_scores, setup, winner)
 

@@ -62,7 +62,7 @@ def tell_ending(surface: numbers.CostSurface, run: numbers.Run, steps: int) -> N
     page.reading(
         t(f"reading.{run.ending}", steps=steps, arrival=run.arrival, first=run.costs[0], highest=run.costs.max()),
         t("reading.stopped", step=len(run.costs) - 1) if run.walk.ran_away else "",
-        "" if has_diverged else t(end, a=a, b=b, cost=run.costs[-1], gap=run.gap),
+        t("reading.costs" if has_diverged else end, a=a, b=b, first=run.costs[0], cost=run.costs[-1], gap=run.gap),
         t(exact, a=best_a, b=best_b, cost=surface.least, rmse=surface.least_rmse),
     )
     if not shows("notes"):
@@ -123,8 +123,7 @@ def walk(view: str) -> None:
     challenge.check("finish", has_arrived and is_course_run, by=["standardize", key], free=WATCHING)
     squared_metric = "rmse" if is_course_run else "mse"
     exact = Setup(problem, "linear", {}, metrics=["log_loss" if problem.classes else squared_metric])
-    scripts = [] if run.ending == "diverged" else [script_of(surface, (a, b), rate, steps, batch, seed)]
-    page.code(descent.descend, surface.cost.of_rows, *scripts, exact)
+    page.code(descent.descend, surface.cost.of_rows, script_of(surface, run, batch, seed), exact)
 
 
 def one_coefficient() -> None:

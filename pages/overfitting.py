@@ -25,6 +25,7 @@ from mlui.server.cache import cached, heavy
 from mlui.text import plain, t
 
 SHARES = evenly(0.2, 0.9, 0.05)
+SPARE_ROWS = 3  # beyond the degree or k, at the start of a learning curve
 
 
 def choose_level(
@@ -138,8 +139,9 @@ def more_rows() -> None:
     problem = choose_columns(data, 1)
     seed = controls.seed()
     split = cached(numbers.shuffled_holdout, problem, 0.75, seed)
-    _, level = choose_level(problem, model, len(split.train), (9, 5, 3), main=False)
-    sizes = numbers.training_sizes(len(split.train), 5 if model == "tree" else level + 3)
+    degree = 9 if len(split.train) > 9 + SPARE_ROWS else 3
+    _, level = choose_level(problem, model, len(split.train), (degree, 5, 3), main=False)
+    sizes = numbers.training_sizes(len(split.train), 5 if model == "tree" else level + SPARE_ROWS)
     size = controls.slider("train_rows", sizes, sizes[min(2, len(sizes) - 1)], main=True)
     scored, scored_split = cached(with_new_rows, problem, split, data.name, data.noise, seed)
     fits = heavy(numbers.over_rows, scored, model, level, scored_split, sizes, seed, problem)

@@ -19,6 +19,7 @@ from mlui.charts.fit import draw_fit
 from mlui.charts.live import live
 from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import Data, choose_columns, choose_data
+from mlui.frame.samples import SAMPLES
 from mlui.lessons.random_forest import numbers
 from mlui.lessons.random_forest.charts import FAINT_TREES, draw_average, draw_bag
 from mlui.lessons.random_forest.importance import importance_with_copies
@@ -163,8 +164,13 @@ def size() -> None:
     page.code(Setup(problem, "forest", settings | {"trees": trees, "mtry": mtry}, [split], [metric], seed=seed))
 
 
+def offers_a_choice(name: str) -> bool:
+    """For `only`: mtry needs two columns. A visitor's own table is told so."""
+    return name not in SAMPLES or len(SAMPLES[name].problem.terms) > 1
+
+
 def variety() -> None:
-    data = choose_data("auto", most_rows=1000)
+    data = choose_data("auto", only=offers_a_choice, most_rows=1000)
     problem = data.problem
     metric = plain_metric(data.problem)
     notches = numbers.mtry_notches(data.problem)

@@ -25,7 +25,7 @@ from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
 from mlui.frame.scripts import Script
 from mlui.lessons.regularization import numbers, pair
 from mlui.lessons.regularization.charts import draw_budget, draw_comparison, draw_gains, draw_paths
-from mlui.lessons.regularization.exact import contest_script
+from mlui.lessons.regularization.exact import contest_script, is_ever_separated
 from mlui.lessons.shared.encoded import encoded_table
 from mlui.lessons.shared.figures import show_scores
 from mlui.server.cache import cached, heavy
@@ -237,11 +237,10 @@ def comparison() -> None:
     challenge.check("crowd", means["plain"] >= 3 * means["lasso"], by=["noise_columns"])
     problem = cached(columns.with_noise, data.problem, noise, seed)
     splits = cached(mlcore.make_folds, data.problem, folds, seed=seed)
-    # Separated classes have no best fit, so a script would stop at other coefficients.
     unpenalised = Setup(problem, "linear", {}, splits, [metric], seed=seed)
-    scripts = [] if problem.classes else [contest_script(problem, folds, seed)]
+    script = contest_script(problem, metric, folds, seed, cached(is_ever_separated, problem, folds, seed))
     page.notes(cached(separation_notes, unpenalised))
-    page.code(numbers.compare_penalties, mlcore.tuning.nested_scores, *scripts)
+    page.code(numbers.compare_penalties, mlcore.tuning.nested_scores, script)
 
 
 page.start("regularization")

@@ -5,6 +5,7 @@ import re
 import pandas as pd
 
 from mlcore.export.plan import Plan
+from mlcore.export.resampling import sides
 from mlcore.export.spreadsheet import CELL_START, inert
 from mlcore.labels import as_text
 from mlcore.schema import as_numbers
@@ -35,6 +36,7 @@ def table(plan: Plan) -> bytes:
 
     columns = {name: written(name) for name in (problem.target, *problem.predictors)}
     frame = pd.DataFrame(columns).iloc[plan.resampling.rows]
-    folds = pd.DataFrame(dict(zip(plan.fold_columns, plan.resampling.columns.values(), strict=True)), frame.index)
+    marks = [*plan.resampling.columns.values(), *(sides(plan.resampling.rows, split) for split in plan.inner)]
+    folds = pd.DataFrame(dict(zip([*plan.fold_columns, *plan.inner_columns], marks, strict=True)), frame.index)
     header = [guarded(name) for name in plan.columns]
     return pd.concat([frame, folds], axis=1).to_csv(index=False, header=header, lineterminator="\r\n").encode()

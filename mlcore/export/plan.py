@@ -21,7 +21,7 @@ from mlcore.rescaling import Rescaling
 from mlcore.schema import MISSING, MOST_LEVELS, Category
 from mlcore.setup import Setup
 from mlcore.source import unused
-from mlcore.splits import Split
+from mlcore.splits import Split, folds_inside
 from mlcore.tuning import expand
 
 
@@ -35,6 +35,7 @@ class Plan:
     splits: list[Split]  # with no split, one that trains and scores on all rows
     resampling: Resampling
     seed: int
+    inner: list[Split]  # for nested cross-validation: the folds inside each of `splits` in turn
 
     @classmethod
     def of(cls, setup: Setup) -> Self:
@@ -53,16 +54,33 @@ class Plan:
         rows = resampling(setup.splits, len(problem))
         splits = list(setup.splits) or [Split(rows.rows, rows.rows)]
         metrics = list(dict.fromkeys(setup.metrics)) or choices[:1]
-        return cls(problem, model, settings, grid, metrics, splits, rows, SEED.check(setup.seed))
+        seed = SEED.check(setup.seed)
+        inner = []
+        if setup.inner_folds and grid and len(splits) > 1:
+            inner = [each for split in splits for each in folds_inside(problem, split, setup.inner_folds, seed)]
+        return cls(problem, model, settings, grid, metrics, splits, rows, seed, inner)
 
     @cached_property
     def columns(self) -> list[str]:
         """The data file's columns: the target, the predictors, then the folds."""
-        return [self.problem.target, *self.problem.predictors, *self.fold_columns]
+        return [self.problem.target, *self.problem.predictors, *self.fold_columns, *self.inner_columns]
 
     @cached_property
     def fold_columns(self) -> list[str]:
         return [unused(name, [self.problem.target, *self.problem.predictors]) for name in self.resampling.columns]
+
+    @cached_property
+    def inner_columns(self) -> list[str]:
+        names = (f"inner_{k + 1}_{j + 1}" for k in range(len(self.splits)) for j in range(self.inner_folds))
+        return [unused(name, [self.problem.target, *self.problem.predictors]) for name in names]
+
+    @property
+    def inner_folds(self) -> int:
+        return len(self.inner) // len(self.splits)
+
+    @property
+    def every_split(self) -> list[Split]:
+        return [*self.splits, *self.inner]
 
     @cached_property
     def date_columns(self) -> dict[tuple[str, str], str]:
@@ -148,7 +166,7 @@ class Plan:
     def has_new_gaps(self) -> bool:
         """A model that takes blanks as they are is tested on one, in a column whose training rows have none."""
         gaps = self.number_gaps
-        new = (gaps[split.test].any(axis=0) & ~gaps[split.train].any(axis=0) for split in self.splits)
+        new = (gaps[split.test].any(axis=0) & ~gaps[split.train].any(axis=0) for split in self.every_split)
         return not self.model.imputes and any(columns.any() for columns in new)
 
     @cached_property
@@ -157,7 +175,7 @@ class Plan:
         return any(
             not np.isin(codes[split.test], codes[split.train], kind="table").all()
             for codes in self.dummy_codes()
-            for split in self.splits
+            for split in self.every_split
         )
 
     def dummy_codes(self) -> list[np.ndarray]:
@@ -169,7 +187,9 @@ class Plan:
     def lacks_a_class(self) -> bool:
         """Some split trains without one of the classes."""
         classes = len(self.problem.classes)
-        return bool(classes) and any(len(pd.unique(self.problem.y[split.train])) < classes for split in self.splits)
+        return bool(classes) and any(
+            len(pd.unique(self.problem.y[split.train])) < classes for split in self.every_split
+        )
 
     @cached_property
     def lacks_a_level(self) -> bool:
@@ -180,7 +200,7 @@ class Plan:
         """For each category and split: the training rows of each level, and whether the column has gaps."""
         for codes in self.dummy_codes():
             present = np.unique(codes[codes != MISSING])
-            for split in self.splits:
+            for split in self.every_split:
                 seen = codes[split.train]
                 yield (
                     np.bincount(seen[seen != MISSING], minlength=codes.max() + 1)[present],

@@ -4,6 +4,7 @@ import ast
 
 import sklearn.metrics
 
+from mlcore.export import nested
 from mlcore.export.plan import Plan
 from mlcore.export.python_columns import pipeline_class, preparing
 from mlcore.export.python_data import reading, splitting
@@ -39,10 +40,12 @@ def sections(plan: Plan) -> list[Section]:
     # cross_validate and GridSearchCV serve unless the estimator has to be made afresh for each fold or candidate.
     steps_vary = bool(words(plan.python.steps) & {"X", "y", *plan.settings})
     call_varies = len(found) > 1 or not next(iter(found)).suits_grid_search(plan)
-    by_hand = steps_vary or call_varies or plan.python.renumbers or rescales_target(plan)
+    by_hand = steps_vary or call_varies or plan.python.renumbers or rescales_target(plan) or bool(plan.inner)
     steps = [reading(plan), splitting(plan), modelling(plan, found, by_hand), scoring(plan), evaluating(plan, by_hand)]
     if plan.grid:
         steps.append(tuning(plan, by_hand))
+    if plan.inner:
+        steps.append(nested.in_python(plan))
     if plan.python.coefficients:
         steps.append(coefficients(plan, by_hand))
     return [importing(plan, steps, list(found)), *steps]
@@ -112,6 +115,8 @@ def evaluating(plan: Plan, by_hand: bool) -> Section:
     lines: list[str | Note] = []
     if by_hand and (plan.grid or len(plan.splits) > 1):
         settings = "**settings" if plan.grid else ""
+        if plan.inner:
+            settings = f"folds=folds, {settings}"
         passed = ", **settings" if plan.grid else ""
         lines.append(FOLD_LOOP.format(settings=settings, folds=folds(plan), passed=passed))
     if len(plan.splits) == 1:

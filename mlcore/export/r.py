@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mlcore.export import nested
 from mlcore.export.plan import Plan
 from mlcore.export.r_columns import prepares_by_hand
 from mlcore.export.r_data import r_names, reading, recipe, splitting
@@ -39,7 +40,7 @@ def sections(plan: Plan) -> list[Section]:
         evaluating(plan, spec),
     ]
     if grid:
-        steps.append(tuning(plan, grid))
+        steps += tuning(plan, grid)
     if spec.coefficients:
         rows = "analysis(splits[[1]])" if len(plan.splits) == 1 else "data"
         if rows == "data" and prepares_by_hand(plan):
@@ -101,8 +102,9 @@ def evaluating(plan: Plan, spec: RCode) -> Section:
     return Section("resample" if len(plan.splits) > 1 else "score", lines)
 
 
-def tuning(plan: Plan, grid: dict[str, list[Any]]) -> Section:
-    metric = f'metric = "{YARDSTICK.get(plan.metrics[0], plan.metrics[0])}"'
+def tuning(plan: Plan, grid: dict[str, list[Any]]) -> list[Section]:
+    yardstick = YARDSTICK.get(plan.metrics[0], plan.metrics[0])
+    metric = f'metric = "{yardstick}"'
     columns = [r_listing(f"  {name} = c(", map(r_literal, values), ")") for name, values in grid.items()]
     options = ["tunable", "folds", "grid = grid", "metrics = metrics", *control(plan, "control_grid")]
     order = [f"desc({p.name})" if p.higher_is_simpler else p.name for p in plan.simplicity if p.name in grid]
@@ -118,4 +120,7 @@ def tuning(plan: Plan, grid: dict[str, list[Any]]) -> Section:
             r_listing("one_se <- select_by_one_std_err(", ["search", *order, metric], ")"),
             'cat("one_se:", paste(names(grid), "=", one_se[names(grid)]), "\\n")',
         ]
-    return Section("tune", lines)
+    steps = [Section("tune", lines)]
+    if plan.inner:
+        steps.append(nested.in_r(plan, yardstick, options, order))
+    return steps

@@ -99,6 +99,9 @@ def splitting(plan: Plan, code: RCode) -> Section:
     columns = [quoted(names[name]) for name in plan.fold_columns]
     if columns:
         lines += [r_listing("marks <- data[c(", columns, ")]"), "data[names(marks)] <- NULL"]
+    if plan.inner:
+        inner = (quoted(names[name]) for name in plan.inner_columns)
+        lines += [r_listing("inner_marks <- data[c(", inner, ")]"), "data[names(inner_marks)] <- NULL"]
     by_hand = prepares_by_hand(plan)
     if by_hand:
         lines += preparation(plan, names, code.rescales)

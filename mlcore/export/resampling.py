@@ -40,10 +40,12 @@ def resampling(splits: Sequence[Split], size: int) -> Resampling:
         return Resampling("time", rows, {"fold": fold[rows]})
     if any(np.intersect1d(split.train, split.test).size for split in splits):
         raise InputError("overlapping_split")
-    sides = [
-        np.select([np.isin(rows, split.train), np.isin(rows, split.test)], ["train", "test"], "") for split in splits
-    ]
-    return Resampling("splits", rows, numbered("split", sides))
+    return Resampling("splits", rows, numbered("split", [sides(rows, split) for split in splits]))
+
+
+def sides(rows: np.ndarray, split: Split) -> np.ndarray:
+    """Each row's side of the split; blank where it has none."""
+    return np.select([np.isin(rows, split.train), np.isin(rows, split.test)], ["train", "test"], "")
 
 
 def fold_numbers(splits: Sequence[Split], used: np.ndarray) -> list[np.ndarray]:

@@ -166,7 +166,7 @@ def finish() -> None:
 def finish_exploring() -> None:
     run = state.run()
     if run.about_tables:
-        st.container(key="about_table").caption(f"**{t('control.data')}.** {' '.join(run.about_tables)}")
+        st.container(key="about_table").caption(f"**{t('about_table')}.** {' '.join(run.about_tables)}")
     explanation = f"explain.{run.view}" if run.view else "explain"
     if text.has(explanation) and shows("explanation"):
         with st.container(key="explanation"):

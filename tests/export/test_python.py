@@ -5,6 +5,7 @@ import io
 import json
 import warnings
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from mlcore import export
 from mlcore.models import MODELS
 from mlcore.setup import Setup
 from mlcore.splits import Split
+from mlcore.tuning import nested_scores
 from tests.export.cases import QUICK, problem, sample, setup_of
 from tests.export.running import app_scores, printed_scores, run_python
 
@@ -119,6 +121,19 @@ def check_tuning(execute, setup):
 )
 def test_grids(execute, table, model, settings, scheme, grid, metric):
     check_tuning(execute, setup_of(table, model, settings, scheme, grid, [metric]))
+
+
+@pytest.mark.parametrize(
+    ("table", "model", "scheme", "grid", "metric"),
+    [
+        ("two_plain", "knn", "folds", {"neighbors": [1, 9]}, "accuracy"),
+        ("number", "linear", "time", {"penalty": [0.05, 3]}, "rmse"),
+    ],
+)
+def test_nested_cross_validation(execute, table, model, scheme, grid, metric):
+    setup = replace(setup_of(table, model, {}, scheme, grid, [metric]), inner_folds=2)
+    expected = nested_scores(setup.problem, model, grid, setup.splits, metric, 2, setup.seed)["score"]
+    assert execute(setup)["nested"] == pytest.approx(expected.tolist(), rel=1e-6)
 
 
 @pytest.mark.parametrize("scheme", ["none", "one", "shuffled", "several", "inner", "repeated", "time"])

@@ -1,6 +1,7 @@
 """The R script gives mlcore's numbers for linear models, and lands near them with the other engines."""
 
 import re
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -9,6 +10,7 @@ import mlcore
 from mlcore.export.plan import Plan
 from mlcore.export.r_data import r_names
 from mlcore.models import MODELS
+from mlcore.tuning import nested_scores
 from tests.export.cases import sample, setup_of
 from tests.export.running import app_scores, printed_scores, r_output, run_r
 
@@ -64,6 +66,15 @@ def test_every_model_lands_near_at_its_defaults(tmp_path, model, table, metric):
 def test_leave_one_out(tmp_path):
     setup = setup_of("number_plain", "linear", scheme="each", metrics=["mse", "mae"], rows=15)
     assert run_r(setup, tmp_path) == pytest.approx(app_scores(setup), rel=1e-8)
+
+
+@pytest.mark.parametrize(("table", "metric"), [("number_awkward", "rmse"), ("two_plain", "accuracy")])
+def test_nested_cross_validation(tmp_path, table, metric):
+    grid = {"neighbors": [1, 5, 9]}
+    setup = replace(setup_of(table, "knn", grid=grid, metrics=[metric]), inner_folds=2)
+    expected = nested_scores(setup.problem, "knn", grid, setup.splits, metric, 2, setup.seed)["score"].mean()
+    printed = re.search(rf"nested_{metric}: (\S+)", r_output(setup, tmp_path))
+    assert float(printed[1]) == pytest.approx(expected, rel=1e-8)
 
 
 @pytest.mark.parametrize(("name", "target", "penalty"), [("Hitters", "Salary", 10), ("credit_data", "Status", 0.01)])

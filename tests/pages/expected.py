@@ -4,7 +4,6 @@ from fnmatch import fnmatchcase
 
 # For each case, a message's key and the screens that stop with it. A screen is `page/view`, and * is any view.
 WAITING = {"ready": ["compare/*"]}  # for the visitor to start it
-ONE_COLUMN = {"one_column": ["random_forest/mtry"]}
 NO_BUDGET = {"budget.no_numbers": ["what_if/budget"]}
 UNCHOSEN = {"budget.choose": ["what_if/budget"]}
 WITHOUT_A_READY_BUDGET = (
@@ -22,21 +21,19 @@ REFUSALS = {
         for column in ("newspaper", "radio", "tv")
         for case in (f"floor.{column}=1e+30", f"cap.{column}=-1e+30")
     },
-    "data=cars": ONE_COLUMN | NO_BUDGET,
-    "data=curve": ONE_COLUMN | NO_BUDGET,
+    "data=cars": NO_BUDGET,
+    "data=curve": NO_BUDGET,
     "data=late_payments": NO_BUDGET,
-    "data=grades": ONE_COLUMN | NO_BUDGET | {"too_few_for_learning_curve": ["overfitting/rows"]},
+    "data=grades": NO_BUDGET,
     "model=baseline": {"nothing_to_tune": ["compare/tuning"]},
     "noise=0.0": {"separated": ["logistic_regression/categories"]},
     # All sliders at one end, on the smallest table.
     "lowest": {
-        **ONE_COLUMN,
         **NO_BUDGET,
         "separated": ["logistic_regression/boundary"],
         "undefined.all": ["metrics/matrix"],
     },
     "highest": {
-        **ONE_COLUMN,
         **NO_BUDGET,
         "more_folds_than_rows": [
             "cross_validation/folds",
@@ -54,7 +51,6 @@ REFUSALS = {
         **WAITING,
         **UNCHOSEN,
         "no_categories": ["decision_trees/levels"],
-        "too_few_for_learning_curve": ["overfitting/rows"],
         "too_few_rows_to_estimate": ["linear_regression/many"],
     },
     "wordy": {

@@ -1,11 +1,18 @@
+import re
+
 import numpy as np
+import pandas as pd
 import pytest
 
+import mlcore
 from mlcore.metrics import rsq
+from mlcore.setup import Setup
 from mlcore.teaching import leakage
 from mlui.frame import samples
 from mlui.lessons.cross_validation import numbers
+from tests.export.running import run_python
 from tests.pages.driver import assert_sound, charts, dataset, goals_met, open_page, text_of
+from tests.pages.labels import assert_labelled
 from tests.pages.refusals import refusal_of
 
 
@@ -28,7 +35,6 @@ def test_the_count_of_folds_changes_only_the_data():
         ({"data": "default", "folds": 20}, "hold out only one class"),
         ({"data": "default", "folds": 20, "metric": "auc"}, "which the mean leaves out"),
         ({"data": "moons", "scheme": "one_out", "metric": "auc"}, "only one class"),
-        ({"data": "moons", "scheme": "grouped", "rows": 20}, "there are no groups"),
         ({"scheme": "one_out"}, "49 folds for 50 rows"),
     ],
 )
@@ -44,12 +50,30 @@ def test_every_way_works_for_classes(data, way):
     assert charts(app)
 
 
-@pytest.mark.parametrize(
-    ("data", "way"),
-    [*((data, "grouped") for data in samples.SAMPLES), *((data, "time") for data in ("auto", "penguins", "mtcars"))],
-)
+@pytest.mark.parametrize("way", ["grouped", "time"])
+@pytest.mark.parametrize("data", samples.SAMPLES)
 def test_groups_and_time_open_on_a_setting_that_works(data, way):
-    assert refusal_of(open_page("cross_validation", data=data, scheme=way)) in (None, f"no_column.{way}")
+    assert refusal_of(open_page("cross_validation", data=data, scheme=way)) is None
+
+
+def test_a_kind_of_fold_is_offered_only_where_a_column_allows_it():
+    assert "grouped" not in open_page("cross_validation", data="curve").session_state["run"].controls["scheme"]
+    frame = pd.DataFrame({"rising": range(60), "mixed": np.arange(60) * 7 % 60, "y": ["a"] * 30 + ["b"] * 30})
+    problem = mlcore.define(frame, "y", ["rising", "mixed"])
+    assert numbers.columns_for(problem, "time") == ["mixed"]
+
+
+def test_time_offers_no_count_at_which_the_first_fold_learns_from_one_class():
+    frame = pd.DataFrame({"day": range(60), "y": ["a"] * 12 + ["b", "a"] * 24})
+    # Four folds start from a fifth of the 60 rows, which are the twelve of one class.
+    assert numbers.most_folds(mlcore.define(frame, "y", ["day"]), "time", "day") == 3
+
+
+def test_the_tuning_script_prints_the_nested_score_on_screen(tmp_path):
+    app = open_page("cross_validation", view="tuning", data="grades", folds=2)
+    run_python(next(item for item in app.session_state["run"].code if isinstance(item, Setup)), tmp_path)
+    nested = re.search(r"nested_rmse: (\S+)", (tmp_path / "stdout.txt").read_text("utf-8"))
+    assert_labelled(app, "Nested CV gives {}", float(nested[1]))
 
 
 def test_grouped_penguins_open_with_a_fold_for_each_year():

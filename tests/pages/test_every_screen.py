@@ -1,6 +1,7 @@
 """What must hold on every screen of every page. A new page or view is covered by being declared."""
 
 import re
+from dataclasses import replace
 
 import altair as alt
 import pandas as pd
@@ -140,4 +141,4 @@ def test_the_script_gives_the_number_on_screen(name, view, moved, tmp_path):
     labels = LABELS.get((name, view), [])
     assert len(labels) == len(setups), "tests/pages/labels.py needs one phrase for each script"
     for setup, label in zip(setups, labels, strict=True):
-        assert_labelled(app, label, run_python(setup, tmp_path)[setup.metrics[0]])
+        assert_labelled(app, label, run_python(replace(setup, inner_folds=0), tmp_path)[setup.metrics[0]])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from mlcore.teaching.bagging import majority_is_right
+from mlui.frame import samples
 from tests.pages.driver import charts, dataset, done, goals_met, open_page, text_of
 
 
@@ -15,7 +16,9 @@ def test_the_crosses_are_the_rows_that_were_never_drawn():
 
 
 def test_one_column_leaves_nothing_for_mtry():
-    assert "nothing for mtry to choose" in text_of(open_page("random_forest", view="mtry", data="cars"))
+    assert "cars" not in open_page("random_forest", view="mtry").session_state["run"].controls["data"]
+    own = open_page("random_forest", samples.load("cars"), view="mtry", data="upload")
+    assert "nothing for mtry to choose" in text_of(own)
 
 
 def test_added_columns_are_outlined_and_copies_follow_their_original():

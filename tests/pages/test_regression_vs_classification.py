@@ -6,6 +6,10 @@ from tests.reference import course
 PAGE = "regression_vs_classification"
 
 
+def test_both_tables_are_described_under_a_label_that_suits_both():
+    assert "**Data.** How far 50 cars" in text_of(open_page("regression_vs_classification"))
+
+
 def test_a_typed_speed_of_15_gives_the_courses_prediction():
     app = open_page(PAGE, view="predict", at=15)
     assert dataset(app, "marked").y[0] == pytest.approx(

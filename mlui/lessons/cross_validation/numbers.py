@@ -26,6 +26,11 @@ INNER_FOLDS = 5
 MOST_FOLDS = 20
 
 
+def ways_for(problem: Problem) -> list[str]:
+    """The kinds of fold that the table allows."""
+    return [way for way in WAYS if way not in ("grouped", "time") or columns_for(problem, way)]
+
+
 def columns_for(problem: Problem, way: str) -> list[str]:
     """The columns that can give the groups, whose values repeat, or the order in time."""
 
@@ -35,15 +40,25 @@ def columns_for(problem: Problem, way: str) -> list[str]:
         dated = values.dtype.kind in "iufM" or pd.to_datetime(values, format="ISO8601", errors="coerce").notna().all()
         return bool(dated) and values.nunique() > 1
 
-    return [name for name, values in problem.frame.drop(columns=problem.target).items() if fits(values)]
+    found = (name for name, values in problem.frame.drop(columns=problem.target).items() if fits(values))
+    return [name for name in found if can_learn(problem, way, 2, name)]
+
+
+def can_learn(problem: Problem, way: str, count: int, column: str) -> bool:
+    """So many folds can be made along the column, and none of them trains on a single class."""
+    try:
+        splits = draw_folds(problem, way, count, 1, column, 0)
+    except InputError:
+        return False
+    return not problem.classes or all(np.ptp(problem.y[split.train]) > 0 for split in splits)
 
 
 def most_folds(problem: Problem, way: str, column: str | None) -> int:
-    """A fold needs a group or a period of its own, and the first period only trains. A panel's folds can share one."""
-    if column is None or (way == "time" and problem.unit):
+    """The last count before one that the column does not allow: see `can_learn`."""
+    if column is None:
         return MOST_FOLDS
-    distinct = problem.frame[column].nunique(dropna=False)
-    return min(MOST_FOLDS, distinct - 1 if way == "time" else distinct)
+    too_many = (count for count in range(3, MOST_FOLDS + 1) if not can_learn(problem, way, count, column))
+    return next(too_many, MOST_FOLDS + 1) - 1
 
 
 def draw_folds(problem: Problem, way: str, count: int, repeats: int, column: str | None, seed: int) -> list[Split]:

@@ -7,18 +7,20 @@ import pandas as pd
 
 from mlcore.teaching.costs import LOGISTIC
 from mlui.frame.scripts import Script
-from mlui.lessons.gradient_descent.numbers import CostSurface
+from mlui.lessons.gradient_descent.numbers import CostSurface, Run
 
 
-def script_of(
-    surface: CostSurface, start: tuple[float, float], rate: float, steps: int, batch: int, seed: int
-) -> Script:
-    settings = {"a": start[0], "b": start[1], "rate": rate, "steps": steps}
+def script_of(surface: CostSurface, run: Run, batch: int, seed: int) -> Script:
+    """A run that diverged stops where the page's did, and prints its cost alone."""
+    a, b = run.walk.points[0].tolist()
+    steps = len(run.costs) - 1
+    settings = {"a": a, "b": b, "rate": run.rate, "steps": steps}
+    then = [] if run.ending == "diverged" else ["ending"]
     if 0 < batch < len(surface.y):
-        return Script("batches", partial(with_batches, surface, steps, batch, seed), settings)
+        return Script("batches", partial(with_batches, surface, steps, batch, seed), settings, then)
     if surface.cost == LOGISTIC:
-        return Script("logistic", partial(all_rows, surface), settings)
-    return Script("squared", partial(all_rows, surface), settings | {"weight": surface.weight})
+        return Script("logistic", partial(all_rows, surface), settings, then)
+    return Script("squared", partial(all_rows, surface), settings | {"weight": surface.weight}, then)
 
 
 def all_rows(surface: CostSurface) -> pd.DataFrame:

@@ -14,6 +14,4 @@ for (step in seq_len(steps)) {
   b <- b - rate * -2 * mean(residual * batch$x)
 }
 
-cat("a:", a, "\n")
-cat("b:", b, "\n")
 cat("cost:", mean((whole$y - a - b * whole$x)^2), "\n")

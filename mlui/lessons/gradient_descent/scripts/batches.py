@@ -15,6 +15,4 @@ for step in range(1, steps + 1):
     a -= rate * -2 * residual.mean()
     b -= rate * -2 * (residual * batch["x"]).mean()
 
-print("a:", a)
-print("b:", b)
 print("cost:", ((whole["y"] - a - b * whole["x"]) ** 2).mean())

@@ -14,6 +14,4 @@ for (i in seq_len(steps)) {
   b <- b - rate * -mean(residual * x)
 }
 
-cat("a:", a, "\n")
-cat("b:", b, "\n")
 cat("cost:", -mean(plogis((2 * y - 1) * (a + b * x), log.p = TRUE)), "\n")

@@ -16,6 +16,4 @@ for _ in range(steps):
     a -= rate * -residual.mean()
     b -= rate * -(residual * x).mean()
 
-print("a:", a)
-print("b:", b)
 print("cost:", -log_expit((2 * y - 1) * (a + b * x)).mean())

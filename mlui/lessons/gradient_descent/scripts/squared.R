@@ -14,6 +14,4 @@ for (i in seq_len(steps)) {
   b <- b - rate * weight * -2 * mean(residual * x)
 }
 
-cat("a:", a, "\n")
-cat("b:", b, "\n")
 cat("cost:", weight * mean((y - a - b * x)^2), "\n")

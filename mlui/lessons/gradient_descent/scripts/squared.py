@@ -15,6 +15,4 @@ for _ in range(steps):
     a -= rate * weight * -2 * residual.mean()
     b -= rate * weight * -2 * (residual * x).mean()
 
-print("a:", a)
-print("b:", b)
 print("cost:", weight * ((y - a - b * x) ** 2).mean())
