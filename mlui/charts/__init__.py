@@ -16,6 +16,7 @@ from altair.utils.schemapi import disable_debug_mode
 
 from mlui import state
 from mlui.charts import hiding
+from mlui.charts.layers import Layers, Source
 from mlui.charts.naming import named_data, named_spec
 from mlui.server.cache import cached
 from mlui.text import has, plain
@@ -55,12 +56,12 @@ SAFE_IN_TITLES = str.maketrans({"\\": "⧵", **dict.fromkeys("\n\r\t\u2028\u2029
 
 def source(name: str) -> alt.Chart:
     """A layer that reads the dataset `name`. Write each field's type, as in `"x:Q"`."""
-    return alt.Chart(alt.NamedData(name))
+    return Source(alt.NamedData(name))
 
 
 def layer(*layers: Any, **properties: Any) -> alt.LayerChart:
-    """`alt.layer`, with the one type that it has here."""
-    return alt.LayerChart(layer=layers, **properties)
+    """The layers on top of each other, the first at the back."""
+    return Layers(layer=list(layers), **properties)
 
 
 def draw(name: str, builder: Callable[..., Any], /, *arguments: Any, drag: bool = False, **datasets: Dataset) -> None:

@@ -13,7 +13,7 @@ from mlcore.problem import Problem
 from mlcore.schema import kind_of
 from mlcore.tables import COLUMN_TYPES
 from mlui import text
-from mlui.charts import draw, source, style
+from mlui.charts import draw, layer, source, style
 from mlui.server.cache import cached
 from mlui.server.upload import Reading
 from mlui.text import plain
@@ -112,7 +112,7 @@ def scatter_chart(name: str, target: str, is_date: bool) -> alt.TopLevelMixin:
     if is_date:
         x = alt.X("x:T", title=name, scale=alt.Scale(type="utc", padding=8)).axis(format="%Y-%m-%d", tickCount=3)
     y = alt.Y("y:Q", title=target, scale=free, axis=axis)
-    return alt.layer(
+    return layer(
         source("points").mark_circle(size=22, opacity=0.45, color=style.BLUE).encode(x=x, y=y),
         source("means").mark_line(color=style.VERMILION, strokeWidth=2.5).encode(x=x, y=y),
         height=HEIGHT,
@@ -126,7 +126,7 @@ def means_chart(name: str, target: str) -> alt.TopLevelMixin:
     def x(field: str) -> alt.X:
         return alt.X(f"{field}:Q", title=target).scale(zero=False, padding=8).axis(tickCount=4)
 
-    return alt.layer(
+    return layer(
         base.mark_rule(color=style.BLUE, strokeWidth=7, opacity=0.55).encode(x=x("low"), x2="high:Q"),
         base.mark_point(color=style.VERMILION, filled=True, size=90, opacity=1).encode(x=x("mean")),
         height=HEIGHT,
