@@ -4,10 +4,13 @@ python -m benchmarks.stress [minutes]
 """
 
 import asyncio
+import math
 import random
 import sys
 import time
 from collections import defaultdict
+from collections.abc import Awaitable
+from contextlib import suppress
 
 import numpy as np
 from streamlit.proto.WidgetStates_pb2 import WidgetState
@@ -20,6 +23,7 @@ from tests.pages.driver import screens
 
 STUDENTS, ANALYSTS, ANALYSTS_ROWS = 100, 2, 50_000
 THINKING_S = (3, 12)
+GOAL_SECONDS = 2
 Waits = defaultdict[str, list[float]]
 
 
@@ -53,9 +57,9 @@ def analysts_file(seed: int, rows: int = ANALYSTS_ROWS, columns: int = 30) -> by
     return frame.assign(**{f"x{index}": column for index, column in enumerate(noise)}).to_csv(index=False).encode()
 
 
-async def analyst(server: Limited, content: bytes, end: float, waits: list[float], refusals: list[str]) -> None:
+async def analyst(server: Limited, content: bytes, waits: list[float], refusals: list[str]) -> None:
     """Each visit uploads, compares, reads the result for a minute and leaves."""
-    while time.monotonic() < end:
+    while True:
         async with visiting(server.url) as visitor:
             await visitor.open("data")
             if await visitor.send_file(content) and not visitor.about_memory():
@@ -67,13 +71,18 @@ async def analyst(server: Limited, content: bytes, end: float, waits: list[float
                 waits.append(wait)
             else:
                 refusals.append(visitor.about_memory())
-            await asyncio.sleep(min(60, end - time.monotonic()))
+            await asyncio.sleep(60)
+
+
+async def until(end: float, visits: Awaitable[None]) -> None:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(visits, end - time.monotonic())
 
 
 async def watch_memory(server: Limited, end: float, peaks: list[int]) -> None:
     while time.monotonic() < end:
         peaks.append(0)
-        for _ in range(60):
+        for _ in range(math.ceil(min(60, end - time.monotonic()))):
             peaks[-1] = max(peaks[-1], server.process.memory_info().rss // 2**20)
             await asyncio.sleep(1)
 
@@ -85,12 +94,13 @@ async def main(server: Limited, minutes: float) -> None:
     await asyncio.gather(
         watch_memory(server, end, peaks),
         *(student(server, seed, end, waits) for seed in range(STUDENTS)),
-        *(analyst(server, content, end, comparisons, refusals) for content in files),
+        *(until(end, analyst(server, content, comparisons, refusals)) for content in files),
     )
     every = np.concatenate(list(waits.values()))
     median, slow, slowest = np.percentile(every, [50, 95, 100])
     print(f"{len(every)} actions, no error. Waits: median {median:.2f} s, 95% {slow:.2f} s, most {slowest:.1f} s")
-    print(f"{len(comparisons)} comparisons: median {np.median(comparisons):.0f} s")
+    print(f"{np.mean(every < GOAL_SECONDS):.1%} took under {GOAL_SECONDS} s")
+    print(f"{len(comparisons)} comparisons, in seconds:", *map(round, comparisons))
     print(f"{len(refusals)} refused", *set(refusals), sep="\n")
     print(f"Peak memory: {server.peak} MB. In each minute, looking once a second: {peaks}")
     for address in sorted(waits, key=lambda address: -max(waits[address]))[:10]:

@@ -11,15 +11,20 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from mlcore import InputError
+from mlcore import InputError, progress
 from mlui import state
 from mlui.charts.packing import pack
-from mlui.server import upload
+from mlui.server import turns, upload
 from mlui.server.cache import cached
 
 MOST_FRAMES = 200
 SAMPLE = 4  # frames by which the size of the rest is judged
 MOST_BYTES = 280_000  # for all of a view's sliders together
+PATIENCE_SECONDS = 1.0  # a run that has queued for longer records no frames, and its charts follow on the release
+
+
+class Busy(Exception):
+    """Other students are waiting for their pages."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +83,9 @@ def record(animation: Animation, places: Sequence[int]) -> dict[int, state.Frame
     run = state.run()
     frames = {}
     for place in places:
-        state.stop_if_superseded()
+        progress.checkpoint()
+        if len(places) > 1 and turns.seconds_waited() > PATIENCE_SECONDS:
+            raise Busy
         run.frame = state.Frame()
         try:
             animation.show(animation.notches[place])
@@ -118,7 +125,10 @@ def parcels() -> list[bytes]:
     animations = state.run().animations
     found = []
     for animation in animations:
-        packed, places = cached(packed_frames, animation, MOST_BYTES // len(animations))
+        try:
+            packed, places = cached(packed_frames, animation, MOST_BYTES // len(animations))
+        except Busy:
+            continue
         found.append(packed)
         if animation.present not in places:  # the thumb may come back to where it started
             found.append(pack(animation.key, record(animation, [animation.present])))

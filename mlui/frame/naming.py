@@ -67,5 +67,6 @@ def meaning(name: Name | None) -> str | None:
 def use(sample: Sample | None, problem: Problem) -> None:
     """From here on, this run shows the table under its readable names."""
     run = state.run()
-    run.names = agreed(run.names, cached(names_of, sample, problem, run.language))
+    named = sample.problem if sample else problem  # a simulation's names are the same at every size and seed
+    run.names = agreed(run.names, cached(names_of, sample, named, run.language))
     run.named_tables += ((sample.name, sample.version) if sample else problem.digest,)

@@ -1,8 +1,9 @@
 """Around every page: the language, the navigation, and what follows the page's own script."""
 
 import gc
+import sys
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from contextlib import nullcontext
 
 import streamlit as st
 from threadpoolctl import threadpool_limits
@@ -13,7 +14,7 @@ from mlcore.wording import LANGUAGES
 from mlui import PACKAGE, state
 from mlui.frame import course, link, page, visit
 from mlui.frame.data_choice import UPLOAD
-from mlui.server import budget, departures, incoming, memory, outgoing
+from mlui.server import budget, departures, incoming, memory, outgoing, turns
 from mlui.server.cache import keeper
 from mlui.text import of_page, say, t
 
@@ -33,6 +34,11 @@ def run() -> None:
         for section, names in course.SECTIONS.items()
     }
     chosen = st.navigation(sections, position="top", expanded=True)
+    with nullcontext() if chosen.url_path in course.ANALYSIS else turns.taking_turns(state.stop_if_superseded):
+        draw(chosen)
+
+
+def draw(chosen: st.Page) -> None:
     has_own_table = chosen.url_path in course.ANALYSIS or UPLOAD in st.query_params.values()
     is_homework = chosen.url_path == "homework" or link.ASSIGNMENT_KEY in st.query_params
     if not visit.begin(needs_work=has_own_table or is_homework):
@@ -56,10 +62,12 @@ def choose_language() -> str:
     return st.session_state.get("language", browser)
 
 
-@cache
+@st.cache_resource(show_spinner=False)  # once, even for visits that come together
 def tune_process() -> None:
     # Visitors already run side by side; BLAS threads on top would only spin against each other.
     BLAS_KEEPER.submit(threadpool_limits, 1, user_api="blas").result()
+    # A page lets go of the interpreter at each array and message, and would wait 5 ms each time for a fit to return it.
+    sys.setswitchinterval(0.001)
     # Collections need not walk the libraries' million objects again and again.
     gc.freeze()
     gc.collect()  # or the next full collection would wait for a quarter as many new objects

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from joblib import cpu_count
 
@@ -22,32 +23,30 @@ from mlui.server.room import make_room, spare_bytes
 
 AT_REST = 300 * MEGABYTE  # the libraries and the sample tables
 RESERVE = 50 * MEGABYTE  # analyses leave this much to lessons, which therefore never wait for one
-TAB_BYTES, MOST_HEADROOM = 0.4 * MEGABYTE, 40 * MEGABYTE  # more of it for the pages being drawn, which state no need
 CLASS_SECONDS = 120  # with no lesson for this long, an analysis may have the reserve rather than be refused
 TRIFLE = 4 * MEGABYTE  # quick work that needs less comes out of the reserve
 CACHE_SHARE, MOST_CACHE = 0.4, 1024 * MEGABYTE  # of the capacity, even while no job needs the room
 IN_USE_SECONDS = 10  # a result this fresh gives way only to a job
 PATIENCE_SECONDS = 0.7  # a page that is being drawn may yet let go of a result that was dropped
 MOST_WORKERS = 10
+MOST_ANALYSES, HEAD_START_SECONDS = 2, 1.0  # a slow one that has had its head start lets a second, maybe quick, begin
 
 
-@dataclass(frozen=True)
-class Lane:
-    """How many slow jobs run at once. One that has had a head start lets another begin, so a quick job gets by."""
+class Lane(Enum):
+    """A job waits only for others in its own lane."""
 
-    starting: int
-    most: int
-    head_start: float
+    LESSONS = auto()
+    ANALYSES = auto()
 
 
-LESSONS, ANALYSES = Lane(2, 4, 0.3), Lane(1, 2, 1.0)
+LESSONS, ANALYSES = Lane.LESSONS, Lane.ANALYSES
 
 
 @dataclass(eq=False)
 class Job:
     need: int  # bytes, on one core
     lane: Lane
-    is_slow: bool = False  # it takes a place in its lane, and may be given more cores
+    is_slow: bool = False  # it may be given more cores and, as an analysis, takes a place
     rows: int = 0  # of the file, where the need is in proportion to them
     owner: work.Work | None = None
     workers: int = 1
@@ -57,8 +56,7 @@ class Job:
 
 RUNNING: list[Job] = []
 WAITING: list[Job] = []
-TABS: set[str] = set()  # the sessions that are connected
-LAST_STARTED = dict.fromkeys((LESSONS, ANALYSES), -math.inf)
+LAST_STARTED = dict.fromkeys(Lane, -math.inf)
 CHANGED = threading.Condition()
 CURRENT: ContextVar[Job | None] = ContextVar("job", default=None)
 
@@ -66,11 +64,6 @@ CURRENT: ContextVar[Job | None] = ContextVar("job", default=None)
 def capacity() -> int:
     """The bytes that an idle server has for tables and analyses."""
     return max(memory.ceiling() - AT_REST - RESERVE, RESERVE)
-
-
-def reserve() -> int:
-    """The bytes that analyses and cached results leave free, for a class of the present size."""
-    return RESERVE + min(round(TAB_BYTES * len(TABS)), MOST_HEADROOM)
 
 
 def outside_a_run(need: int) -> Job:
@@ -81,7 +74,7 @@ def outside_a_run(need: int) -> Job:
 def promised_beside(job: Job) -> int:
     """A lesson heeds only other lessons' needs, since analyses began with the reserve left free."""
     promised = sum(other.need * other.workers for other in RUNNING if other.lane is job.lane)
-    return promised + (reserve() if job.lane is ANALYSES and not job.may_use_reserve else 0)
+    return promised + (RESERVE if job.lane is ANALYSES and not job.may_use_reserve else 0)
 
 
 def room_for(job: Job) -> int:
@@ -89,9 +82,11 @@ def room_for(job: Job) -> int:
 
 
 def has_place(job: Job) -> bool:
-    ages = [time.monotonic() - other.started for other in RUNNING if other.lane is job.lane and other.is_slow]
-    starting = sum(age < job.lane.head_start for age in ages)
-    return not job.is_slow or (starting < job.lane.starting and len(ages) < job.lane.most)
+    """Lessons share the processor by `turns`, so only slow analyses wait for a place."""
+    if job.lane is LESSONS or not job.is_slow:
+        return True
+    ages = [time.monotonic() - other.started for other in RUNNING if other.lane is ANALYSES and other.is_slow]
+    return len(ages) < MOST_ANALYSES and all(age >= HEAD_START_SECONDS for age in ages)
 
 
 def is_alone(job: Job) -> bool:
@@ -113,7 +108,7 @@ def could_start(job: Job) -> bool:
     def fits() -> bool:
         with CHANGED:
             returning = sum(other.need * other.workers for other in RUNNING)
-        return job.need + (reserve() if is_class_on() else 0) <= memory.free_bytes() + returning + spare_bytes()
+        return job.need + (RESERVE if is_class_on() else 0) <= memory.free_bytes() + returning + spare_bytes()
 
     if job.lane is LESSONS:
         return True
@@ -215,7 +210,7 @@ def leave(job: Job) -> None:
 
 def refusal(job: Job) -> InputError:
     """Trying later is advised only where other visitors hold what is lacking."""
-    room = max(0, min(capacity(), memory.free_bytes() - reserve() + stores.total_bytes(), int(0.95 * job.need)))
+    room = max(0, min(capacity(), memory.free_bytes() - RESERVE + stores.total_bytes(), int(0.95 * job.need)))
     others = sum(record.size for record in work.records() if record is not job.owner)
     is_busy = job.need <= min(capacity(), room + 2 * others)
     sizes = {"need": -(-job.need // MEGABYTE), "room": room // MEGABYTE}
@@ -228,6 +223,6 @@ def refusal(job: Job) -> InputError:
 def trim_caches() -> None:
     """After a result is stored: keep all stores within their share, and out of the reserve."""
     share = min(int(CACHE_SHARE * capacity()), MOST_CACHE)
-    excess = max(stores.total_bytes() - share, reserve() - memory.free_bytes())
+    excess = max(stores.total_bytes() - share, RESERVE - memory.free_bytes())
     if excess > 0 and stores.evict(excess + 2 * MEGABYTE, IN_USE_SECONDS):
         memory.give_back()

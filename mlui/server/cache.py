@@ -46,7 +46,7 @@ def look_up(is_slow: bool, function: Callable[..., Any], args: Any, kwargs: Any)
     store = own_store() if upload.current() else SHARED
     if entry := SHARED.get(key) or store.get(key):
         return entry.value
-    with queue.turn(store.turn(key)):
+    with queue.holding(store.lock_for(key)):
         if entry := store.get(key):
             return entry.value
         with queue.job(need_of(function, args, kwargs, is_slow), is_slow):

@@ -28,8 +28,8 @@ def sweep_for_ever() -> None:
         if not work.DISCARDED or time.monotonic() - last_clean > COLLECTING_SECONDS:
             work.DISCARDED.clear()
             last_clean = time.monotonic()
-        if memory.free_bytes() < budget.reserve():
-            room.make_room(budget.reserve())
+        if memory.free_bytes() < budget.RESERVE:
+            room.make_room(budget.RESERVE)
 
 
 def erase_expired() -> bool:
@@ -46,7 +46,6 @@ def close_when_left(context: tuple[str, Any]) -> None:
     Streamlit calls this on its event loop when the socket closes. That is the one thread that may close a session.
     """
     session, values = context
-    budget.TABS.discard(session)
     server, loop = runtime.get_instance(), asyncio.get_running_loop()
     wait = st.get_option("server.disconnectedSessionTTL") / 2  # past that time, it can no longer be found to close
 
@@ -64,5 +63,4 @@ def watch() -> tuple[str, Any]:
     """Have this session closed and emptied soon after its tab."""
     context = get_script_run_ctx()
     assert context
-    budget.TABS.add(context.session_id)
     return context.session_id, context.session_state

@@ -9,7 +9,7 @@ from functools import partial
 
 from mlcore import InputError, Note, progress
 from mlui import state
-from mlui.server import budget, memory, work
+from mlui.server import budget, memory, turns, work
 from mlui.text import t
 
 QUIET_SECONDS = 0.3
@@ -20,14 +20,14 @@ IN_JOB = ContextVar("in_job", default=False)
 def status(key: str) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with the share done. A bar appears once the wait is long enough to notice."""
     started = last_shown = time.monotonic()
-    done = 0.0
+    done, shown = 0.0, -1.0
 
     def report(share: float) -> None:
-        nonlocal last_shown, done
+        nonlocal last_shown, done, shown
         state.stop_if_superseded()
         done = max(done, min(share, 1.0))
-        if time.monotonic() - last_shown > QUIET_SECONDS:
-            last_shown = time.monotonic()
+        if done > shown and time.monotonic() - last_shown > QUIET_SECONDS:
+            last_shown, shown = time.monotonic(), done
             state.run().slots["status"].progress(done, t(key))
 
     try:
@@ -38,13 +38,27 @@ def status(key: str) -> Iterator[Callable[[float], None]]:
 
 
 @contextmanager
-def turn(lock: threading.Semaphore) -> Iterator[None]:
+def waiting() -> Iterator[Callable[[], None]]:
+    """Gives a function to call while waiting for another job. Other lessons run meanwhile."""
+    with status("status.waiting") as report:
+
+        def on_wait() -> None:
+            turns.give_up()
+            report(0)
+
+        yield on_wait
+        turns.take(partial(report, 0))
+
+
+@contextmanager
+def holding(lock: threading.Semaphore) -> Iterator[None]:
     acquired = lock.acquire(blocking=False)
     try:
         if not acquired:
-            with budget.paused(), status("status.waiting") as report:
-                while not (acquired := lock.acquire(timeout=0.1)):
-                    report(0)
+            with budget.paused(), waiting() as on_wait:
+                while not acquired:
+                    on_wait()
+                    acquired = lock.acquire(timeout=0.2)
         yield
     finally:
         if acquired:
@@ -63,17 +77,18 @@ def job(need: int, is_slow: bool = False, rows: int = 0) -> Iterator[None]:
     is_analysis = state.run().is_analysis
     with ExitStack() as stack:
         stack.enter_context(outermost_refusal())
-        if is_slow or need > budget.TRIFLE:
-            stated = budget.Job(need, budget.ANALYSES if is_analysis else budget.LESSONS, is_slow, rows, work.current())
-            with status("status.waiting") as waiting:
+        with waiting() as on_wait:
+            if is_slow or need > budget.TRIFLE:
+                lane = budget.ANALYSES if is_analysis else budget.LESSONS
                 try:
-                    stack.enter_context(budget.running(stated, partial(waiting, 0)))
+                    stack.enter_context(budget.running(budget.Job(need, lane, is_slow, rows, work.current()), on_wait))
                 except InputError as error:
                     raise MemoryError(error.note) from None
         working = stack.enter_context(status("status.working"))
 
         def report(share: float) -> None:
             working(share)
+            turns.take(partial(working, share))
             if is_analysis and memory.is_nearly_out():
                 raise MemoryError
 

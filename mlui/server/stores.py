@@ -60,7 +60,7 @@ class Store:
             else:
                 yield key, entry
 
-    def turn(self, key: Hashable) -> threading.Semaphore:
+    def lock_for(self, key: Hashable) -> threading.Semaphore:
         """Held by whoever is computing `key`, so that a class that opens one link computes it once."""
         with LOCK:
             return self.in_progress.setdefault(key, threading.Semaphore())

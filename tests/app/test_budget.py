@@ -43,7 +43,6 @@ def store(monkeypatch):
     monkeypatch.setattr(memory, "collect", lambda: None)
     monkeypatch.setattr(budget, "PATIENCE_SECONDS", 0)
     monkeypatch.setattr(budget, "RUNNING", [])
-    monkeypatch.setattr(budget, "TABS", set())
     monkeypatch.setattr(budget, "LAST_STARTED", {LESSONS: time.monotonic()})
     monkeypatch.setattr(stores, "STORES", set())
     monkeypatch.setattr(work, "RECORDS", {})
@@ -80,8 +79,8 @@ def test_a_job_waits_until_another_has_left_it_room():
 
 def test_a_lesson_starts_at_once_while_analyses_hold_all_their_places_and_memory():
     ends = []
-    for _ in range(ANALYSES.most):
-        ends.append(begin(job := Job(ROOM // ANALYSES.most, ANALYSES, is_slow=True)))
+    for _ in range(budget.MOST_ANALYSES):
+        ends.append(begin(job := Job(ROOM // budget.MOST_ANALYSES, ANALYSES, is_slow=True)))
         job.workers, job.started = 1, 0
     with pytest.raises(Waited):
         begin(Job(0, ANALYSES, is_slow=True))
@@ -189,10 +188,8 @@ def test_a_file_goes_out_whole_and_a_piece_at_a_time(size, encoding, monkeypatch
     assert [piece for piece in pieces if not piece.get("more_body")] == pieces[-1:]
 
 
-@pytest.mark.parametrize(("tabs", "room"), [(0, 250), (50, 230), (100, 210), (1000, 210)])
-def test_a_larger_class_leaves_analyses_less_room_and_lessons_the_same(tabs, room):
-    budget.TABS.update(range(tabs))
-    assert budget.room_for(Job(0, ANALYSES)) == pytest.approx(room * MB)
+def test_analyses_leave_the_reserve_to_lessons():
+    assert budget.room_for(Job(0, ANALYSES)) == pytest.approx(ROOM)
     assert budget.room_for(Job(0, LESSONS)) == pytest.approx(300 * MB)
 
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as some
 from mlui.charts import live
 from mlui.charts.packing import pack
 from mlui.frame.course import LESSONS
+from mlui.server import turns
 from mlui.state import Frame
 from tests.pages.driver import awkward_problem, charts, open_page, screens
 
@@ -121,6 +122,17 @@ def test_large_frames_are_thinned_and_keep_the_present_notch(monkeypatch):
     assert len(parcels(app)[0]) <= 30_000
     assert 3 <= len(thinned) < 30
     assert list(present) == [1]
+
+
+def test_a_busy_server_draws_the_page_without_frames_unless_it_has_them_already(monkeypatch):
+    recorded = parcels(open_page("overfitting"))
+    monkeypatch.setattr(turns, "seconds_waited", lambda: 2 * live.PATIENCE_SECONDS)
+    assert parcels(open_page("overfitting")) == recorded
+    app = open_page("overfitting", seed=4321)
+    assert charts(app)
+    assert not parcels(app)
+    monkeypatch.undo()
+    assert parcels(app.run())
 
 
 COLUMN = some.one_of(
