@@ -25,7 +25,7 @@ def draw_start(canvas: Canvas, a: float, b: float) -> None:
     surface = cost_surface(canvas.problem, standardize=False)
     is_curve = bool(canvas.problem.classes)
     # The window reaches as far as a point that is well away from the bottom in both directions.
-    reach = np.maximum(np.abs(surface.best - (a, b)), (1, 0.2) if is_curve else (4, 1.5))
+    reach = np.maximum(np.abs(surface.best - (a, b)), (1, 0.3) if is_curve else (6, 3))
     across, up, bands = contours(surface, tuple(surface.best + reach))
     titles = "x", plain("axis.probability") if is_curve else "y"
     heights = canvas.y_domain if is_curve else span(surface.y, [0], margin=0.15)
