@@ -68,6 +68,10 @@ def choose_data(
             st.warning(f"{t('sample.mistake', cause=mistake)} {t('unsuited.instead', sample=title(name))}")
         elif not run.about_tables:  # once, on a page with two choices
             run.slots["last"].warning(t("sample.mistake", cause=mistake))
+    linked = link.texts().get(key, "")
+    if linked in shelf.samples and linked not in options and key not in link.settings().moved:
+        cause = t("unsuited.columns", file=title(linked))
+        st.warning(f"{cause} {t('unsuited.instead', sample=title(name))}", icon=":material/swap_horiz:")
     if name == UPLOAD:
         run.link[key] = UPLOAD  # even as the default, or the link would open on a sample
         if own is None:

@@ -141,6 +141,14 @@ def test_the_target_alone_is_enough(add):
     assert open_page("logistic_regression").session_state["run"].controls["data"] == ["late_payments"]
 
 
+def test_a_link_to_a_view_that_the_table_does_not_suit_says_what_it_shows(add):
+    add(SHORTEST)
+    [warning] = open_page("logistic_regression", data="rents").warning
+    assert "cannot use rents" in warning.value
+    assert "sample table: Late payments" in warning.value
+    assert not open_page("linear_regression", data="rents").warning
+
+
 def test_coded_classes_get_their_words(add):
     add(NAMED, "utf-8-sig")
     app = open_page("metrics", view="threshold", data="rents", lang="pt")
