@@ -65,9 +65,10 @@ def all_samples(result: Decomposition, level: int, place: float | None) -> None:
         t(f"reading.{numbers.larger_part(bias_squared, variance)}"),
     )
     totals = (result.bias_squared + result.variance + result.noise).mean(axis=1)
-    page.facts(best=LEVELS[model][totals.argmin()], **parts)
+    limit = 1.05 * totals.min()
+    page.facts(best=LEVELS[model][totals.argmin()], limit=limit, **parts)
     challenge.check("on_target", place is not None and bias_squared < 0.05, by=["degree"])
-    challenge.check("balance", place is None and total <= 1.05 * totals.min(), by=["degree"])
+    challenge.check("balance", place is None and total <= limit, by=["degree"])
     challenge.check("floor", place is None and total <= 1.1 * floor, by=[key, "rows"], free=["model"])
 
 

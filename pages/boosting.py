@@ -142,8 +142,9 @@ def stop() -> None:
             patience=patience,
         ),
     )
-    page.facts(best=int(validation.argmin()) + 1)
-    challenge.check("best_round", validation[trees - 1] <= 1.01 * validation.min(), by=["trees"])
+    limit = 1.01 * validation.min()
+    page.facts(best=int(validation.argmin()) + 1, limit=limit)
+    challenge.check("best_round", validation[trees - 1] <= limit, by=["trees"])
     is_quick = data.name == "credit" and trees <= 10 and validation[trees - 1] <= 0.48
     challenge.check("stop", is_quick, by=["trees", "learn_rate"])
     offer_code(problem, settings, boosting.early_stop)

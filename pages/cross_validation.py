@@ -152,7 +152,9 @@ def tune_then_test() -> None:
         t("reading.test", rows=len(tested.holdout.test), **estimates["mean"]),
     )
     page.facts(best=tuning.best[parameter.name], test_error=estimates["std_err"]["test"], **estimates["mean"])
-    challenge.check("tuned", scores["score"] <= 1.01 * tuning.best.mean, by=["neighbors"])
+    limit = 1.01 * tuning.best.mean
+    page.facts(limit=limit)
+    challenge.check("tuned", scores["score"] <= limit, by=["neighbors"])
     is_simplest = model == "tree" and value == tuning.one_se[parameter.name]
     challenge.check("simplest", is_simplest, by=["cost_complexity"], free=["model"])
     present = {parameter.name: value}

@@ -167,6 +167,7 @@ def prune() -> None:
     sizes = {name: counts[pick.row] for name, pick in picks.items()}
     scores = {"metric": t(f"metric.{metric}"), "score": means[index], "train": train[index]}
     page.reading(t("reading.prune", cost=cost, leaves=counts[index], top=tuning.best.mean, **scores, **sizes))
+    page.facts(limit=tuning.best.mean - tuning.best.std_err)
     is_close = abs(means[index] - tuning.best.mean) <= tuning.best.std_err
     challenge.check("prune", data.name == "credit" and counts[index] <= 8 and is_close, by=["cost_complexity"])
     page.code(Setup(problem, "tree", settings | {"cost_complexity": cost}, tuning.splits, [metric], grid, seed))

@@ -27,6 +27,7 @@ from mlui.text import Event, number, plain, t
 
 MODELS = ("linear", "knn", "tree")
 STEPS, FINE_STEPS = evenly(0, 1, 0.025), evenly(0, 1, 0.01)
+SHIFTS, OUTLIERS = evenly(-1.5, 1.5, 0.1), evenly(0, 6, 0.5)
 COSTS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50)
 WEIGHTS = (0.05, 0.1, 0.2, 0.35, 0.6, 1.0, 1.7, 3.0, 5.0, 10.0, 20.0)
 COURSE_MATRIX = {"tp": 100, "fn": 25, "fp": 75, "tn": 800}
@@ -53,21 +54,25 @@ def undefined(scores: dict[str, float]) -> list[str]:
 
 def number_metrics() -> None:
     problem = choose_data("advertising", ["regression"], rows=100, most_rows=400).problem
-    shift = controls.slider("bias", evenly(-1.5, 1.5, 0.1), 0.3, main=True)
+    shift = controls.slider("bias", SHIFTS, 0.3, main=True)
     jitter = controls.slider("jitter", evenly(0, 1.5, 0.1), 0)
-    outlier = controls.slider("outlier", evenly(0, 6, 0.5), 0)
+    outlier = controls.slider("outlier", OUTLIERS, 0)
     has_zero = controls.toggle("zero")
     seed = controls.seed()
     held = cached(numbers.predict_held_out, problem, "linear", seed)
     y = numbers.with_a_zero(held.y) if has_zero else held.y
     before = numbers.regression_scores(held.y, held.outputs)
+    lowest = numbers.spoil(held, SHIFTS[0], jitter, 0, seed)
+    widest = OUTLIERS[-1] if outlier else 0  # so that the axes hold still while an outlier grows
+    highest = numbers.spoil(held, SHIFTS[-1], jitter, widest, seed)
+    domain = span(y, lowest, highest, margin=0.02)
     left, right = st.columns([3, 2])
 
     @live()
     def show(shift: float) -> None:
         predicted = numbers.spoil(held, shift, jitter, outlier, seed)
         with left:
-            draw_residuals(y, predicted, problem.target, span(y), span(y, margin=0.35))
+            draw_residuals(y, predicted, problem.target, domain)
         with right:
             draw_squares(*numbers.sums_of_squares(y, predicted))
         show_figures(numbers.regression_scores(y, predicted))

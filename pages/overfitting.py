@@ -94,11 +94,10 @@ def rising_complexity(is_boundary: bool) -> None:
         t(f"reading.{verdict}", setting=t(f"setting.{model}", level=best)),
         about_scores(data),
     )
-    page.facts(train=train, validation=validation, best=best)
+    limit = 1.02 * least
+    page.facts(train=train, validation=validation, best=best, limit=limit)
     challenge.check("closest", train == fits.train.min(), by=["degree"])
-    challenge.check(
-        "sweet_spot", not is_boundary and model == "polynomial" and validation <= 1.02 * least, by=["degree"]
-    )
+    challenge.check("sweet_spot", not is_boundary and model == "polynomial" and validation <= limit, by=["degree"])
     has_memorised = is_boundary and model == "tree" and train == 0 and verdict == "over"
     challenge.check("memorise", has_memorised, by=["tree_depth"], free=["model"])
     page.code(script_of(scored, model, level, scored_split, notches))

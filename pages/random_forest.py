@@ -16,6 +16,7 @@ from mlui.charts.bars import draw_bars
 from mlui.charts.canvas import span
 from mlui.charts.curves import draw_curves
 from mlui.charts.fit import draw_fit
+from mlui.charts.hiding import shows
 from mlui.charts.live import live
 from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import Data, choose_columns, choose_data
@@ -170,13 +171,13 @@ def offers_a_choice(name: str) -> bool:
 
 
 def variety() -> None:
-    data = choose_data("auto", only=offers_a_choice, most_rows=1000)
+    data = choose_data("hitters", only=offers_a_choice, most_rows=1000)
     problem = data.problem
     metric = plain_metric(data.problem)
     notches = numbers.mtry_notches(data.problem)
     if len(notches) < 2:
         page.stop(t("one_column"))
-    mtry = controls.parameter(problem, "forest", "mtry", 1, main=True, notches=notches)
+    mtry = controls.parameter(problem, "forest", "mtry", notches[-1], main=True, notches=notches)
     settings, split, seed = prepare(problem, MANY_TREES)
     table = heavy(numbers.by_mtry, problem, notches, settings, split, seed)
     title = plain("parameter.forest.mtry")
@@ -186,15 +187,25 @@ def variety() -> None:
     @live()
     def show(mtry: int) -> None:
         with left:
-            series = {plain(f"series.{name}"): table[name].to_numpy() for name in ("forest", "tree")}
+            shown = [name for name in ("forest", "tree") if shows(f"series.{name}")]
+            series = {plain(f"series.{name}"): table[name].to_numpy() for name in shown}
             marks = {plain("bagging"): (notches[-1], everything["forest"])}
             draw_curves(
-                "mtry", notches, series, (title, plain(f"metric.{metric}")), present=mtry, marks=marks, log=True
+                "mtry",
+                notches,
+                series,
+                (title, plain(f"metric.{metric}")),
+                present=mtry,
+                marks=marks,
+                log=True,
+                ticks=notches,
             )
         with right:
             if table["correlation"].notna().any():
                 series = {plain("series.correlation"): table["correlation"].to_numpy()}
-                draw_curves("alike", notches, series, (title, plain("correlation")), present=mtry, log=True)
+                draw_curves(
+                    "alike", notches, series, (title, plain("correlation")), present=mtry, log=True, ticks=notches
+                )
         show_scores(metric, oob=table["forest"][mtry])
 
     page.reading(
@@ -208,7 +219,8 @@ def variety() -> None:
         ),
         t("reading.alike" if here.notna().all() else "reading.no_correlation", **here),
     )
-    challenge.check("variety", data.name == "auto" and here["forest"] < everything["forest"], by=["mtry"])
+    page.facts(bagging=everything["forest"], least=table["forest"].min(), best=table["forest"].idxmin())
+    challenge.check("variety", data.name == "hitters" and here["forest"] < everything["forest"], by=["mtry"])
     page.code(Setup(problem, "forest", settings | {"mtry": mtry}, [split], [metric], seed=seed))
 
 

@@ -137,9 +137,10 @@ def path_or_choice(view: str) -> None:
         t("reading.one_se", one_se=one_se["penalty"]) if view == "choice" else "",
         t("reading.wide", terms=terms, rows=len(problem)) if terms >= len(problem) else "",
     )
-    page.facts(kept=kept, best=best["penalty"], one_se=one_se["penalty"])
+    limit = 1.03 * best.mean
+    page.facts(kept=kept, best=best["penalty"], one_se=one_se["penalty"], limit=limit)
     challenge.check("few", 1 <= kept <= 3, by=["penalty"])
-    challenge.check("sparse", kept <= 6 and score <= 1.03 * best.mean, by=["penalty"], free=["mixture"])
+    challenge.check("sparse", kept <= 6 and score <= limit, by=["penalty"], free=["mixture"])
     settings = {"penalty": penalty, "mixture": mixture}
     page.code(Setup(problem, "linear", settings, tuning.splits, [metric], grid if view == "choice" else {}, seed))
 

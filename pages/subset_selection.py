@@ -52,14 +52,15 @@ def every_model() -> None:
     size = controls.slider("size", range(1, 4), 3, main=True)
     rss = cached(numbers.every_model, problem)
     found = cached(numbers.select_all_rows, problem, "best")
+    with_noise = cached(columns.with_noise, problem, 1)
 
     @live()
     def show(size: int) -> None:
-        draw_every_model(rss, size)
+        draw_every_model(rss, size, cached(numbers.least_squares_rss, with_noise))
 
     page.reading(
         t("reading.every", size=size, names=found.names[found.chosen[size]].tolist(), **found.criteria.loc[size]),
-        about_noise(problem, cached(columns.with_noise, problem, 1)),
+        about_noise(problem, with_noise),
     )
     page.facts(none=found.rss[0], one=found.rss[1], two=found.rss[2])
     page.code(numbers.every_model, least_squares(problem, found, size))
@@ -93,16 +94,17 @@ def how_many(problem: Problem, found: Selection, method: str, size: int) -> None
     means, errors = mean_and_error(heavy(numbers.cross_validate, problem, method, splits, found.sizes[-1]))
     name = plain(f"control.criterion.{criterion}")
     best = int(means.argmin())
+    picks = {"best": found.best_size(criterion)}
+    if criterion == "bic" and not found.is_wide:
+        picks["cp"] = found.best_size("cp")
     left, right = st.columns(2)
 
     @live()
     def show(size: int) -> None:
         with left:
-            draw_by_size(
-                "criterion", {name: found.criteria[criterion].to_numpy()}, name, size, found.best_size(criterion)
-            )
+            draw_by_size("criterion", {name: found.criteria[criterion].to_numpy()}, name, size, picks)
         with right:
-            draw_by_size("cv", {"cv": means}, plain("metric.rmse"), size, best, errors)
+            draw_by_size("cv", {"cv": means}, plain("metric.rmse"), size, {"best": best}, errors)
         show_scores("rmse", train=found.criteria["rmse"][size], cv=means[size])
 
     page.reading(
@@ -119,8 +121,9 @@ def how_many(problem: Problem, found: Selection, method: str, size: int) -> None
         ),
         *map(say, found.notes),
     )
-    page.facts(best=best, picked=found.best_size(criterion))
-    challenge.check("lean", size <= 8 and means[size] <= 1.02 * means[best], by=["size"], free=["criterion"])
+    limit = 1.02 * means[best]
+    page.facts(best=best, picked=picks["best"], limit=limit)
+    challenge.check("lean", size <= 8 and means[size] <= limit, by=["size"], free=["criterion"])
     page.code(search_script(["folds"], problem, splits, size, method=method))
 
 

@@ -25,11 +25,12 @@ def draw_curves(
     marks: Mapping[str, tuple[float, float]] | None = None,
     log: bool = False,
     y_domain: Domain | None = None,
+    ticks: Sequence[float] = (),
 ) -> None:
     """A line for each of `series`, keyed by roles (`style.ROLES`) or else by plain labels.
 
     `errors` adds bars of one standard error to some of them, and `marks` names points such as the minimum.
-    Give `y_domain` where the axis should hold still while other controls move.
+    Give `y_domain` where the axis should hold still while other controls move, and `ticks` to label only those x.
     """
     x = np.asarray(x, dtype=float)
     errors = errors or {}
@@ -49,6 +50,7 @@ def draw_curves(
         y_domain,
         log,
         bool(errors),
+        tuple(ticks),
         lines=lines | {"series": np.repeat(labels, len(x))},
         present={"x": np.array([] if present is None else [present], dtype=float)},
         marks={
@@ -61,9 +63,17 @@ def draw_curves(
 
 
 def curves_chart(
-    keys: Sequence[str], titles: tuple[str, str], x_domain: Domain, y_domain: Domain, log: bool, has_errors: bool
+    keys: Sequence[str],
+    titles: tuple[str, str],
+    x_domain: Domain,
+    y_domain: Domain,
+    log: bool,
+    has_errors: bool,
+    ticks: Sequence[float] = (),
 ) -> alt.LayerChart:
     x = style.x_axis(titles[0], x_domain, log=log)
+    if ticks:
+        x = x.axis(values=list(ticks), format=",~r", labelOverlap="greedy")
     y = style.y_axis(titles[1], y_domain)
     channels = style.by_role(keys) if set(keys) <= set(style.ROLES) else style.by_series(keys, OTHER_COLORS)
     tips = [alt.Tooltip("series:N", title=plain("axis.series")), style.tip("x", titles[0]), style.tip("y", titles[1])]

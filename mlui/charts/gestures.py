@@ -14,6 +14,7 @@ PRESS = "pointerdown[event.pointerType != 'touch' || (event.item && event.item.m
 DRAG_MOVE = f"[{PRESS}, window:pointerup] > window:pointermove"  # goes on outside the chart
 DRAG = f"{PRESS}, {DRAG_MOVE}"
 HOVER = f"{DRAG}, click, pointermove[event.pointerType != 'touch']"
+NO_TOOLTIP = alt.value(None)  # Streamlit gives every mark one, which would stay where a finger was lifted
 
 
 class Handled(alt.VariableParameter):
@@ -33,7 +34,7 @@ def handle(places: alt.Chart) -> alt.Chart:
 
     It must be one of the outermost layers, since Altair renames those that are nested.
     """
-    return places.mark_circle(size=56**2, opacity=0, cursor="grab").properties(name="handle")
+    return places.mark_circle(size=56**2, opacity=0, cursor="grab").encode(tooltip=NO_TOOLTIP).properties(name="handle")
 
 
 def pointer(axis: str) -> str:

@@ -107,7 +107,11 @@ def by_role(roles: Sequence[str]) -> dict[str, Any]:
 
 
 def by_class(
-    labels: Sequence[str], title: str | None = None, colors: Sequence[str] = PALETTE, field: str = "label"
+    labels: Sequence[str],
+    title: str | None = None,
+    colors: Sequence[str] = PALETTE,
+    field: str = "label",
+    shapes: Sequence[str] = SHAPES,
 ) -> dict[str, Any]:
     """Colour and shape channels for points, under one legend."""
     labels, legend = (
@@ -118,5 +122,5 @@ def by_class(
     )
     return {
         "color": alt.Color(f"{field}:N", legend=legend).scale(domain=labels, range=repeated(colors, len(labels))),
-        "shape": alt.Shape(f"{field}:N", legend=legend).scale(domain=labels, range=repeated(SHAPES, len(labels))),
+        "shape": alt.Shape(f"{field}:N", legend=legend).scale(domain=labels, range=repeated(shapes, len(labels))),
     }

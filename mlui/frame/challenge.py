@@ -39,10 +39,15 @@ def check(goal: str, is_met: bool, by: Sequence[str] = (), free: Sequence[str] =
         state.run().claims[goal] = (by, free)
 
 
+def holds(goal: str) -> bool:
+    """Whether the numbers on screen are as the goal asks, whoever set the controls."""
+    return goal in state.run().claims
+
+
 def judge(goal: str) -> str:
     """Once all controls are known: "met", "open", or "spoilt" where an unrelated control has been changed."""
     run = state.run()
-    if goal not in run.claims:
+    if not holds(goal):
         return "open"
     by, free = run.claims[goal]
     moved = link.settings().moved - {"view"}
@@ -73,12 +78,14 @@ def show_task(task: str) -> None:
     st.markdown(f"**{t('challenge.goal')}** {task}")
 
 
-def show_outcome(name: str, hint: str, why: str | None) -> None:
-    """A goal's hint or, once it is met, the reason `why`."""
-    if why:
+def show_outcome(goal: str, hint: str, why: str | None) -> None:
+    """A goal's hint or, once it has been met, the reason `why`. That is green only while the goal still holds."""
+    if not why:
+        st.expander(t("challenge.hint"), type="compact", key=f"hint.{goal}").markdown(hint)
+    elif holds(goal):
         st.success(f"**{t('challenge.met')}** {why}", icon=":material/check_circle:")
     else:
-        st.expander(t("challenge.hint"), type="compact", key=f"hint.{name}").markdown(hint)
+        st.container(border=True).markdown(f":material/history: **{t('challenge.met_earlier')}** {why}")
 
 
 def ask_prediction() -> None:

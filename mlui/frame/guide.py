@@ -92,7 +92,7 @@ def is_solved(step: Step) -> bool:
 def draw_task(step: Step) -> None:
     if step.goal:
         why = words(step.why) if is_revealed(step) else None
-        challenge.show_outcome(step.name, words(step.hint), why)
+        challenge.show_outcome(step.goal, words(step.hint), why)
     elif step.answers:
         answers = {name: words(answer.text) for name, answer in step.answers.items()}
         feedback = {name: words(answer.why) for name, answer in step.answers.items()}
@@ -104,7 +104,8 @@ def draw_task(step: Step) -> None:
 
 def draw_cue(step: Step) -> None:
     """On a phone the task follows the chart. While it runs off the screen, this button names it and leads there."""
-    before, after = ("hint", "met") if step.goal else ("question", "on")
+    before = "hint" if step.goal else "question"
+    after = "met" if challenge.holds(step.goal) else "on"
     kind = after if is_revealed(step) else before
     st.html(f'<button class="step-cue {kind}">{t(f"guide.cue.{kind}")} ↓</button>')
 

@@ -7,18 +7,23 @@ function steps() {
   const find = (selector) => document.querySelector(selector);
   const scrollBy = (top) => find("[data-testid=stMain]").scrollBy({ top, behavior: "smooth" });
 
-  // The task counts as seen once the button that ends it is clear of the dock. Until then, steps.css shows the cue.
-  const sight = new IntersectionObserver(
-    (entries) => document.body.classList.toggle("task-unseen", !entries.at(-1).isIntersecting),
-    { rootMargin: "0px 0px -105px 0px" },
-  );
-  let next = null;
+  // steps.css shows the cue until a line of its target is clear of the dock. The target is the question, the hint or
+  // an answer's feedback. A goal is met away from its task, so that cue stays until the whole reason has been passed.
+  const LINE = 24;
+  const DOCK = 81;
+  const mark = (entries) => document.body.classList.toggle("task-unseen", !entries.at(-1).isIntersecting);
+  let sight = null;
+  let watched = {};
   new MutationObserver(() => {
-    const present = find(".st-key-step_next");
-    if (present === next) return;
-    next = present;
-    sight.disconnect();
-    if (next) sight.observe(next);
+    const task = find(".st-key-step_task [data-testid=stAlert]") ?? find(".st-key-step_task");
+    const target = find(".step-cue.met") ? find(".st-key-step_next") : task;
+    const isDocked = target && find(".st-key-step_control input, .vega-bind:not(.st-key-drag_hand *)");
+    const margin = isDocked ? DOCK + LINE : LINE;
+    if (target === watched.target && margin === watched.margin) return;
+    watched = { target, margin };
+    sight?.disconnect();
+    sight = new IntersectionObserver(mark, { rootMargin: `0px 0px -${margin}px 0px` });
+    if (target) sight.observe(target);
   }).observe(document.body, { childList: true, subtree: true });
 
   document.addEventListener("click", (event) => {

@@ -56,3 +56,10 @@ def test_a_phone_leads_from_an_answer_back_to_what_the_slider_moves(visit):
     tab.touchscreen.tap(**pixel(track(tab, "tree_depth"), 0.9, 0.5))
     assert is_clear_of_the_dock(tab, "[data-testid=stMetric]")
     assert is_clear_of_the_dock(tab, "[data-testid=stVegaLiteChart]")
+
+
+def test_no_cue_covers_a_question_that_is_in_sight(visit):
+    tab = visit("linear_regression?step=7&lang=pt", **SMALL_PHONE)
+    expect(tab.get_by_text("Por que o coeficiente do peso mudou?").first).to_be_in_viewport()
+    expect(tab.locator(".st-key-step_next")).not_to_be_in_viewport()
+    expect(tab.locator(".step-cue")).to_be_hidden()

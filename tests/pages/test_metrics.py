@@ -72,6 +72,13 @@ def test_the_step_on_an_outlier_quotes_the_screen(outlier, quoted):
     assert [round(float(figures[name])) for name in ("RMSE", "MAE")] == quoted
 
 
+def test_the_wildest_prediction_is_on_the_chart_and_below_the_diagonal():
+    app = open_page("metrics", bias=1.5, outlier=6)
+    rows = dataset(app, "rows")
+    wildest = rows.loc[rows.x.idxmax()]
+    assert wildest.y + 300 < wildest.x < dataset(app, "perfect").x.max()
+
+
 def test_separated_classes_are_named_and_get_a_log_loss_that_the_script_repeats(tmp_path):
     app = open_page("metrics", view="classes", data="penguins", model="linear")
     assert "perfectly separated" in text_of(app)

@@ -29,12 +29,12 @@ def test_added_columns_are_outlined_and_copies_follow_their_original():
 
 
 def test_goals_can_be_met():
-    assert goals_met(open_page("random_forest", view="mtry", mtry=5)) == {"variety"}
+    assert goals_met(open_page("random_forest", view="mtry", mtry=4)) == {"variety"}
     assert goals_met(open_page("random_forest", view="importance", copies=1)) == {"bury"}
 
 
 def test_neither_a_link_nor_another_control_meets_a_goal():
-    assert not done(open_page("random_forest", view="mtry", mtry=5), "goal")
+    assert not done(open_page("random_forest", view="mtry", mtry=4), "goal")
     assert not goals_met(open_page("random_forest", view="importance", copies=1, min_n=2))
 
 

@@ -62,7 +62,7 @@ def test_a_step_asks_before_it_shows(lesson, number, step, language):
     assert app.query_params == {"step": str(number), "lang": language}
     if step.charts:
         assert_sound(app)
-        assert len(charts(app)) == len(step.charts)
+        assert len(charts(app)) == len(set(step.charts) - set(step.hidden))
         assert run.view == step.view
         assert set(step.control) <= set(run.controls)
         for name, value in step.settings.items():
@@ -111,6 +111,14 @@ def test_what_is_hidden_is_not_sent_until_the_answer():
     assert (len(dataset(app, "points")), len(app.metric), len(app.info)) == (30, 1, 0)
     app.radio[0].set_value("same").run()
     assert (len(dataset(app, "points")), len(app.metric), len(dataset(app, "truth"))) == (60, 2, 0)
+
+
+def test_a_goal_that_is_lost_again_was_met_earlier_and_still_leads_on():
+    app = open_page("metrics", step=3)
+    assert control(app, "bias").set_value(1.2).run().success
+    assert not control(app, "bias").set_value(0.5).run().success
+    assert "You met this goal earlier" in text_of(app)
+    assert app.button(key="step_next").label == "Next step"
 
 
 def test_a_link_changes_only_the_steps_own_control():

@@ -70,8 +70,10 @@ def test_noise_lowers_the_rss_of_the_full_model_on_screen():
 
 def test_the_small_case_has_eight_models_and_a_winner_of_each_size():
     bars = dataset(open_page("subset_selection", view="every"), "bars")
-    assert len(bars) == 8
-    assert bars.x[~bars.marked].tolist() == pytest.approx(numbers.select(samples.load("advertising"), "best").rss)
+    *best, with_noise = bars.x[~bars.marked]
+    assert len(bars) == 9
+    assert best == pytest.approx(numbers.select(samples.load("advertising"), "best").rss)
+    assert 0.95 * best[-1] < with_noise < best[-1]
 
 
 def test_the_figures_that_the_steps_quote():

@@ -42,7 +42,7 @@ def draw_plane(problem: Problem, corners: pd.DataFrame, predicted: np.ndarray) -
         rows={"u": u, "v": v, "w": w, "w2": fit, "first": numbers[:, 0], "second": numbers[:, 1], "target": y},
         plane=ring | {"w": heights, "w2": np.full(4, -1.0), "label": [str(number(h)) for h in corners["height"]]},
         floor=ring | {"w": np.full(4, -1.0)},
-        names={"u": [0, 1.25, 0], "v": [-1.25, 0, 0], "w": [-1.1, -1.1, 1.55], "label": names},
+        names={"u": [0, 1.25, 0], "v": [-1.25, 0, 0], "w": [-1.2, -1.2, 1.65], "label": names},
     )
 
 
@@ -68,6 +68,10 @@ def plane_chart(titles: tuple[str, str, str]) -> alt.LayerChart:
     align = alt.expr(f"{to_left} ? 'right' : 'left'")
     outwards = alt.expr(f"{to_left} ? -9 : 9")
     heights = haloed(plane.encode(text="label:N"), color=style.VERMILION, clip=True, align=align, dx=outwards, dy=-10)
+    # An axis's name stays whole inside the chart, at about 7 pixels a letter.
+    names = projected("names").encode(text="label:N")
+    half = "min(120, 3.5 * indexof(datum.label, '\\n'))"
+    inwards = alt.expr(f"clamp(scale('x', datum.x), {half}, width - {half}) - scale('x', datum.x)")
     angles = sentence("plane.angles", turn="round((turn % 360 + 360) % 360)", tilt="round(tilt)")
     knob = at(source("floor").transform_filter("datum.order == 0"), x="width - 30", y="20")
     return layer(
@@ -77,7 +81,7 @@ def plane_chart(titles: tuple[str, str, str]) -> alt.LayerChart:
         rows.mark_rule(color=style.GREY).encode(y2="y2:Q"),
         rows.mark_point(shape=side, fill=color, strokeWidth=0, size=70, opacity=0.9).encode(tooltip=tips),
         *heights,
-        projected("names").mark_text(fontWeight=600, limit=240, clip=True).encode(text="label:N"),
+        *haloed(names, fontWeight=600, limit=240, clip=True, lineBreak="\n", dx=inwards),
         read_out(source("floor").transform_filter("datum.order == 0"), angles, 1),
         knob.mark_circle(size=1300, opacity=1, color=style.VERMILION),
         knob.mark_text(text="↻", color="white", fontSize=22),

@@ -12,7 +12,7 @@ from mlcore.teaching.costs import outcomes
 from mlui.charts import draw, layer, source, style
 from mlui.charts.bars import draw_estimates
 from mlui.charts.canvas import Canvas, Domain, span
-from mlui.charts.curves import present_layer
+from mlui.charts.curves import haloed, present_layer
 from mlui.charts.fit import Axes, fit_data, model_layer, points_layer
 from mlui.text import Event, plain
 
@@ -55,23 +55,28 @@ def draw_scale(name: str, column: str, curve: pd.Series, at: float) -> None:
     """One of the three scales along the predictor, with the present value marked."""
     x = curve.index.to_numpy()
     y = curve.to_numpy()
-    domain = PROBABILITIES if name == "probability" else span(y, [0])
+    domains = span(x, margin=0.02), span([0, 1] if name == "probability" else y, [0], margin=0.09)
+    spec = ",.2f" if name == "log_odds" else ",.3~g"
     present = {"x": [at], "y": [curve[at]]}
-    draw(name, scale_chart, column, span(x, margin=0.02), domain, curve={"x": x, "y": y}, present=present)
+    draw(name, scale_chart, column, *domains, spec, bool(y[-1] > y[0]), curve={"x": x, "y": y}, present=present)
 
 
-def scale_chart(column: str, x_domain: Domain, y_domain: Domain) -> alt.LayerChart:
+def scale_chart(column: str, x_domain: Domain, y_domain: Domain, spec: str, rises: bool) -> alt.LayerChart:
+    """The value is written towards the middle of the chart, on the side of its point that the curve leaves free."""
     x = style.x_axis(column, x_domain)
     y = style.y_axis(None, y_domain)
     present = source("present").encode(x=x, y=y)
-    align = alt.expr("scale('x', datum.x) > width / 2 ? 'right' : 'left'")
-    shift = alt.expr("scale('x', datum.x) > width / 2 ? -10 : 10")
-    value = present.mark_text(align=align, dx=shift, dy=-9, fontWeight=700, fontSize=15, clip=True)
+    to_left = "scale('x', datum.x) > width / 2"
+    place = {
+        "align": alt.expr(f"{to_left} ? 'right' : 'left'"),
+        "dx": alt.expr(f"{to_left} ? -10 : 10"),
+        "dy": alt.expr(f"({to_left} ? -1 : 1) * {11 if rises else -11}"),
+    }
     return layer(
         source("curve").mark_line(color=style.VERMILION, strokeWidth=3).encode(x=x, y=y),
         present_layer(x),
+        *haloed(present.encode(text=alt.Text("y:Q", format=spec)), fontWeight=700, fontSize=15, **place),
         present.mark_circle(size=140, color=style.INK, opacity=1),
-        value.encode(text=alt.Text("y:Q", format=",.3~g")),
         height=330,
     )
 
@@ -97,7 +102,8 @@ def draw_levels(rows: Problem, column: str, category: str | None, curves: pd.Dat
 def levels_chart(titles: tuple[str, str, str | None], x_domain: Domain, levels: Sequence[str]) -> alt.LayerChart:
     x = style.x_axis(titles[0], x_domain)
     y = style.y_axis(titles[1], PROBABILITIES)
-    marks = style.by_class(levels, titles[2])
+    # Blue circles and orange triangles stand for the two outcomes in the lesson's other charts.
+    marks = style.by_class(levels, titles[2], style.PALETTE[2:], shapes=style.SHAPES[2:])
     if titles[2] is None:
         marks = {key: channel.legend(None) for key, channel in marks.items()}
     dashes = style.by_series(levels)["strokeDash"].legend(None)

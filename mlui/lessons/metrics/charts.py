@@ -17,21 +17,22 @@ HEIGHT = 320  # leaves room for a row of figures on the first screen
 LAST_END = 1.025  # of the bars, so that a probability of 1 has one of its own
 
 
-def draw_residuals(y: np.ndarray, predicted: np.ndarray, target: str, x_domain: Domain, y_domain: Domain) -> None:
-    rows = {"x": y, "y": predicted}
-    draw("residuals", residuals_chart, target, x_domain, y_domain, rows=rows, perfect={"x": x_domain, "y": x_domain})
+def draw_residuals(y: np.ndarray, predicted: np.ndarray, target: str, domain: Domain) -> None:
+    """Observed values run upwards, so that a point above the diagonal has a positive residual."""
+    rows = {"x": predicted, "y": y}
+    draw("residuals", residuals_chart, target, domain, rows=rows, perfect={"x": domain, "y": domain})
 
 
-def residuals_chart(target: str, x_domain: Domain, y_domain: Domain) -> alt.LayerChart:
+def residuals_chart(target: str, domain: Domain) -> alt.LayerChart:
     observed, predicted = (f"{plain(f'axis.{name}')}: {heading(target)}" for name in ("observed", "predicted"))
-    axes: dict[str, Any] = {"x": style.x_axis(observed, x_domain), "y": style.y_axis(predicted, y_domain)}
-    axes["y"]["scale"].clamp = True  # a wild prediction waits at the edge
+    axes: dict[str, Any] = {"x": style.x_axis(predicted, domain), "y": style.y_axis(observed, domain)}
     rows = source("rows").encode(**axes)
+    diagonal = source("perfect").transform_calculate(series=repr(plain("perfect"))).mark_line()
     return layer(
-        source("perfect").mark_line(color=style.GREY, strokeDash=style.DASHED).encode(**axes),
+        diagonal.encode(**axes, **style.by_series([plain("perfect")], [style.GREY], [style.DASHED])),
         rows.mark_rule(color=style.ORANGE, strokeWidth=1.5).encode(y2="x:Q"),
-        rows.mark_point(filled=True, size=45, opacity=0.9, color=style.BLUE).encode(
-            tooltip=[style.tip("x", observed), style.tip("y", predicted)]
+        rows.mark_point(filled=True, size=30, opacity=0.9, color=style.BLUE).encode(
+            tooltip=[style.tip("y", observed), style.tip("x", predicted)]
         ),
         height=HEIGHT,
     )

@@ -7,8 +7,8 @@ from scipy.special import logit
 from mlcore.teaching.costs import outcomes
 from mlui.charts import draw, layer, source, style
 from mlui.charts.canvas import Canvas
-from mlui.charts.fit import Axes
-from mlui.charts.gestures import DRAG, PRESS, follow, handle, read_out, sentence, signed, written
+from mlui.charts.fit import Axes, points_data
+from mlui.charts.gestures import DRAG, NO_TOOLTIP, PRESS, follow, handle, read_out, sentence, signed, written
 from mlui.lessons.shared.lines import Line
 from mlui.text import plain
 
@@ -43,6 +43,8 @@ def draw_given(canvas: Canvas, line: Line, best: Line) -> None:
 
 def places(canvas: Canvas) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
     rows = {"x": canvas.problem.cells.numbers[:, 0], "y": outcomes(canvas.problem)}
+    if canvas.problem.classes:
+        rows["label"] = points_data(canvas)["label"]
     return rows, {"x": canvas.grid.iloc[:, 0].to_numpy()}
 
 
@@ -85,7 +87,7 @@ def hand_chart(axes: Axes, best: float) -> alt.LayerChart:
     pointed = f"round(clamp({share}, 0, 1) / {FINEST}) / {1 / FINEST}"
     held = f"(event.type == 'pointerdown' ? {is_first} : holds_first)"  # at a press, the parameter is not yet set
     places = {rail[0]: f"datum.order ? {rail[1][1]} : {rail[1][0]}", moved: "datum.order ? second : first"}
-    handles = axes.encode(source("handles").transform_calculate(**places))
+    handles = axes.encode(source("handles").transform_calculate(**places)).encode(tooltip=NO_TOOLTIP)
     signals = [
         follow(name, start, DRAG, f"{is_held} ? {pointed} : {name}", bind=keys_for(number))
         for number, (name, start), is_held in zip(
@@ -121,19 +123,21 @@ def fit_layers(axes: Axes, best: float, intercept: str, slope: str) -> list[alt.
     misses = axes.encode(rows).encode(y2="fit:Q")
     if axes.labels:
         width = alt.expr("0.5 + 1.5 * min(datum.loss, 4)")
-        misses = misses.mark_rule(color=style.ORANGE, opacity=0.55, strokeWidth=width)
+        misses = misses.mark_rule(color=style.GREY, opacity=0.55, strokeWidth=width)
     else:  # squares open towards the middle, so that few run off the edge
         far_side = f"scale('x', datum.x) + (scale('x', datum.x) < width / 2 ? 1 : -1) * {SIDE}"
         misses = misses.mark_rect(clip=True, fill=style.ORANGE, fillOpacity=0.14, stroke=style.ORANGE, strokeWidth=0.7)
         misses = misses.encode(x2=alt.value(alt.expr(far_side)))
     tips = [style.tip("x", axes.x_title), style.tip("y", axes.target), style.tip("loss", plain("hand.row_loss"))]
-    points = axes.encode(rows.mark_circle(size=axes.point_size, color=style.BLUE, opacity=0.85)).encode(tooltip=tips)
+    points = rows.mark_point(filled=True, size=axes.point_size, color=style.BLUE, opacity=0.85).encode(tooltip=tips)
+    if axes.labels:  # the read-outs have the legend's place
+        points = points.encode(**{key: channel.legend(None) for key, channel in style.by_class(axes.labels).items()})
     curve = source("grid").transform_calculate(**steps, y="datum.fit")
     summary = rows.transform_aggregate(loss=f"{total}(loss)", a="max(level)", b="max(tilt)")
     return [
-        misses,
-        axes.encode(curve.mark_line(clip=True, color=style.VERMILION, strokeWidth=3)),
-        points,
+        misses.encode(tooltip=NO_TOOLTIP),
+        axes.encode(curve.mark_line(clip=True, color=style.VERMILION, strokeWidth=3)).encode(tooltip=NO_TOOLTIP),
+        axes.encode(points),
         read_out(summary, sentence("hand.equation", a=written("datum.a"), b=signed("datum.b")), 3),
         read_out(summary, sentence("hand.loss", loss=written("datum.loss")), 2, fontWeight=700),
         read_out(summary, verdict(best), 1),

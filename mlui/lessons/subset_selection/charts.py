@@ -9,19 +9,28 @@ from mlui.charts import draw, layer, source, style
 from mlui.charts.bars import draw_bars, height_for, name_axis
 from mlui.charts.canvas import Domain, span
 from mlui.charts.curves import OTHER_COLORS, draw_curves, present_layer
+from mlui.charts.hiding import shows
 from mlui.lessons.subset_selection.numbers import Selection, by_entry
 from mlui.text import plain
 
 MOST_NAMES = 24
 
 
-def draw_every_model(rss: Mapping[tuple[str, ...], float], size: int) -> None:
-    """A bar for each advertising model of up to `size` predictors. Only the best of each size is solid."""
+def draw_every_model(rss: Mapping[tuple[str, ...], float], size: int, with_noise: float) -> None:
+    """A bar for each advertising model of up to `size` predictors. Only the best of each size is solid.
+
+    The model with all of them is followed by the RSS that it has `with_noise`, a column of random numbers.
+    """
     shown = [subset for subset in rss if len(subset) <= size]
     least = [min(rss[other] for other in rss if len(other) == len(subset)) for subset in shown]
     names = [" + ".join(plain(f"medium.{name}") for name in subset) or plain("medium.none") for subset in shown]
-    values = np.array([rss[subset] for subset in shown])
-    draw_bars("every", names, values, plain("control.criterion.rss"), domain=(0, rss[()]), marked=values > least)
+    values = [rss[subset] for subset in shown]
+    if len(shown) == len(rss) and shows("noise"):
+        names.append(plain("medium.noise"))
+        values.append(with_noise)
+        least.append(with_noise)
+    is_beaten = np.greater(values, least)
+    draw_bars("every", names, np.array(values), plain("control.criterion.rss"), domain=(0, rss[()]), marked=is_beaten)
 
 
 def draw_membership(selection: Selection, size: int) -> None:
@@ -61,16 +70,17 @@ def draw_by_size(
     series: Mapping[str, np.ndarray],
     title: str,
     size: int,
-    best: int | None = None,
+    picks: Mapping[str, int] | None = None,
     errors: np.ndarray | None = None,
 ) -> None:
-    """Curves along the sizes; `best` and `errors` belong to the first one."""
+    """Curves along the sizes; `errors`, and the sizes that `picks` names by their marks, belong to the first one."""
+    picks = picks or {}
     key, first = next(iter(series.items()))
     titles = plain("control.size"), title
     margin = np.zeros(len(first)) if errors is None else errors
-    start = int(len(first) > 3 and best != 0)  # an axis that held the model with no column would flatten the rest
+    start = int(len(first) > 3 and 0 not in picks.values())  # the model with no column would flatten the rest
     domain = span(np.array([*series.values(), first - margin, first + margin])[:, start:], margin=0.1)
-    marks = None if best is None else {plain("mark.best"): (best, first[best])}
+    marks = {plain(f"mark.{mark}"): (picked, first[picked]) for mark, picked in picks.items()}
     bars = None if errors is None else {key: errors}
     draw_curves(name, range(len(first)), series, titles, present=size, errors=bars, marks=marks, y_domain=domain)
 
