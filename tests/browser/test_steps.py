@@ -48,7 +48,7 @@ def test_a_phone_leads_from_a_met_goal_to_its_reason(visit):
 
 def test_a_phone_leads_from_an_answer_back_to_what_the_slider_moves(visit):
     tab = visit("decision_trees?step=5&lang=pt", **SMALL_PHONE)
-    tab.get_by_role("button", name="Pergunta ↓").tap()
+    expect(tab.locator(".st-key-step_task")).to_be_in_viewport()
     tab.get_by_text("A acurácia cai nas duas bases").tap()
     settle(tab)
     tab.locator(".st-key-step_next").evaluate("button => button.scrollIntoView()")
@@ -56,6 +56,14 @@ def test_a_phone_leads_from_an_answer_back_to_what_the_slider_moves(visit):
     tab.touchscreen.tap(**pixel(track(tab, "tree_depth"), 0.9, 0.5))
     assert is_clear_of_the_dock(tab, "[data-testid=stMetric]")
     assert is_clear_of_the_dock(tab, "[data-testid=stVegaLiteChart]")
+
+
+def test_a_cue_leads_to_a_hint_that_is_out_of_sight_and_then_leaves(visit):
+    tab = visit("subset_selection?step=4&lang=pt", **SMALL_PHONE)
+    cue = tab.get_by_role("button", name="Dica ↓")
+    cue.tap()
+    assert is_clear_of_the_dock(tab, ".st-key-step_next")
+    expect(cue).to_be_hidden()
 
 
 def test_no_cue_covers_a_question_that_is_in_sight(visit):
