@@ -1,6 +1,6 @@
 """A hundred students wander over the lessons while two analysts upload 50,000 rows and compare models, in 690 MB.
 
-python -m benchmarks.stress [minutes]
+python -m benchmarks.stress [minutes [students]]
 """
 
 import asyncio
@@ -87,13 +87,13 @@ async def watch_memory(server: Limited, end: float, peaks: list[int]) -> None:
             await asyncio.sleep(1)
 
 
-async def main(server: Limited, minutes: float) -> None:
+async def main(server: Limited, minutes: float = 10, students: float = STUDENTS) -> None:
     files = [analysts_file(seed) for seed in range(ANALYSTS)]
     end, waits, comparisons, peaks = time.monotonic() + 60 * minutes, Waits(list), list[float](), list[int]()
     refusals = list[str]()
     await asyncio.gather(
         watch_memory(server, end, peaks),
-        *(student(server, seed, end, waits) for seed in range(STUDENTS)),
+        *(student(server, seed, end, waits) for seed in range(int(students))),
         *(until(end, analyst(server, content, comparisons, refusals)) for content in files),
     )
     every = np.concatenate(list(waits.values()))
@@ -109,6 +109,6 @@ async def main(server: Limited, minutes: float) -> None:
 
 if __name__ == "__main__":
     with serving_limited() as started:
-        asyncio.run(main(started, float(sys.argv[1]) if sys.argv[1:] else 10))
+        asyncio.run(main(started, *map(float, sys.argv[1:])))
     if started.peak > GOAL_MB:
         sys.exit(f"The server passed {GOAL_MB} MB.")

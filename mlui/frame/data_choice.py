@@ -1,6 +1,6 @@
 """The sidebar's choice of a table, and of the columns to draw."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NoReturn
 
@@ -62,7 +62,8 @@ def choose_data(
     if suits or (own is None and (is_expected or is_asked_for)):
         options.insert(0, UPLOAD)
     start = UPLOAD if is_expected and UPLOAD in options else default
-    name = controls.choice(key, options, start, names=table_name, where=run.slots["data"])
+    names = {name: table_name(name, shelf.samples) for name in options}
+    name = controls.choice(key, options, start, names=names.__getitem__, where=run.slots["data"])
     for broken, mistake in shelf.mistakes.items():
         if link.texts().get(key) == broken:
             st.warning(f"{t('sample.mistake', cause=mistake)} {t('unsuited.instead', sample=title(name))}")
@@ -123,10 +124,10 @@ def about(sample: Sample | None, problem: Problem) -> str:
     return " ".join(sentences)
 
 
-def table_name(name: str) -> str:
+def table_name(name: str, tables: Mapping[str, Sample] = SAMPLES) -> str:
     """A table's title, in plain text."""
     if name != UPLOAD:
-        return SAMPLES[name].words("title", language())
+        return tables[name].words("title", language())
     loaded = upload.current()
     return plain("sample.upload", file=loaded.name) if loaded else plain("sample.upload.absent")
 
@@ -150,8 +151,8 @@ def ask_for_table() -> NoReturn:
 
 def has_two_numbers(name: str) -> bool:
     """For `only`: the table can be drawn on a plane."""
-    if name in SAMPLES:
-        return len(SAMPLES[name].drawn) > 1
+    if sample := SAMPLES.get(name):
+        return len(sample.drawn) > 1
     own = upload.problem()
     return own is not None and len(cached(columns.drawable, cached(columns.cut_down, own, MOST_ROWS, MOST_TERMS))) > 1
 

@@ -1,9 +1,7 @@
 """Around every page: the language, the navigation, and what follows the page's own script."""
 
 import gc
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
 
 import streamlit as st
 from threadpoolctl import threadpool_limits
@@ -27,6 +25,11 @@ def run() -> None:
     tune_process()
     memo.KEEPER.set(keeper)
     ALLOWANCE.set(budget.capacity())
+    with turns.taking_turns(state.stop_if_superseded):
+        draw_page()
+
+
+def draw_page() -> None:
     state.begin(choose_language())
     st.set_page_config(layout="wide", page_icon=PACKAGE / "frame" / "icon.svg", initial_sidebar_state="auto")
     sections = {
@@ -34,11 +37,8 @@ def run() -> None:
         for section, names in course.SECTIONS.items()
     }
     chosen = st.navigation(sections, position="top", expanded=True)
-    with nullcontext() if chosen.url_path in course.ANALYSIS else turns.taking_turns(state.stop_if_superseded):
-        draw(chosen)
-
-
-def draw(chosen: st.Page) -> None:
+    if chosen.url_path in course.ANALYSIS:
+        turns.opt_out()
     has_own_table = chosen.url_path in course.ANALYSIS or UPLOAD in st.query_params.values()
     is_homework = chosen.url_path == "homework" or link.ASSIGNMENT_KEY in st.query_params
     if not visit.begin(needs_work=has_own_table or is_homework):
@@ -66,8 +66,6 @@ def choose_language() -> str:
 def tune_process() -> None:
     # Visitors already run side by side; BLAS threads on top would only spin against each other.
     BLAS_KEEPER.submit(threadpool_limits, 1, user_api="blas").result()
-    # A page lets go of the interpreter at each array and message, and would wait 5 ms each time for a fit to return it.
-    sys.setswitchinterval(0.001)
     # Collections need not walk the libraries' million objects again and again.
     gc.freeze()
     gc.collect()  # or the next full collection would wait for a quarter as many new objects

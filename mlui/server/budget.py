@@ -28,6 +28,7 @@ TRIFLE = 4 * MEGABYTE  # quick work that needs less comes out of the reserve
 CACHE_SHARE, MOST_CACHE = 0.4, 1024 * MEGABYTE  # of the capacity, even while no job needs the room
 IN_USE_SECONDS = 10  # a result this fresh gives way only to a job
 PATIENCE_SECONDS = 0.7  # a page that is being drawn may yet let go of a result that was dropped
+RETRY_SECONDS = 1.0  # between two tries to make room, each of which trims the heap and stalls every thread
 MOST_WORKERS = 10
 MOST_ANALYSES, HEAD_START_SECONDS = 2, 1.0  # a slow one that has had its head start lets a second, maybe quick, begin
 
@@ -74,7 +75,9 @@ def outside_a_run(need: int) -> Job:
 def promised_beside(job: Job) -> int:
     """A lesson heeds only other lessons' needs, since analyses began with the reserve left free."""
     promised = sum(other.need * other.workers for other in RUNNING if other.lane is job.lane)
-    return promised + (RESERVE if job.lane is ANALYSES and not job.may_use_reserve else 0)
+    if job.lane is LESSONS:
+        return promised // 3  # they take turns, so the others are far from their peaks
+    return promised + (0 if job.may_use_reserve else RESERVE)
 
 
 def room_for(job: Job) -> int:
@@ -91,6 +94,11 @@ def has_place(job: Job) -> bool:
 
 def is_alone(job: Job) -> bool:
     return not any(other.lane is job.lane for other in RUNNING)
+
+
+def is_first(job: Job) -> bool:
+    with CHANGED:
+        return job is next(other for other in WAITING if other.lane is job.lane)
 
 
 def can_start(job: Job) -> bool:
@@ -127,7 +135,8 @@ def start(job: Job) -> bool:
         if not can_start(job) or any(map(can_start, earlier)):
             return False
         if job.is_slow and is_alone(job):
-            job.workers = max(1, min(room_for(job) // max(job.need, 1), cpu_count(), MOST_WORKERS))
+            cores = cpu_count() - 1 if job.lane is ANALYSES and is_class_on() else cpu_count()
+            job.workers = max(1, min(room_for(job) // max(job.need, 1), cores, MOST_WORKERS))
         job.started = LAST_STARTED[job.lane] = time.monotonic()
         RUNNING.append(job)
         return True
@@ -136,16 +145,19 @@ def start(job: Job) -> bool:
 def wait_for_room(job: Job, on_wait: Callable[[], None]) -> None:
     if job.lane is ANALYSES and job.need > capacity():
         raise refusal(job)
-    hopeful = time.monotonic()
+    while job.lane is LESSONS and not is_first(job):  # a crowd that kept measuring the memory would stall the server
+        on_wait()
+        time.sleep(RETRY_SECONDS / 4)
+    hopeful, next_try = time.monotonic(), -math.inf
     while not start(job):
         with CHANGED:
-            # Making room trims the heap, which stalls every thread, so one lesson does it for all that wait.
-            may_make_room = job.lane is ANALYSES or job is next(other for other in WAITING if other.lane is LESSONS)
-            is_short = may_make_room and has_place(job) and job.need > room_for(job)
+            is_short = has_place(job) and job.need > room_for(job)
             is_last_chance = is_short and job.lane is ANALYSES and is_alone(job)
             wanted = job.need + promised_beside(job)
-        if is_short and make_room(wanted, thoroughly=is_last_chance):
-            continue
+        if is_last_chance or (is_short and time.monotonic() > next_try):
+            next_try = time.monotonic() + RETRY_SECONDS
+            if make_room(wanted, thoroughly=is_last_chance):
+                continue
         if not is_last_chance:
             hopeful = time.monotonic()
         elif not job.may_use_reserve and not is_class_on():
@@ -164,7 +176,7 @@ def wait_for_room(job: Job, on_wait: Callable[[], None]) -> None:
 def running(job: Job, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
     """Do the work inside once the job fits, or raise an `InputError` with the size that would.
 
-    `on_wait` is called ten times a second until then, and ends the wait by raising.
+    `on_wait` is called several times a second until then, and ends the wait by raising.
     """
     with paused():
         with CHANGED:
@@ -210,7 +222,7 @@ def leave(job: Job) -> None:
 
 def refusal(job: Job) -> InputError:
     """Trying later is advised only where other visitors hold what is lacking."""
-    room = max(0, min(capacity(), memory.free_bytes() - RESERVE + stores.total_bytes(), int(0.95 * job.need)))
+    room = max(0, min(capacity(), memory.free_bytes() - RESERVE + stores.evictable_bytes(), int(0.95 * job.need)))
     others = sum(record.size for record in work.records() if record is not job.owner)
     is_busy = job.need <= min(capacity(), room + 2 * others)
     sizes = {"need": -(-job.need // MEGABYTE), "room": room // MEGABYTE}

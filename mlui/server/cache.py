@@ -23,7 +23,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 ENTRY_BYTES = 4096  # a floor for keys and object headers, which a pickle's length leaves out
 FRAME_BYTES = 2**17  # pickle writes small objects in frames of less than this, and a large one by itself
-SHARED = Store()
+SHARED = Store(in_use_bytes=40 * 2**20)  # without these, every move of a class would be a new fit
 
 
 def cached(function: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:

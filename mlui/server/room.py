@@ -26,7 +26,7 @@ def make_room(needed: int, thoroughly: bool = True) -> bool:
         if thoroughly:
             memory.forget_downloads()
         memory.give_back()
-        may_help = lacking() <= (spare_bytes() if thoroughly else stores.total_bytes())
+        may_help = lacking() <= (spare_bytes() if thoroughly else stores.evictable_bytes())
         while may_help and lacking() > 0 and stores.evict(lacking() + MEGABYTE):
             memory.give_back()
         while may_help and encoded and lacking() > 0:
@@ -43,7 +43,7 @@ def make_room(needed: int, thoroughly: bool = True) -> bool:
 def spare_bytes() -> int:
     """The most that making room could free. A result also keeps alive its table, which its size leaves out."""
     encoded = sum(8 * problem.frame.size for problem in encoded_problems())
-    return 2 * stores.total_bytes() + sum(record.size for record in long_absent()) + encoded
+    return 2 * stores.evictable_bytes() + sum(record.size for record in long_absent()) + encoded
 
 
 def long_absent() -> list[work.Work]:

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 # A score or a choice of settings takes little room, and may need a whole fit to make again. So the latest ones stay.
-SMALL_BYTES, KEPT_BYTES = 2**19, 2**21  # each, and together in a store
+KEPT_BYTES = 2**22  # in each store; none of them is over an eighth of it
+LATELY_SECONDS = 120
 LOCK = threading.RLock()
 STORES: weakref.WeakSet["Store"] = weakref.WeakSet()
 
@@ -22,7 +23,9 @@ class Entry:
 
 
 class Store:
-    def __init__(self) -> None:
+    def __init__(self, in_use_bytes: int = 0) -> None:
+        """So many bytes of the results that were used lately stay too, whatever needs their room."""
+        self.in_use_bytes = in_use_bytes
         self.entries: dict[Hashable, Entry] = {}
         self.size = 0
         # Dropping a result frees nothing while a page or a visitor holds it, and to make it again would double it.
@@ -53,9 +56,10 @@ class Store:
                     self.dropped[key] = entry.value
 
     def evictable(self) -> Iterator[tuple[Hashable, Entry]]:
-        kept = 0
+        kept, lately = 0, time.monotonic() - LATELY_SECONDS
         for key, entry in sorted(self.entries.items(), key=lambda item: -item[1].used):
-            if entry.size <= SMALL_BYTES and kept + entry.size <= KEPT_BYTES:
+            room = max(KEPT_BYTES, self.in_use_bytes if entry.used > lately else 0)
+            if entry.size <= room // 8 and kept + entry.size <= room:
                 kept += entry.size
             else:
                 yield key, entry
@@ -69,6 +73,11 @@ class Store:
 def total_bytes() -> int:
     with LOCK:
         return sum(store.size for store in STORES)
+
+
+def evictable_bytes() -> int:
+    with LOCK:
+        return sum(entry.size for store in STORES for _, entry in store.evictable())
 
 
 def evict(size: int, spared_seconds: float = 0) -> int:

@@ -1,4 +1,4 @@
-"""Lessons take turns to run, and the one that has run least goes first.
+"""Lessons take turns to run, and quick runs go before long ones: a multilevel feedback queue.
 
 Python runs one thread at a time. Left to share it equally, a look-up would be as slow as the sixty fits beside it.
 So one run has the turn, and a long one hands it over between two trees, folds or frames.
@@ -6,60 +6,69 @@ So one run has the turn, and a long one hands it over between two trees, folds o
 
 import threading
 import time
+from bisect import bisect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-STRETCH = 30  # each second of running puts a run behind those that arrive in the next 30, and no later ones
-SLICE_SECONDS = 0.05  # of running, which a run may be ahead of another before it hands over
+LEVELS = (0.25, 1.0)  # seconds of the processor, past each of which a run counts as a longer one
+DEMOTION_SECONDS = 60  # each level puts a run behind those that arrive within this time, and behind no later ones
 LAPSE_SECONDS = 0.2  # a run that cannot be interrupted for this long goes on beside the next
 
 
 @dataclass(eq=False)
 class Runner:
-    rank: float = field(default_factory=time.monotonic)  # the lowest goes first
+    arrived: float
+    clock: float = field(default_factory=lambda: time.thread_time())  # of its thread, when it arrived
+    used: float = 0.0  # seconds of the processor
     since: float = 0.0  # when it was last called, or last asked to go on
     waited: float = 0.0  # seconds in the queue
     called: threading.Event = field(default_factory=threading.Event)
 
+    @property
+    def rank(self) -> float:
+        """The lowest goes first. Within a level the earliest runs to its end, so few fits are ever half made."""
+        return self.arrived + DEMOTION_SECONDS * bisect(LEVELS, self.used)
+
 
 @dataclass
 class Queue:
-    holder: Runner | None = None
+    running: list[Runner] = field(default_factory=list)
     waiting: list[Runner] = field(default_factory=list)
     lock: threading.RLock = field(default_factory=threading.RLock)
 
     def call_next(self) -> None:
         with self.lock:
-            is_free = self.holder is None or time.monotonic() - self.holder.since > LAPSE_SECONDS
-            if is_free and self.waiting:
-                self.holder = min(self.waiting, key=lambda runner: runner.rank)
-                self.waiting.remove(self.holder)
-                self.holder.since = time.monotonic()
-                self.holder.called.set()
+            # Runs that go on together slow each other, so each further one has to wait much longer.
+            lapsed = time.monotonic() - LAPSE_SECONDS * len(self.running) ** 3
+            if self.waiting and all(runner.since < lapsed for runner in self.running):
+                first = min(self.waiting, key=lambda runner: runner.rank)
+                self.waiting.remove(first)
+                self.running.append(first)
+                first.since = time.monotonic()
+                first.called.set()
 
     def may_go_on(self, runner: Runner) -> bool:
         with self.lock:
-            is_overtaken = any(other.rank < runner.rank - STRETCH * SLICE_SECONDS for other in self.waiting)
-            return self.holder is runner and not is_overtaken
+            return runner in self.running and all(other.rank >= runner.rank for other in self.running + self.waiting)
 
     def join(self, runner: Runner) -> None:
         with self.lock:
-            runner.called.clear()
+            self.remove(runner)
             self.waiting.append(runner)
-            if self.holder is runner:
-                self.holder = None
             self.call_next()
 
     def leave(self, runner: Runner) -> None:
         with self.lock:
-            runner.called.clear()
-            if runner in self.waiting:
-                self.waiting.remove(runner)
-            if self.holder is runner:
-                self.holder = None
+            self.remove(runner)
             self.call_next()
+
+    def remove(self, runner: Runner) -> None:
+        runner.called.clear()
+        for runners in (self.running, self.waiting):
+            if runner in runners:
+                runners.remove(runner)
 
 
 QUEUE = Queue()
@@ -69,7 +78,7 @@ CURRENT: ContextVar[Runner | None] = ContextVar("runner", default=None)
 @contextmanager
 def taking_turns(on_wait: Callable[[], None]) -> Iterator[None]:
     """Do the work inside in turns. Outside this, the functions below do nothing."""
-    token = CURRENT.set(Runner())
+    token = CURRENT.set(Runner(time.monotonic()))
     try:
         take(on_wait)
         yield
@@ -79,20 +88,25 @@ def taking_turns(on_wait: Callable[[], None]) -> Iterator[None]:
 
 
 def take(on_wait: Callable[[], None]) -> None:
-    """Go on once it is this run's turn. `on_wait` is called five times a second until then, and may raise."""
+    """Go on once it is this run's turn. `on_wait` is called at least once a second until then, and may raise."""
     runner, now = CURRENT.get(), time.monotonic()
     if runner is None:
         return
-    if runner.called.is_set():
-        runner.rank += STRETCH * (now - runner.since)
-        runner.since = now
+    runner.used = time.thread_time() - runner.clock
+    runner.since = now
     if QUEUE.may_go_on(runner):
         return
     QUEUE.join(runner)
-    while not runner.called.wait(LAPSE_SECONDS):
+    while not runner.called.wait(min(LAPSE_SECONDS * len(QUEUE.waiting), 1)):  # waking a crowd is dear
         on_wait()
         QUEUE.call_next()
     runner.waited += time.monotonic() - now
+
+
+def opt_out() -> None:
+    """The rest of this run goes on beside the others, and takes no turn."""
+    give_up()
+    CURRENT.set(None)
 
 
 def give_up() -> None:

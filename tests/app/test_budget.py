@@ -100,8 +100,19 @@ def test_cached_results_give_way_but_only_as_far_as_needed_and_never_in_vain(sto
     assert len(store.entries) == 6
 
 
-@pytest.mark.parametrize(("need", "workers"), [(200, 1), (100, 2), (10, 4)])
-def test_folds_get_only_the_cores_that_there_is_memory_for(need, workers, monkeypatch):
+def test_the_results_that_a_class_is_using_do_not_give_way():
+    shared = stores.Store(in_use_bytes=40 * MB)
+    for key in range(30):
+        shared.put(key, None, 2 * MB)
+    stores.evict(100 * MB)
+    assert list(shared.entries) == list(range(10, 30))
+    for entry in shared.entries.values():
+        entry.used -= stores.LATELY_SECONDS
+    assert stores.evict(100 * MB) == 40 * MB
+
+
+@pytest.mark.parametrize(("need", "workers"), [(200, 1), (100, 2), (10, 3)])
+def test_folds_get_only_the_cores_that_there_is_memory_for_and_leave_one_to_a_class(need, workers, monkeypatch):
     monkeypatch.setattr(budget, "cpu_count", lambda: 4)
     with budget.running(Job(need * MB, ANALYSES, is_slow=True)):
         assert progress.WORKERS.get() == workers

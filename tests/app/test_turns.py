@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from mlui.server import turns
-from mlui.server.turns import LAPSE_SECONDS, SLICE_SECONDS, STRETCH, Queue, Runner
+from mlui.server.turns import DEMOTION_SECONDS, LAPSE_SECONDS, LEVELS, Queue, Runner
 
 
 class Superseded(Exception):
@@ -24,14 +24,14 @@ def supersede():
 
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
-    clock = SimpleNamespace(now=0.0)
-    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    clock = SimpleNamespace(now=0.0, used=0.0)
+    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=lambda: clock.now, thread_time=lambda: clock.used))
     monkeypatch.setattr(turns, "QUEUE", Queue())
     return clock
 
 
 def arrive(clock):
-    runner = Runner(rank=clock.now)
+    runner = Runner(clock.now)
     turns.QUEUE.join(runner)
     return runner
 
@@ -41,10 +41,10 @@ def fit(clock):
     """A run that has the turn. Gives the function by which it works for so many seconds, and then asks to go on."""
     stack, context = ExitStack(), Context()
     context.run(stack.enter_context, turns.taking_turns(supersede))
-    turns.QUEUE.holder.rank = clock.now
 
     def work(seconds):
         clock.now += seconds
+        clock.used += seconds
         context.run(turns.take, supersede)
 
     yield work
@@ -53,32 +53,41 @@ def fit(clock):
 
 def test_a_quick_run_is_not_interrupted_and_a_long_one_lets_a_newcomer_by(clock, fit):
     newcomer = arrive(clock)
-    fit(0.9 * SLICE_SECONDS)
+    fit(0.9 * LEVELS[0])
     assert not newcomer.called.is_set()
     with pytest.raises(Superseded):  # it is waiting
-        fit(0.2 * SLICE_SECONDS)
+        fit(0.2 * LEVELS[0])
     assert newcomer.called.is_set()
 
 
 def test_a_long_run_is_not_passed_over_for_ever(clock, fit):
-    fit(1)
-    clock.now = STRETCH + 1
-    turns.QUEUE.holder.since = clock.now
+    clock.now += len(LEVELS) * DEMOTION_SECONDS
+    fit(LEVELS[-1])
     latecomer = arrive(clock)
-    fit(SLICE_SECONDS)
+    fit(100)
     assert not latecomer.called.is_set()
 
 
-def test_a_run_that_cannot_be_interrupted_holds_nobody_up(clock, fit):
+def test_a_run_that_cannot_be_interrupted_holds_nobody_up_and_lets_no_crowd_in(clock, fit):
     clock.now += 1.1 * LAPSE_SECONDS
     assert arrive(clock).called.is_set()
+    clock.now += 2 * LAPSE_SECONDS
+    assert not arrive(clock).called.is_set()
+
+
+def test_a_run_that_opts_out_gives_up_its_turn_and_never_waits(clock):
+    with turns.taking_turns(supersede):
+        lesson = arrive(clock)
+        turns.opt_out()
+        turns.take(supersede)
+        assert (turns.QUEUE.running, turns.QUEUE.waiting) == ([lesson], [])
 
 
 def test_a_run_that_is_superseded_in_the_queue_leaves_it(clock):
     holder = arrive(clock)
     with pytest.raises(Superseded), turns.taking_turns(supersede):
         pass
-    assert (turns.QUEUE.holder, turns.QUEUE.waiting) == (holder, [])
+    assert (turns.QUEUE.running, turns.QUEUE.waiting) == ([holder], [])
 
 
 @settings(derandomize=True, max_examples=30, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -88,10 +97,11 @@ def test_runs_are_called_one_at_a_time_in_the_order_of_their_ranks(ranks):
     for runner in runners:
         queue.join(runner)
     order = []
-    while queue.holder:
-        assert [runner for runner in runners if runner.called.is_set()] == [queue.holder]
-        order.append(queue.holder.rank)
-        queue.leave(queue.holder)
+    while queue.running:
+        assert [runner for runner in runners if runner.called.is_set()] == queue.running
+        (running,) = queue.running
+        order.append(running.rank)
+        queue.leave(running)
     assert order == sorted([0, *ranks])
 
 
