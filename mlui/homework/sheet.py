@@ -1,9 +1,13 @@
 """The parts of an exercise on screen, on the homework page and in a lesson alike."""
 
+from collections import Counter
+from typing import Any
+
 import streamlit as st
 
 from mlcore.homework.cases import Case, Exercise
-from mlui import PACKAGE, state
+from mlui import PACKAGE
+from mlui.frame import link
 from mlui.homework.notebook import LONGEST_ANSWER, Notebook, read_answer
 from mlui.homework.words import heading, table, words
 from mlui.text import language
@@ -19,22 +23,30 @@ def draw_table(exercise: Exercise, case: Case) -> None:
     st.container(key=f"case_{exercise.name}").markdown("\n".join(f"| {line} |" for line in lines))
 
 
+def box_key(name: str, written: str) -> str:
+    """A new key, and so a new box, where another tab has changed the answer.
+
+    A box is never set through the session: a run that is cut short loses that order, and the browser would then
+    report the box's older text as an edit.
+    """
+    editions = st.session_state.setdefault("editions", Counter())
+    if st.session_state.get(f"{name}.{editions[name]}", written).strip() != written.strip():
+        editions[name] += 1
+    return f"{name}.{editions[name]}"
+
+
 def ask_answer(notebook: Notebook, exercise: Exercise) -> None:
     """The box says how it has read the answer, and never whether it is right."""
-    key = f"{notebook.item(exercise.name)}.{state.run().page}"
     written = notebook.written(exercise)
-    # Another tab may have changed it. To set it at every run would undo the keys pressed during that run.
-    if st.session_state.get(key, "").strip() != written:
-        st.session_state[key] = written
+    key = box_key(f"{notebook.item(exercise.name)}.{link.settings().generation}", written)
 
     def keep() -> None:
         notebook.write(exercise, st.session_state[key].strip())
 
     label = words("answer.chosen" if exercise.margin is None else "answer.worked", language())
     with st.container(gap="xxsmall"):
-        st.text_input(
-            label, key=key, on_change=keep, live=True, max_chars=LONGEST_ANSWER, autocomplete="off", width=320
-        )
+        options: dict[str, Any] = {"live": True, "max_chars": LONGEST_ANSWER, "autocomplete": "off", "width": 320}
+        st.text_input(label, written, key=key, on_change=keep, **options)
         value = notebook.answer(exercise)
         if value is not None:
             st.caption(f":material/save: {words('answer.saved', language(), value=value)}")

@@ -60,11 +60,6 @@ class Report:
     sections: Mapping[str, Sequence[Block]]  # by heading; an empty one is left out
 
 
-def unmarked(sentence: str) -> str:
-    """A sentence without the marks around the user's words, for where Markdown is not read."""
-    return CODE_SPAN.sub(r"\2", sentence)
-
-
 def inline(sentence: str) -> str:
     """The app's Markdown as HTML: bold, and code spans whose text stays text."""
     spans = CODE_SPAN.sub(lambda found: f"<code>{found[2].replace('*', '&#42;')}</code>", escape(sentence))

@@ -2,9 +2,11 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.browser import launch, load, open_tab, serving
+
+expect.set_options(timeout=45_000)  # only a failing test waits this long, and a busy machine fails none
 
 
 @pytest.fixture(scope="session")

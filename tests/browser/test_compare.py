@@ -14,7 +14,7 @@ pytestmark = pytest.mark.browser
 def test_results_appear_as_they_finish_and_stop_ends_the_work(visit, server):
     tab = visit("glossary")
     tab.goto(f"{server.url}/compare?data=king_county&folds=10&seed=41")
-    tab.get_by_text("Model 7 of 7").wait_for()
+    tab.get_by_text("Model 7 of 7").wait_for(timeout=300_000)  # six models are tuned first
     tab.locator(CHART).first.get_by_text("XGBoost").wait_for()
     tab.locator(".st-key-stop button").click()
     tab.get_by_text("was stopped with 6 of 7").wait_for()

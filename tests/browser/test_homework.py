@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import settle
 from mlcore.homework.codes import Assignment, HandIn, new_key
-from mlcore.homework.exercises import of_lesson
+from mlcore.homework.exercises import EXERCISES, of_lesson
 
 pytestmark = pytest.mark.browser
 PATIENCE = 45_000
@@ -43,6 +43,27 @@ def test_an_answer_typed_in_the_lesson_survives_a_reload_and_is_marked(visit):
     assert "42,Ana,1,50.0," in download.value.path().read_text("utf-8")
     lecturer.reload()
     lecturer.get_by_text("0.5 of 2").wait_for()
+
+
+def test_leaving_a_lesson_while_typing_keeps_every_other_answer(visit):
+    """The list is long, so the answer arrives while it is being drawn."""
+    assignment = Assignment.from_key(new_key(EXERCISES))
+    tab = visit(f"homework?assignment={assignment.code}")
+    tab.get_by_label("Your name").fill("Ana")
+    tab.get_by_label("Your student number").fill("42")
+    tab.get_by_role("button", name="Begin").click()
+    boxes, answers = tab.get_by_label("Your answer"), ["11", "22", "33", "44"]
+    for place, answer in enumerate(answers):
+        tab.get_by_role("link", name="See your data in the lesson").nth(place).click()
+        expect(boxes).to_have_count(1)
+        settle(tab)
+        boxes.fill(answer)
+        tab.get_by_role("link", name="Back to the homework").click()
+        expect(boxes).to_have_count(len(EXERCISES))
+        settle(tab)
+    tab.reload()
+    for place, answer in enumerate(answers):
+        expect(boxes.nth(place)).to_have_value(answer)
 
 
 def test_on_a_phone_an_answer_is_saved_as_it_is_typed_and_the_hand_in_starts_at_the_top(visit):

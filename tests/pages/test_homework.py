@@ -3,6 +3,7 @@ import pytest
 from mlcore.homework.codes import Assignment, HandIn, new_key
 from mlcore.homework.exercises import EXERCISES, of_lesson
 from mlcore.wording import format_number
+from mlui.homework.notebook import Notebook
 from mlui.server import cache
 from mlui.server.storage import Mirror
 from mlui.server.work import Work
@@ -69,6 +70,18 @@ def test_only_the_assignments_own_key_gives_marks(attempt):
     else:
         assert "not a whole private key" in app.warning[0].value
     assert not app.metric
+
+
+def test_a_box_that_the_browser_draws_afresh_holds_the_saved_answer():
+    """Its default is all that a browser is sure to get. An empty one would come back as an edit, and be saved."""
+    app = as_student("homework")
+    first = app.text_input[0].set_value("7").run().text_input[0]
+    assert first.proto.default == "7"
+    app.session_state["storage"].unsent[Notebook(ASSIGNMENT, "Ana", "123").item(EXERCISES[0].name)] = "8"  # another tab
+    for _ in range(2):
+        box = app.run().text_input[0]
+        assert (box.value, box.proto.default) == ("8", "8")
+        assert box.id != first.id
 
 
 def marking(*hand_ins):
