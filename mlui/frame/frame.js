@@ -30,11 +30,12 @@ function frame(words) {
     };
   }
 
-  // These buttons open another screen of the same page.
+  // These buttons and links open another screen of the same page.
   function startAtTheTop(event) {
     const ways = `.st-key-step_next, .st-key-step_back, .st-key-step_again, .st-key-explore, .st-key-next_view,
-      .st-key-make, .st-key-another, .st-key-begin, .st-key-cancel, .st-key-finish, .st-key-erase`;
-    if (event.target.closest?.(`:is(${ways}) button`)) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+      .st-key-make, .st-key-another, .st-key-begin, .st-key-cancel, .st-key-finish, .st-key-erase, .st-key-next_exercise`;
+    const isWay = event.target.closest?.(`:is(${ways}) :is(button, a)`);
+    if (isWay) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
   }
 
   // Only places that hold Streamlit's own words are touched: a visitor's column may be called "Search" too.

@@ -43,18 +43,32 @@ def begin() -> NoReturn:
         link_back(assignment)
         raise state.Done
     case = notebook.case(exercise)
+    position = assignment.exercises.index(exercise) + 1
+    total = len(assignment.exercises)
     sheet.send_style()
     with st.container(key="step"):
         with st.container(key="step_text", gap="xsmall"):
-            st.subheader(title(exercise, language()), anchor=False)
+            name = title(exercise, language())
+            st.subheader(words("lesson.heading", language(), position=position, total=total, title=name), anchor=False)
             st.markdown(question(exercise, case, language()))
         with st.container(key="step_task", gap="xsmall"):
             sheet.draw_table(exercise, case)
             sheet.ask_answer(notebook, exercise)
+            if position < total:
+                link_next(assignment, assignment.exercises[position])
             link_back(assignment)
             st.page_link(course.script(run.page), label=words("lesson.study", language()), icon=":material/school:")
     draw_chart(exercise, case)
     raise state.Done
+
+
+def link_next(assignment: Assignment, following: Exercise) -> None:
+    st.container(key="next_exercise").page_link(
+        course.script(following.lesson),
+        label=f"**{words('lesson.next', language())}**",
+        icon=":material/arrow_forward:",
+        query_params=query(assignment, following),
+    )
 
 
 def link_back(assignment: Assignment) -> None:

@@ -1,10 +1,14 @@
 """The homework's sentences and tables. They name their language, since lessons and downloads need them too."""
 
+import re
+from numbers import Real
 from typing import Any
 
 from mlcore.homework.cases import Case, Exercise
 from mlcore.wording import Phrase, fill, format_number
 from mlui.text import catalogue
+
+OPERATOR = re.compile(" ([=+−×/<>]) ")
 
 
 def words(key: str, language: str, /, **values: Any) -> Phrase:
@@ -12,22 +16,36 @@ def words(key: str, language: str, /, **values: Any) -> Phrase:
     return fill(catalogue("homework")[key][language], language, values, str)
 
 
+def sentence(exercise: Exercise, part: str, language: str, values: dict[str, Any]) -> Phrase:
+    """A part of an exercise, in which no formula breaks across lines."""
+    values = {name: as_decimals(value) for name, value in values.items()}
+    written = words(f"exercise.{exercise.name}.{part}", language, **values)
+    return Phrase(OPERATOR.sub("\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", written))
+
+
+def as_decimals(value: Any) -> Any:
+    """Portuguese lists decimals with semicolons. Here whole numbers need them too, or 30, 27 would read as 30,27."""
+    if isinstance(value, list | tuple):
+        return [float(each) if isinstance(each, Real) else each for each in value]
+    return value
+
+
 def title(exercise: Exercise, language: str) -> Phrase:
     return words(f"exercise.{exercise.name}.title", language)
 
 
 def question(exercise: Exercise, case: Case, language: str) -> Phrase:
-    return words(f"exercise.{exercise.name}.question", language, **case.given)
+    return sentence(exercise, "question", language, case.given)
 
 
 def caption(exercise: Exercise, case: Case, language: str) -> Phrase:
     """How to use the exercise's chart."""
-    return words(f"exercise.{exercise.name}.chart", language, **case.given)
+    return sentence(exercise, "chart", language, case.given)
 
 
 def solution(exercise: Exercise, case: Case, language: str) -> Phrase:
     values = case.given | case.working | {"answer": case.answer}
-    return words(f"exercise.{exercise.name}.solution", language, **values)
+    return sentence(exercise, "solution", language, values)
 
 
 def heading(column: str, language: str) -> Phrase:

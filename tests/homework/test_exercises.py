@@ -185,6 +185,9 @@ def test_the_question_and_its_solution_are_whole(exercise, language):
     assert "…" not in solution
     assert "?" in words.question(exercise, case, language)
     assert words.caption(exercise, case, language).endswith(".")
+    assert " = " not in words.question(exercise, case, language) + solution  # where a line could break
+    if language == "pt" and "places" in case.working:
+        assert "; ".join(format_number(place, "pt") for place in case.working["places"]) in solution
     assert len(words.table(case, language)) == len(pd.DataFrame(case.table)) + 1
 
 

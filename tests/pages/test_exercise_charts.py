@@ -73,6 +73,26 @@ def test_what_the_browser_could_work_out_is_not_written():
         assert "target" not in datasets["rows"]
 
 
+@pytest.mark.parametrize("name", ["slope", "r_squared"])
+def test_the_line_to_drag_has_its_squares_and_no_figures(name):
+    [(spec, _)] = charts(opened(name)[0])
+    marks = [each["mark"] for each in spec["layer"]]
+    assert "rect" in [mark["type"] for mark in marks]
+    assert [mark["text"] for mark in marks if mark["type"] == "text"] == ["↕"]
+    assert '"field": "loss"' not in json.dumps(spec)
+
+
+@pytest.mark.parametrize("position", [1, 16, 30])
+def test_an_exercise_has_its_number_and_a_link_to_the_next_unless_it_is_the_last(position):
+    app, _ = opened(ASSIGNMENT.exercises[position - 1].name)
+    assert app.subheader[0].value.startswith(f"{position} of 30 ")
+    links = [link.proto for link in app.get("page_link") if "Next exercise" in link.proto.label]
+    following = ASSIGNMENT.exercises[position : position + 1]
+    assert [(link.page, link.query_string) for link in links] == [
+        (each.lesson, f"assignment={ASSIGNMENT.code}&exercise={each.name}") for each in following
+    ]
+
+
 def test_the_first_lessons_charts_show_the_questions_numbers():
     app, case = opened("moved_budget")
     assert dataset(app, "spent")["y"].tolist() == pytest.approx(

@@ -109,8 +109,11 @@ def draw_adaboost(found: Ensemble, number: int) -> None:
     )
 
 
-def adaboost_chart(axes: Axes) -> alt.LayerChart:
+def adaboost_chart(axes: Axes, y_is_class: bool = False) -> alt.LayerChart:
     y = panel_axis(axes.y_title, axes.y_domain, place(0, 2), place(1, 2))
+    if y_is_class:
+        y["axis"].values = [0, 1]
+        y["axis"].format = "d"
     area = f"clamp({1.3 * axes.point_size} * datum.weight, 6, 1500)"
     cut = source("cut").mark_line(color=style.INK, strokeWidth=2.5, strokeDash=style.DASHED)
     missed = source("points").transform_filter("datum.missed")

@@ -39,6 +39,7 @@ def adaboost_weight(case: Case) -> None:
         "adaboost",
         adaboost_chart,
         axes,
+        True,
         model={"x": []},
         points={**points_data(canvas), "missed": is_missed, "weight": column(case, "row_weight") * len(is_missed)},
         cut={"x": [cut, cut], "y": axes.y_domain},

@@ -28,8 +28,10 @@ POINTING = "pointerdown[event.item && event.item.datum.goto], pointermove[event.
 PILES = 45
 
 
-def draw_folds(results: FoldResults, splits: Sequence[Split], order: np.ndarray, metric: str, sorted_by: str) -> None:
-    """`order` lays the rows out across the picture, and `sorted_by` says how."""
+def draw_folds(
+    results: FoldResults, splits: Sequence[Split], order: np.ndarray, metric: str | None, sorted_by: str
+) -> None:
+    """`order` lays the rows out across the picture, and `sorted_by` says how. With no `metric`, no score is written."""
     problem = results.canvas.problem
     count = len(splits)
     table = roles(problem, splits)
@@ -43,10 +45,12 @@ def draw_folds(results: FoldResults, splits: Sequence[Split], order: np.ndarray,
     fitted = rows["y"] if problem.classes else np.concatenate(results.outputs)
     longest = np.nanmax([*results.scores, 1 if problem.classes else 2 * results.mean]) or 1
     margin = np.nan_to_num(results.std_err)
+    read_out = "fold.read_out" if metric else "fold.unscored"
     draw(
         "folds",
         folds_chart,
         Axes.of(results.canvas, None if problem.classes else "validation"),
+        bool(metric),
         model=model | {"fold": folds.repeat([len(each["x"]) for each in models])},
         points=points | {"roles": [(role + ord("0")).tobytes().decode() for role in table.T]},
         held=rows | {"fitted": fitted},
@@ -54,9 +58,9 @@ def draw_folds(results: FoldResults, splits: Sequence[Split], order: np.ndarray,
             "goto": folds,
             "count": np.full(count, float(count)),
             "bar": np.nan_to_num(results.scores) / longest,
-            "score": [number(score) for score in results.scores],
+            "score": [number(score) if metric else "" for score in results.scores],
             "text": [
-                plain("fold.read_out", fold=fold, count=count, metric=metric, score=score, rows=size)
+                plain(read_out, fold=fold, count=count, metric=metric, score=score, rows=size)
                 for fold, score, size in zip(folds, results.scores, sizes, strict=True)
             ],
         },
@@ -80,12 +84,13 @@ def runs(cells: np.ndarray) -> dict[str, np.ndarray]:
     return {"start": start / rows, "end": end / rows, "above": fold / folds, "below": (fold + 1) / folds}
 
 
-def folds_chart(axes: Axes) -> alt.LayerChart:
+def folds_chart(axes: Axes, has_scores: bool) -> alt.LayerChart:
     current = "clamp(round(+asked) || 1, 1, length(data('folds')))"
     # A box rather than a slider, whose end would change the spec with the count of folds.
     box = alt.binding(input="number", name=f"{plain('fold.go_to')} ")
     asked = follow("asked", 1, POINTING, "event.item.datum.goto", bind=box)
-    parameters = [alt.param(name, expr=value) for name, value in (LAYOUT | {"fold": current}).items()]
+    layout = LAYOUT if has_scores else LAYOUT | {"bars": "width"}
+    parameters = [alt.param(name, expr=value) for name, value in (layout | {"fold": current}).items()]
     chart = layer(*fit_layers(axes), *picture_layers(), *stepper_layers(), height=420).add_params(asked, *parameters)
     return chart.resolve_scale(color="independent", shape="independent")
 

@@ -47,4 +47,4 @@ def three_folds(case: Case) -> None:
     outputs = [np.full(len(split.test), mean) for split, mean in zip(splits, means, strict=True)]
     unscored = FoldResults(canvas, pictures, outputs, np.full(len(splits), np.nan), 0, 0, 0, [])
     hiding.hide("summary")
-    draw_folds(unscored, splits, np.arange(len(y)), plain("metric.mse"), plain("fold.rows"))
+    draw_folds(unscored, splits, np.arange(len(y)), metric=None, sorted_by=plain("fold.rows"))

@@ -40,7 +40,10 @@ def draw_cut(canvas: Canvas, kind: str, start: float, describe: Callable[[str, n
         "yes": [describe(label("left"), y[:size]) for size in table["left_rows"]],
         "no": [describe(label("right"), y[size:]) for size in table["left_rows"]],
     }
-    data = {"points": split_chart.spread_points(canvas), "cuts": split_chart.sides_of(table) | words}
+    points = split_chart.spread_points(canvas)
+    if canvas.problem.classes:  # so few points need no spreading: each class gets one row
+        points["y"] = points["y"].round()
+    data = {"points": points, "cuts": split_chart.sides_of(table) | words}
     draw("split", cut_chart, axes_of(canvas), start, drag=True, start={"x": [start]}, **data)
 
 

@@ -69,10 +69,15 @@ def draw_gains(fitted: pd.DataFrame, truth: pd.DataFrame, budget: int) -> None:
     )
 
 
-def gains_chart(y_domain: Domain) -> alt.LayerChart:
+def gain_channels(y_domain: Domain) -> tuple[alt.X, alt.Y, alt.Color]:
     x = style.x_axis(plain("control.budget"), (BUDGETS[0], BUDGETS[-1]))
     y = style.y_axis(plain("axis.gain"), y_domain)
     color = style.by_series([plain(f"medium.{medium}") for medium in MEDIA], OTHER_COLORS)["color"].legend(None)
+    return x, y, color
+
+
+def gains_chart(y_domain: Domain) -> alt.LayerChart:
+    x, y, color = gain_channels(y_domain)
     model = source("model").encode(x=x, y=y)
     names = model.transform_filter(f"datum.x == {BUDGETS[-3]}").encode(text="series:N")
     return layer(

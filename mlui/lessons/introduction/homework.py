@@ -6,10 +6,14 @@ import numpy as np
 from mlcore.homework.cases import Case
 from mlui.charts import draw, layer, source, style
 from mlui.charts.canvas import Domain, span
-from mlui.lessons.introduction.charts import MARKS_ACROSS, draw_parts, gains_chart
+from mlui.charts.curves import haloed
+from mlui.lessons.introduction.charts import MARKS_ACROSS, draw_parts, gain_channels
 from mlui.lessons.introduction.numbers import BUDGETS
 from mlui.lessons.shared.homework import column
 from mlui.text import plain
+
+NAME_ABOVE = 112  # the budget at which a name over its line ends
+NAME_BELOW = 94  # and at which one under its line begins
 
 
 def moved_budget(case: Case) -> None:
@@ -19,13 +23,23 @@ def moved_budget(case: Case) -> None:
     names = [plain(f"medium.{medium}") for medium in case.table["medium"]]
     model = {"x": np.tile(BUDGETS, 3).astype(float), "y": gains.ravel(), "series": np.repeat(names, len(BUDGETS))}
     spent = {"x": budgets, "y": parameters * budgets}
-    draw("gains", spent_chart, span(gains), model=model, spent=spent, truth={"x": []}, present={"x": []})
+    # The lower of the two closest lines has its name underneath, so that no two names meet.
+    order = np.argsort(parameters)
+    is_below = np.arange(len(names)) == order[np.diff(parameters[order]).argmin()]
+    places = np.where(is_below, NAME_BELOW, NAME_ABOVE).astype(float)
+    labels = {"x": places, "y": parameters * places, "series": names, "below": is_below}
+    draw("gains", spent_chart, span(gains), model=model, spent=spent, names=labels)
 
 
 def spent_chart(y_domain: Domain) -> alt.LayerChart:
-    dots = source("spent").mark_circle(size=130, color=style.INK, opacity=1)
-    chart = gains_chart(y_domain)
-    return layer(*chart.layer, dots.encode(x="x:Q", y="y:Q"))
+    x, y, color = gain_channels(y_domain)
+    names = source("names").encode(x=x, y=y, color=color, text="series:N")
+    side = {"align": alt.expr("datum.below ? 'left' : 'right'"), "dy": alt.expr("datum.below ? 13 : -12")}
+    return layer(
+        source("model").mark_line(strokeWidth=3.5).encode(x=x, y=y, color=color),
+        *haloed(names, fontSize=14, fontWeight=700, **side),
+        source("spent").mark_circle(size=130, color=style.INK, opacity=1).encode(x=x, y=y),
+    )
 
 
 def three_sets(case: Case) -> None:

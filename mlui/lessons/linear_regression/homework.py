@@ -3,13 +3,11 @@
 from mlcore.homework.cases import Case
 from mlui.lessons.shared.homework import canvas_of
 from mlui.lessons.shared.line_chart import draw_by_hand
-from mlui.lessons.shared.lines import flat_and_best
 
 
 def slope(case: Case) -> None:
-    canvas = canvas_of(case.table)
-    _, best = flat_and_best(canvas.problem)
-    draw_by_hand(canvas, best)  # which sends only its loss
+    """With no figures: a sum of squares would lead the drag to the slope, and two of them would give R²."""
+    draw_by_hand(canvas_of(case.table), best=None)
 
 
 r_squared = slope

@@ -28,6 +28,7 @@ def one_standard_error(case: Case) -> None:
             "cv",
             ruled_chart,
             *domains,
+            tuple(x.tolist()),
             lines=lines,
             ruler={"x": [x[row]], "y": [high[row]]},
             present={"x": []},
@@ -35,13 +36,15 @@ def one_standard_error(case: Case) -> None:
         )
 
 
-def ruled_chart(x_domain: Domain, y_domain: Domain) -> alt.LayerChart:
-    """With a dot for each penalty, and a level line from the top of one of their bars."""
+def ruled_chart(x_domain: Domain, y_domain: Domain, penalties: tuple[float, ...]) -> alt.LayerChart:
+    """With a tick, a dot and a bold bar for each penalty, and a level line from the top of one of their bars."""
     titles = plain("parameter.penalty"), heading("rmse")
-    curve = curves_chart(["cv"], titles, x_domain, y_domain, log=True, has_errors=True)
+    curve = curves_chart(["cv"], titles, x_domain, y_domain, log=True, has_errors=False, ticks=penalties)
+    bars = source("lines").mark_rule(color=style.ORANGE, strokeWidth=3)
     ruler = source("ruler").encode(y="y:Q")
     return layer(
         *curve.layer,
+        bars.encode(x=alt.X("x:Q", axis=alt.Axis(labelSeparation=2)), y="low:Q", y2="high:Q"),
         source("lines").mark_circle(size=70, color=style.ORANGE, opacity=1).encode(x="x:Q", y="y:Q"),
         ruler.mark_rule(color=style.INK, strokeWidth=1.5, strokeDash=style.DASHED),
         ruler.mark_point(shape="diamond", filled=True, size=130, color=style.INK, opacity=1).encode(x="x:Q"),

@@ -26,10 +26,14 @@ FINEST, KEY_STEP = 0.001, 0.005  # of an axis: a handle's least move by the poin
 RAILS = (0.15, 0.85)  # where the handles run: shares of the width for a line, and probabilities for a curve
 
 
-def draw_by_hand(canvas: Canvas, best: Line) -> None:
-    """The visitor's own fit, which the browser works out from the signals that `starts` names."""
+def draw_by_hand(canvas: Canvas, best: Line | None) -> None:
+    """The visitor's own fit, which the browser works out from the signals that `starts` names.
+
+    Without a `best` to measure it by, the chart writes neither its equation nor any loss.
+    """
     rows, grid = places(canvas)
-    draw("hand", hand_chart, Axes.of(canvas), best.loss, drag=True, rows=rows, grid=grid, handles={"order": [0, 1]})
+    least = best.loss if best else None
+    draw("hand", hand_chart, Axes.of(canvas), least, drag=True, rows=rows, grid=grid, handles={"order": [0, 1]})
 
 
 def draw_given(canvas: Canvas, line: Line, best: Line) -> None:
@@ -69,7 +73,7 @@ def through_handles(canvas: Canvas, first: float, second: float) -> tuple[float,
     return float(score[0] - slope * x[0]), float(slope)
 
 
-def hand_chart(axes: Axes, best: float) -> alt.LayerChart:
+def hand_chart(axes: Axes, best: float | None) -> alt.LayerChart:
     """A press takes the handle in its half of the chart. `first` and `second` are the handles' places on the rails."""
     if axes.labels:
         rail = "y", RAILS
@@ -115,7 +119,7 @@ def keys_for(number: int) -> alt.BindRange:
     return alt.binding_range(min=0, max=1, step=KEY_STEP, name=f"{plain('hand.handle', number=number)} ")
 
 
-def fit_layers(axes: Axes, best: float, intercept: str, slope: str) -> list[alt.Chart]:
+def fit_layers(axes: Axes, best: float | None, intercept: str, slope: str) -> list[alt.Chart]:
     """The rows, their losses, the fit and its read-outs, for a line given by two expressions."""
     predict, loss, total = LOGISTIC if axes.labels else SQUARED
     steps = {"level": intercept, "tilt": slope, "score": "datum.level + datum.tilt * datum.x", "fit": predict}
@@ -128,16 +132,23 @@ def fit_layers(axes: Axes, best: float, intercept: str, slope: str) -> list[alt.
         far_side = f"scale('x', datum.x) + (scale('x', datum.x) < width / 2 ? 1 : -1) * {SIDE}"
         misses = misses.mark_rect(clip=True, fill=style.ORANGE, fillOpacity=0.14, stroke=style.ORANGE, strokeWidth=0.7)
         misses = misses.encode(x2=alt.value(alt.expr(far_side)))
-    tips = [style.tip("x", axes.x_title), style.tip("y", axes.target), style.tip("loss", plain("hand.row_loss"))]
+    tips = [style.tip("x", axes.x_title), style.tip("y", axes.target)]
+    if best is not None:
+        tips.append(style.tip("loss", plain("hand.row_loss")))
     points = rows.mark_point(filled=True, size=axes.point_size, color=style.BLUE, opacity=0.85).encode(tooltip=tips)
     if axes.labels:  # the read-outs have the legend's place
         points = points.encode(**{key: channel.legend(None) for key, channel in style.by_class(axes.labels).items()})
     curve = source("grid").transform_calculate(**steps, y="datum.fit")
-    summary = rows.transform_aggregate(loss=f"{total}(loss)", a="max(level)", b="max(tilt)")
-    return [
+    picture = [
         misses.encode(tooltip=NO_TOOLTIP),
         axes.encode(curve.mark_line(clip=True, color=style.VERMILION, strokeWidth=3)).encode(tooltip=NO_TOOLTIP),
         axes.encode(points),
+    ]
+    if best is None:
+        return picture
+    summary = rows.transform_aggregate(loss=f"{total}(loss)", a="max(level)", b="max(tilt)")
+    return [
+        *picture,
         read_out(summary, sentence("hand.equation", a=written("datum.a"), b=signed("datum.b")), 3),
         read_out(summary, sentence("hand.loss", loss=written("datum.loss")), 2, fontWeight=700),
         read_out(summary, verdict(best), 1),
