@@ -23,8 +23,8 @@ def ratio(top: Array, bottom: Array | float) -> Array:
     return top / np.where(bottom == 0, np.nan, bottom)
 
 
-def mean_of_defined(values: Array, axis: int = -1) -> Array:
-    return ratio(np.nansum(values, axis), (~np.isnan(values)).sum(axis))
+def mean_of_defined(values: Array) -> Array:
+    return ratio(np.nansum(values, -1), (~np.isnan(values)).sum(-1))
 
 
 def centred(values: Array) -> Array:

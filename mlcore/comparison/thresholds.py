@@ -7,6 +7,8 @@ import numpy as np
 
 from mlcore.metrics import ratio
 
+OUTLINE_POINTS = 300
+
 
 @dataclass(frozen=True, eq=False)
 class Thresholds:
@@ -60,10 +62,11 @@ class Thresholds:
         tied = np.flatnonzero(costs == costs.min())
         return float(self.values[tied[-1]])
 
-    def outline(self, most: int = 300) -> np.ndarray:
-        """The positions of about `most` thresholds, evenly spread along the ROC curve: enough to draw it."""
-        if len(self.values) <= most:
+    def outline(self) -> np.ndarray:
+        """The positions of about `OUTLINE_POINTS` thresholds, evenly spread along the ROC curve: enough to draw it."""
+        if len(self.values) <= OUTLINE_POINTS:
             return np.arange(len(self.values))
         travelled = 2 - np.nan_to_num(self.recall) - np.nan_to_num(self.false_positive_rate)
-        after = np.searchsorted(travelled, np.linspace(travelled[0], 2, most // 2)).clip(max=len(self.values) - 1)
+        stops = np.linspace(travelled[0], 2, OUTLINE_POINTS // 2)
+        after = np.searchsorted(travelled, stops).clip(max=len(self.values) - 1)
         return np.union1d(after, (after - 1).clip(min=0))  # both ends of each jump that tied scores make

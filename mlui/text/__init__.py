@@ -128,9 +128,10 @@ class Quantity:
         return Phrase(f"{self.number} {self.unit if quote is in_plain else as_prose(self.unit)}")
 
 
-def quantity(column: str, value: float, spec: str = "") -> Phrase | Quantity:
+def quantity(column: str, value: float) -> Phrase | Quantity:
     """A column's value with its unit, for `t` or `plain`: "26 mph". Without a known unit, the number alone."""
-    name, written = state.run().names.get(column), number(value, spec)
+    name = state.run().names.get(column)
+    written = number(value)
     if not (name and name.unit):
         return written
     forms = name.unit.split("|")
