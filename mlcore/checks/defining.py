@@ -11,13 +11,13 @@ from mlcore.checks import repeats
 from mlcore.checks.identifiers import identifiers, is_category_code
 from mlcore.checks.leaks import leaks
 from mlcore.checks.structure import Structure, apply_structure, find_structure
-from mlcore.checks.target import as_labels, choose_positive, rare_classes, usable_rows
+from mlcore.checks.target import choose_positive, convert_target, rare_classes, usable_rows
 from mlcore.columns import Column, columns_of, frame_of, mostly_distinct
 from mlcore.labels import as_text, one_spelling
 from mlcore.notes import InputError, Note
 from mlcore.problem import TASKS, Problem, Task
 from mlcore.proposals import propose_task
-from mlcore.schema import ENOUGH_ROWS, MOST_LEVELS, as_numbers
+from mlcore.schema import ENOUGH_ROWS, MOST_LEVELS
 
 LARGEST_PREDICTOR = 1e30  # trees work in 32 bits, and sum their columns
 LEAKS = ("leak", "leak_by_blanks")
@@ -76,14 +76,9 @@ def define(
     if not in_use.all():
         frame = frame[in_use]
         columns = {name: column.take(in_use) for name, column in whole.items()}
-    counts: dict[Any, int] = {}
-    if chosen_task == "classification":
-        frame[target] = as_labels(frame[target])
-        counts = dict(sorted(frame[target].value_counts().items()))
-        if task is None and len(counts) > 2 and whole[target].kind == "number":
-            notes.append(Note("numbers_as_classes", target=target, labels=[str(label) for label in counts]))
-    elif whole[target].kind == "text":
-        frame[target] = as_numbers(frame[target])
+    counts = convert_target(frame, whole[target], chosen_task)
+    if task is None and len(counts) > 2 and whole[target].kind == "number":
+        notes.append(Note("numbers_as_classes", target=target, labels=[str(label) for label in counts]))
     positive = choose_positive(counts, positive, target)
     problem = Problem(frame, target, chosen_task, [], tuple(counts), positive, in_use=in_use)
 
@@ -109,10 +104,7 @@ def define(
         reasons.pop(unit, None)  # stores that differ greatly in size are no leak
     used = choose_predictors([column.name for column in candidates], reasons, wanted)
     codes = [name for name in used if name not in reasons and is_category_code(columns[name])]
-    for name in codes:
-        if name not in wanted:
-            frame[name] = as_text(frame[name])
-            columns[name] = replace(columns[name], kind="text")
+    make_categories(frame, columns, [name for name in codes if name not in wanted])
 
     left_out = {name: reason for name, reason in reasons.items() if name not in used}
     problem = replace(problem, predictors=used, units=units, left_out=left_out, **asdict(found))
@@ -123,8 +115,11 @@ def define(
 
 def listed(names: Any) -> list[str]:
     """Column names as text, once each. One name needs no list."""
-    many = names if isinstance(names, Iterable) and not isinstance(names, str) else [] if names is None else [names]
-    return list(dict.fromkeys(map(str, many)))
+    if names is None:
+        return []
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        return [str(names)]
+    return list(dict.fromkeys(map(str, names)))
 
 
 def unify_labels(frame: pd.DataFrame, columns: dict[str, Column]) -> None:
@@ -134,6 +129,13 @@ def unify_labels(frame: pd.DataFrame, columns: dict[str, Column]) -> None:
         if unified is not None:
             frame[name] = unified
             columns[name] = Column.of(name, unified)
+
+
+def make_categories(frame: pd.DataFrame, columns: dict[str, Column], names: list[str]) -> None:
+    """Turn some columns of numbers into text, in `frame` and `columns`."""
+    for name in names:
+        frame[name] = as_text(frame[name])
+        columns[name] = replace(columns[name], kind="text")
 
 
 def check_names(frame: pd.DataFrame, target: str, wanted: list[str], drop: list[str], splitters: list[str]) -> None:
@@ -182,8 +184,10 @@ def find_faults(problem: Problem, candidates: list[Column], identifying: dict[st
             reasons[column.name] = "odd_type"
         elif column.size > LARGEST_PREDICTOR:
             reasons[column.name] = "too_large"
+        elif not column.count:
+            reasons[column.name] = "empty"
         elif not column.varies:
-            reasons[column.name] = "empty" if not column.count else "one_value" if column.blanks else "constant"
+            reasons[column.name] = "one_value" if column.blanks else "constant"
         elif column.name in identifying:
             reasons[column.name] = identifying[column.name]
     return reasons | leaks([each for each in candidates if each.name not in reasons], problem.y, len(problem.classes))
@@ -198,9 +202,11 @@ def choose_predictors(candidates: list[str], reasons: dict[str, str], wanted: li
     used = [name for name in candidates if name in insisted or reasons.get(name, "strong") == "strong"]
     if not used:
         used = [name for name in candidates if reasons[name] in LEAKS]
-    if used:
-        return used
-    raise InputError("no_usable_predictor", columns=candidates) if candidates else InputError("no_predictor")
+    if not candidates:
+        raise InputError("no_predictor")
+    if not used:
+        raise InputError("no_usable_predictor", columns=candidates)
+    return used
 
 
 def fault_notes(reasons: dict[str, str], problem: Problem, wanted: list[str]) -> list[Note]:

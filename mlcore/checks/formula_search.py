@@ -74,9 +74,10 @@ def near_lines(x: np.ndarray, banned: np.ndarray, steps: int) -> Iterator[tuple[
     chosen = np.empty((len(targets), 0), int)
     for step in range(steps + 1):
         coefficients, residuals, typical, design = trimmed_fits(x[chosen], x[targets])
-        for place in np.flatnonzero(typical < NEAR) if step > 1 else ():
-            target, terms = targets[place], chosen[place]
-            yield target, terms, coefficients[place, 1:] * spread[target] / spread[terms]
+        if step > 1:
+            for place in np.flatnonzero(typical < NEAR):
+                target, terms = targets[place], chosen[place]
+                yield target, terms, coefficients[place, 1:] * spread[target] / spread[terms]
         if step == steps:
             return
         # A term's gain is its squared partial correlation with the residuals, given the terms so far.

@@ -27,7 +27,8 @@ def identifies(column: Column, target: Column, is_first: bool) -> str | None:
         return "identifier" if mostly_distinct(column) else None
     if not column.is_whole or column.ends[0] < 0:
         return None
-    (low, high), title = column.ends, column.title
+    low, high = column.ends
+    title = column.title
     if title.is_code:
         return "identifier" if mostly_distinct(column) else None
     is_run = column.count <= high - low + 1 <= LONGEST_STRIDE * column.count and column.distinct == column.count
@@ -39,9 +40,9 @@ def identifies(column: Column, target: Column, is_first: bool) -> str | None:
             return "identifier" if mostly_distinct(column) and not is_amount else None
         if is_run or (is_first and rises):
             return "row_number"
-    is_long = low >= (1000 if rises and column.count >= LONG_RISE else LONG_NUMBER) and len(str(int(low))) == len(
-        str(int(high))
-    )
+    shortest = 1000 if rises and column.count >= LONG_RISE else LONG_NUMBER
+    has_fixed_width = len(str(int(low))) == len(str(int(high)))
+    is_long = low >= shortest and has_fixed_width
     if not (is_run or is_long) or column.count < SHORTEST_RUN:
         return None
     is_from_r = is_first and column.name == "X" and low == 1  # what read.csv calls the row names of write.csv
@@ -50,11 +51,11 @@ def identifies(column: Column, target: Column, is_first: bool) -> str | None:
     if is_run and is_first and low <= 1:
         return "row_number"
     if is_run and (low <= 1 or low >= 1000 or (is_first and low % 100 == 1)):
-        return None if shapes(column, target) else "row_number"
-    return "identifier" if is_long and mostly_distinct(column) and not shapes(column, target) else None
+        return None if has_trend(column, target) else "row_number"
+    return "identifier" if is_long and mostly_distinct(column) and not has_trend(column, target) else None
 
 
-def shapes(column: Column, target: Column) -> bool:
+def has_trend(column: Column, target: Column) -> bool:
     """Whether the target rises, falls or waves along the column, and not because the rows were sorted by it."""
     y = along(column, target)
     steps = np.diff(y)

@@ -36,7 +36,8 @@ def leaks(columns: Sequence[Column], y: np.ndarray, classes: int) -> dict[str, s
         elif column.kind != "date" and column.count >= FEWEST_ROWS:
             scores[column] = value_score(column, y, classes, len(columns), lower, upper)
     # The x of a clean line stands among columns that say nothing; a copy of the target stands among its causes.
-    has_causes = any(max(0.1, 10 / len(lower)) < score < STRONG for score in scores.values())
+    weakest_cause = max(0.1, 10 / len(lower)) if scores else 0
+    has_causes = any(weakest_cause < score < STRONG for score in scores.values())
     for column, score in scores.items():
         if score < (COPY if classes else STRONG):
             continue
@@ -51,7 +52,7 @@ def leaks(columns: Sequence[Column], y: np.ndarray, classes: int) -> dict[str, s
     rest = [column for column in scores if column.name not in reasons]
     parts = formula(rest, y, np.asarray)
     if parts:  # the parts of a total are no more known in advance than it is
-        has_causes = any(scores[column] > max(0.1, 10 / len(lower)) for column in rest if column.name not in parts)
+        has_causes = any(scores[column] > weakest_cause for column in rest if column.name not in parts)
         return reasons | dict.fromkeys(parts, "leak" if has_causes else "strong")
     return reasons | dict.fromkeys(formula(rest, y, np.log), "strong")  # one factor may be honest, as an area is
 
@@ -98,7 +99,9 @@ def value_score(column: Column, y: np.ndarray, classes: int, tries: int, lower: 
         is_coded = classes and 20 * tied < len(low) and column.is_whole and column.distinct <= FEW_CODES
         if abs(up - down) < WORTH_SCORING * (up + down + tied) and not is_coded:
             return float((up - down) / (up + down + tied)) ** 2
-    x, y = column.present, y[~np.isnan(column.values)] if column.blanks else y
+    x = column.present
+    if column.blanks:
+        y = y[~np.isnan(column.values)]
     if classes:
         if not beyond_chance(len(y), len(y) - np.bincount(y).max(), tries):
             return 0.0
@@ -106,7 +109,7 @@ def value_score(column: Column, y: np.ndarray, classes: int, tries: int, lower: 
             return separation(x, y)
         return agreement(np.unique(x, return_inverse=True)[1], y)
     if column.kind == "text":
-        return explained(x.astype(int), y)
+        return adjusted_r_squared(x.astype(int), y)
     by_rank = correlation(rankdata(x), rankdata(y)) ** 2
     if by_rank < COPY:  # one huge row can bring Pearson's r near 1
         return by_rank
@@ -158,7 +161,7 @@ def agreement(codes: np.ndarray, y: np.ndarray) -> float:
     return 1 - (len(y) - best[best > 1].sum()) / (len(y) - np.bincount(y).max())
 
 
-def explained(codes: np.ndarray, y: np.ndarray) -> float:
+def adjusted_r_squared(codes: np.ndarray, y: np.ndarray) -> float:
     """The adjusted R² of the levels' means."""
     counts = np.bincount(codes)
     freedom = len(y) - np.count_nonzero(counts)

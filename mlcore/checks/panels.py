@@ -106,7 +106,9 @@ def find_before_and_after(
         return None
     possible = [key for key in keys if key not in candidates and could_be_unit(key, FEWEST_OF_TWO_VISITS)]
     for time, period in timelines(candidates):
-        for key in sorted(possible, key=plainness) if period.max() == 1 else ():
+        if period.max() != 1:
+            continue
+        for key in sorted(possible, key=plainness):
             is_label = key.kind == "text" or is_named_as_unit(key)
             is_paired = is_label and is_seen_once_a_period(key.codes, period, FEWEST_OF_TWO_VISITS)
             if is_paired and varies_within(key.codes, target):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mlcore.checks.leaks import explained
+from mlcore.checks.leaks import adjusted_r_squared
 from mlcore.columns import Column, columns_of
 from mlcore.labels import as_text
 from mlcore.problem import Problem
@@ -78,7 +78,7 @@ def most_related(problem: Problem) -> list[str]:
         is_hopeless = problem.left_out.get(name) in ("identifier", "too_large", "odd_type")
         if name != problem.target and column.varies and not is_hopeless:
             codes = bands(column) - OTHER
-            merit[name] = max(explained(codes, outcome) for outcome in outcomes)
+            merit[name] = max(adjusted_r_squared(codes, outcome) for outcome in outcomes)
     return sorted(merit, key=merit.__getitem__, reverse=True)
 
 

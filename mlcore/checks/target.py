@@ -40,18 +40,35 @@ def usable_rows(series: pd.Series, column: Column, task: Task) -> tuple[np.ndarr
     counts = {"missing_target": missing, "infinite_target": column.infinite}
     notes = [Note(id, rows=rows, target=target) for id, rows in counts.items() if rows]
     if task == "classification":
-        codes = pd.factorize(column.values[known])[0]
-        sizes = np.bincount(codes)
-        alone = np.flatnonzero(known)[sizes[codes] == 1]
-        if len(sizes) - len(alone) > MOST_CLASSES or len(alone) > max(known.sum() / 2, RARE_ROWS):
-            raise InputError("too_many_classes", target=target, classes=len(sizes), rows=int(known.sum()))
-        labels = as_text(series.iloc[alone]).tolist() if len(alone) else []
-        if len(sizes) - len(alone) < 2:
-            raise InputError("too_few_classes", target=target, labels=labels)
+        alone, labels = classes_of_one(series, column, known)
         if labels:
             known[alone] = False
             notes.append(Note("class_of_one", labels=labels, count=len(labels), rows=int(known.sum())))
     return known, notes
+
+
+def classes_of_one(series: pd.Series, column: Column, known: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """The rows that are alone in their class, and their labels. Too many classes, or too few others, is an error."""
+    codes = pd.factorize(column.values[known])[0]
+    sizes = np.bincount(codes)
+    alone = np.flatnonzero(known)[sizes[codes] == 1]
+    other_classes = len(sizes) - len(alone)
+    if other_classes > MOST_CLASSES or len(alone) > max(known.sum() / 2, RARE_ROWS):
+        raise InputError("too_many_classes", target=column.name, classes=len(sizes), rows=int(known.sum()))
+    labels = as_text(series.iloc[alone]).tolist() if len(alone) else []
+    if other_classes < 2:
+        raise InputError("too_few_classes", target=column.name, labels=labels)
+    return alone, labels
+
+
+def convert_target(frame: pd.DataFrame, target: Column, task: Task) -> dict[Any, int]:
+    """Give the target in `frame` the type that the task needs, and count each class's rows. A number has no classes."""
+    if task == "classification":
+        frame[target.name] = as_labels(frame[target.name])
+        return dict(sorted(frame[target.name].value_counts().items()))
+    if target.kind == "text":
+        frame[target.name] = as_numbers(frame[target.name])
+    return {}
 
 
 def as_labels(series: pd.Series) -> pd.Series:
