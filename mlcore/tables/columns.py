@@ -53,9 +53,10 @@ def type_columns(
     notes: list[Note] = []
     dashed = [name for name, guess in guesses.items() if guess.type == "number" and set(DASHES) & set(guess.markers)]
     dash_is_zero = _dashes_are_zeros(dashed, guesses, has_totals, dash_is_zero, notes) if dashed else None
-    for name in dashed if dash_is_zero else ():
-        text = pc.if_else(pc.is_in(columns[name].text, pa.array(DASHES)), "0", columns[name].text)
-        guesses[name] = guess_column(name, replace(columns[name], text=text), lines, "number", None)
+    if dash_is_zero:
+        for name in dashed:
+            text = pc.if_else(pc.is_in(columns[name].text, pa.array(DASHES)), "0", columns[name].text)
+            guesses[name] = guess_column(name, replace(columns[name], text=text), lines, "number", None)
     notes += [note for guess in guesses.values() for note in guess.notes]
 
     numbers = {name: _own_readings(name, guess.readings) for name, guess in guesses.items() if guess.type == "number"}

@@ -50,7 +50,12 @@ def settle(
 ) -> int:
     """The file's convention for numbers or for dates: the one given, or the one that most columns prove."""
     votes = Counter(each.leaning for each in readings.values() if each.leaning is not None)
-    chosen = given if given is not None else default if votes[0] == votes[1] else int(votes[1] > votes[0])
+    if given is not None:
+        chosen = given
+    elif votes[0] == votes[1]:
+        chosen = default
+    else:
+        chosen = int(votes[1] > votes[0])
     proven = given is not None or (votes[chosen] > 0 and not votes[1 - chosen])
     for name, each in readings.items():
         convention = each.convention(chosen)

@@ -122,10 +122,12 @@ def _read_rows(data: bytes, separator: str, width: int) -> Grid:
     limits.check_unpacked(4 * line_count * width)
     columns, widths = split_cells(data, separator, width)
     heights = np.ones(len(widths), int)
-    for column in columns if len(widths) < line_count else ():
-        heights += pc.count_substring(column, "\n").fill_null(0).to_numpy()
+    lines = []
+    if len(widths) < line_count:  # some rows may take several lines
+        lines = data.decode().split("\n")
+        for column in columns:
+            heights += pc.count_substring(column, "\n").fill_null(0).to_numpy()
     starts = np.cumsum(heights) - heights
-    lines = data.decode().split("\n") if len(widths) < line_count else []
     broken, strays = [], []
     for start, height in zip(starts[heights > 1].tolist(), heights[heights > 1].tolist(), strict=True):
         spanned = lines[start : start + height]

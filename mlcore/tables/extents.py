@@ -92,8 +92,8 @@ def _xlsx_extent(archive: ZipFile, path: str, lengths: np.ndarray) -> Extent:
             cells += len(letters)
             columns = max(columns, *map(_column_number, set(letters)))
             rows = max(rows, *map(int, set(CELL_ROW.findall(block))), 0)
-        else:  # a writer may leave the addresses out
-            for row in re.findall(rb"(?s)row(?: [^>]*)?>.*?row>", block) if b"v>" in block or b"is>" in block else ():
+        elif b"v>" in block or b"is>" in block:  # a writer may leave the addresses out
+            for row in re.findall(rb"(?s)row(?: [^>]*)?>.*?row>", block):
                 numbered = re.match(rb'[^>]* r="(\d{1,10})"', row)
                 rows = max(rows, int(numbered[1])) if numbered else rows + 1
                 columns = max(columns, len(re.findall(rb"[<:]c[ />]", row)) - row.count(b":c>") // 2)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -34,11 +35,16 @@ class Cells:
         """The cells of some rows, which are given in rising order."""
         unbroken = len(rows) > 0 and rows[-1] - rows[0] == len(rows) - 1
         part = slice(rows[0], rows[-1] + 1) if unbroken else None
-        text, numbers, original = (
-            each if each is None else each[part] if part else each.take(rows)
-            for each in (self.text, self.numbers, self.original)
-        )
-        return Cells(text, None if numbers is None or np.isnan(numbers).all() else numbers, original)
+
+        def taken(values: Any) -> Any:
+            if values is None:
+                return None
+            return values[part] if part else values.take(rows)
+
+        numbers = taken(self.numbers)
+        if numbers is not None and np.isnan(numbers).all():
+            numbers = None
+        return Cells(taken(self.text), numbers, taken(self.original))
 
     def as_given(self) -> pd.Series:
         if isinstance(self.original, pa.Array):

@@ -18,6 +18,7 @@ from mlcore.tables.readings import Readings
 SAMPLE_CELLS = 50
 STRAY_SHARE = 0.1
 FEW_VALUES = 10
+FLOAT_DIGITS = 15
 DATE_NAME = re.compile(
     r"(?<![a-z])(?<!to.)(?<!per.)(?<!por.)(date|data|dt|fecha|datum|vencimento|nascimento|emiss[ãa]o)(?![a-z])"
     r"|(?-i:[a-z]Date)$|^(dia|day|when|quando|per[ií]odo?|m[eê]s|month|week|semana|timestamp|datetime)$",
@@ -41,7 +42,9 @@ def cell_type(cell: str) -> str | None:
     """What one cell looks like, or None if it is blank or marks a missing value."""
     if not cell or cell.lower() in VALUE_MARKERS:
         return None
-    return "number" if is_number(cell) else "date" if is_date(cell) else "text"
+    if is_number(cell):
+        return "number"
+    return "date" if is_date(cell) else "text"
 
 
 def guess_column(name: str, cells: Cells, lines: np.ndarray, wanted: str | None, order: str | None) -> Guess:
@@ -54,50 +57,65 @@ def guess_column(name: str, cells: Cells, lines: np.ndarray, wanted: str | None,
             return _guess_times(name, cells.text, lines, wanted)
         if is_varied and matches(first, AMOUNT).all() and matches(first, r"\d[.,]\d").any():
             return Guess("text", notes=[Note("tables.check.amounts", columns=[name], examples=[first[0].as_py()])])
-    if kind == "text":
-        return Guess("text")
-    text = cells.spelled() if kind == "date" else cells.text
+    if kind == "date":
+        return _guess_dates(name, cells, lines, wanted, order)
+    if kind == "number":
+        return _guess_numbers(name, cells, lines, wanted)
+    return Guess("text")
+
+
+def _guess_dates(name: str, cells: Cells, lines: np.ndarray, wanted: str | None, order: str | None) -> Guess:
+    notes: list[Note] = []
+    text, markers = _without_markers(name, cells.spelled(), notes)
+    readings, remarks = read_dates(name, text, order)
+    if not wanted and matches(text[:SAMPLE_CELLS].drop_null(), r"^\d{5}(\.\d+)?$").all():
+        remarks = {id.replace(".serial", ".check.serial") for id in remarks}
+    notes += [Note(id, columns=[name]) for id in sorted(remarks)]
+    return _judge_strays(name, text, lines, wanted, Guess("date", readings, notes, tuple(markers)))
+
+
+def _guess_numbers(name: str, cells: Cells, lines: np.ndarray, wanted: str | None) -> Guess:
+    text = cells.text
     notes: list[Note] = []
     markers: list[str] = []
     symbols: list[str] = []
-    readings = plain_numbers(text) if kind == "number" else None
+    readings = plain_numbers(text)
     if readings is None:
         text, markers = _without_markers(name, text, notes)
-    if kind == "date":
-        readings, remarks = read_dates(name, text, order)
-        if not wanted and matches(text[:SAMPLE_CELLS].drop_null(), r"^\d{5}(\.\d+)?$").all():
-            remarks = {id.replace(".serial", ".check.serial") for id in remarks}
-        notes += [Note(id, columns=[name]) for id in sorted(remarks)]
-    else:
-        readings = readings or plain_numbers(text)
-        if readings is None:
-            readings, symbols = written_numbers(text)
-            notes += _symbol_notes(name, text, readings, symbols)
-        if code := _code(text, readings):
-            if not wanted:
-                return Guess("text", notes=[Note("tables.codes", columns=[name], examples=[code])])
-            notes += [Note("tables.check.rounded", column=name, example=code)] if len(code) > 15 else []
-        if len({symbol.lower().rstrip("s") for symbol in symbols}) > 1:
-            notes.append(Note("tables.check.units", column=name, symbols=symbols))
-            if not wanted:
-                return Guess("text", notes=notes[-1:])
-        if cells.numbers is not None:
-            readings = _with_stored(name, readings, cells.numbers, notes)
-        if "%" in symbols:
-            readings = _on_one_scale(name, readings, matches(text, "%"), notes)
-    if len(strays := np.flatnonzero(flags(text.is_valid()) & ~readings.readable)):
-        odd = text.take(strays).unique()
-        values = {
-            "column": name,
-            "count": len(strays),
-            "examples": odd[:3].to_pylist(),
-            "lines": lines[strays].tolist(),
-        }
-        read = np.count_nonzero(readings.readable)
-        if not wanted and not _are_slips(odd, len(strays), readings):
-            return Guess("text", notes=[Note("tables.check.partly_values", **values)] if read >= len(strays) else [])
-        notes.append(Note(f"tables.check.not_{kind}s", **values))
-    return Guess(kind, readings, notes, tuple(markers))
+        readings = plain_numbers(text)
+    if readings is None:
+        readings, symbols = written_numbers(text)
+        notes += _symbol_notes(name, text, readings, symbols)
+    code = _code(text, readings)
+    if code and not wanted:
+        return Guess("text", notes=[Note("tables.codes", columns=[name], examples=[code])])
+    if code and len(code) > FLOAT_DIGITS:
+        notes.append(Note("tables.check.rounded", column=name, example=code))
+    if len({symbol.lower().rstrip("s") for symbol in symbols}) > 1:
+        notes.append(Note("tables.check.units", column=name, symbols=symbols))
+        if not wanted:
+            return Guess("text", notes=notes[-1:])
+    if cells.numbers is not None:
+        readings = _with_stored(name, readings, cells.numbers, notes)
+    if "%" in symbols:
+        readings = _on_one_scale(name, readings, matches(text, "%"), notes)
+    return _judge_strays(name, text, lines, wanted, Guess("number", readings, notes, tuple(markers)))
+
+
+def _judge_strays(name: str, text: pa.Array, lines: np.ndarray, wanted: str | None, guess: Guess) -> Guess:
+    """Cells that do not fit the guess get a note if they are slips, and else make the column text."""
+    readings = guess.readings
+    assert readings
+    strays = np.flatnonzero(flags(text.is_valid()) & ~readings.readable)
+    if not len(strays):
+        return guess
+    odd = text.take(strays).unique()
+    values = {"column": name, "count": len(strays), "examples": odd[:3].to_pylist(), "lines": lines[strays].tolist()}
+    if wanted or _are_slips(odd, len(strays), readings):
+        return replace(guess, notes=[*guess.notes, Note(f"tables.check.not_{guess.type}s", **values)])
+    if np.count_nonzero(readings.readable) >= len(strays):
+        return Guess("text", notes=[Note("tables.check.partly_values", **values)])
+    return Guess("text")
 
 
 def _guess_times(name: str, text: pa.Array, lines: np.ndarray, wanted: str | None) -> Guess:

@@ -28,14 +28,7 @@ class Layout:
 
 
 def find_layout(grid: Grid, header: int | None, all_rows: bool) -> Layout:
-    filled = np.zeros(len(grid.lines), bool)
-    for column in grid.columns:
-        filled |= column.filled()
-        if filled.all():
-            break
-    used = np.flatnonzero(filled)
-    if not len(used):
-        raise InputError("tables.empty")
+    used = _used_rows(grid)
     limits.check_shape(len(used), len(grid.columns), limits.MARGIN_ROWS)
     notes = list(grid.notes)
     if header and header not in grid.lines[used]:
@@ -48,10 +41,7 @@ def find_layout(grid: Grid, header: int | None, all_rows: bool) -> Layout:
     if not has_header:  # thin rows that hold values are data too
         start = next((index for index in range(start) if top.has_values(index)), start)
     names, first = [""] * len(grid.columns), start
-    if titles := grid.lines[used[: skipped + start]].tolist():
-        notes.append(Note("tables.titles", count=len(titles), lines=titles, text=caption(grid.rows(used[:1])[0])))
-    if len(earlier := [index for index in top.wide if index < start]) > 2 and any(map(top.has_values, earlier)):
-        notes.append(Note("tables.check.table_above", line=int(top.lines[earlier[0]])))
+    notes += _notes_on_rows_above(grid, top, used[: skipped + start], start)
     if has_header:
         above = grid.rows(used[max(0, skipped + start - 1) : skipped + start])
         names, first = _names(top, start, above, 1 if header and all_rows else HEADER_ROWS, notes)
@@ -73,6 +63,29 @@ def find_layout(grid: Grid, header: int | None, all_rows: bool) -> Layout:
     notes += _blank_lines(grid, used, body)
     columns = [column.take(body) for column in grid.columns]
     return Layout(names, columns, grid.lines[body], int(top.lines[start]) if has_header else NO_HEADER, notes)
+
+
+def _used_rows(grid: Grid) -> np.ndarray:
+    filled = np.zeros(len(grid.lines), bool)
+    for column in grid.columns:
+        filled |= column.filled()
+        if filled.all():
+            break
+    if not filled.any():
+        raise InputError("tables.empty")
+    return np.flatnonzero(filled)
+
+
+def _notes_on_rows_above(grid: Grid, top: Top, above: np.ndarray, start: int) -> list[Note]:
+    """The rows before the table are titles, unless they look like a table of their own."""
+    notes = []
+    if len(above):
+        lines = grid.lines[above].tolist()
+        notes.append(Note("tables.titles", count=len(lines), lines=lines, text=caption(grid.rows(above[:1])[0])))
+    earlier = [index for index in top.wide if index < start]
+    if len(earlier) > 2 and any(map(top.has_values, earlier)):
+        notes.append(Note("tables.check.table_above", line=int(top.lines[earlier[0]])))
+    return notes
 
 
 def _names(top: Top, start: int, above: list[list[str]], most: int, notes: list[Note]) -> tuple[list[str], int]:

@@ -1,6 +1,7 @@
 """Parquet -> names and columns of cells. The file says where its table is, so there is no layout to find."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,18 +16,13 @@ SPELLED_BYTES = 26  # a moment or a decimal is read through its text
 
 
 def read_parquet(data: bytes) -> tuple[list[str], list[Cells], list[Note]]:
-    import pyarrow.parquet  # slow to import, and few visitors need it
-
     try:
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
-        metadata, schema = file.metadata, file.schema_arrow
-        limits.check_shape(metadata.num_rows, len(schema))
-        limits.check_unpacked(sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups)))
+        rows, schema = _checked_shape(data)
         names = [field.name for field in schema if _is_flat(field.type)]
-        if not names or not metadata.num_rows:
+        if not names or not rows:
             raise InputError("tables.no_rows")
         # Text stays a dictionary until its full size is known.
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=names)
+        file = _open(data, names)
         table = file.read(list(dict.fromkeys(names)), use_threads=False)
         limits.check_unpacked(sum(_text_size(chunk) for column in table.columns for chunk in column.chunks))
         columns = [replace(_cells(column), original=column.combine_chunks()) for column in table.columns]
@@ -42,22 +38,32 @@ def read_parquet(data: bytes) -> tuple[list[str], list[Cells], list[Note]]:
 
 def measure_parquet(data: bytes) -> tuple[int, int, int]:
     """The rows, the columns and the bytes of text, found without ever holding the table."""
-    import pyarrow.parquet
-
     try:
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
-        metadata, schema = file.metadata, file.schema_arrow
-        limits.check_shape(metadata.num_rows, len(schema))
-        limits.check_unpacked(sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups)))
+        rows, schema = _checked_shape(data)
         flat = [field for field in schema if _is_flat(field.type)]
         names = [field.name for field in flat if not pa.types.is_primitive(field.type)]
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=names)
+        file = _open(data, names)
         batches = (batch for name in names for batch in file.iter_batches(columns=[name], use_threads=False))
         text = sum(_text_size(column) for batch in batches for column in batch.columns)
     except (pa.ArrowException, OSError):
         raise InputError("tables.damaged") from None
     spelled = sum(pa.types.is_temporal(field.type) or pa.types.is_decimal(field.type) for field in flat)
-    return metadata.num_rows, len(flat), text + SPELLED_BYTES * spelled * metadata.num_rows
+    return rows, len(flat), text + SPELLED_BYTES * spelled * rows
+
+
+def _open(data: bytes, as_dictionaries: list[str] | None = None) -> Any:
+    import pyarrow.parquet  # slow to import, and few visitors need it
+
+    return pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=as_dictionaries)
+
+
+def _checked_shape(data: bytes) -> tuple[int, pa.Schema]:
+    """The rows and the columns that the file declares, if they are within the limits."""
+    file = _open(data)
+    metadata, schema = file.metadata, file.schema_arrow
+    limits.check_shape(metadata.num_rows, len(schema))
+    limits.check_unpacked(sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups)))
+    return metadata.num_rows, schema
 
 
 def _is_flat(kind: pa.DataType) -> bool:

@@ -102,13 +102,10 @@ def read_table(
     _check_option("decimal", decimal, DECIMAL_MARKS)
     _check_option("date_order", date_order, DATE_ORDERS)
     _check_option("encoding", encoding, ENCODINGS)
-    for codes in (missing_codes or {}).values():
-        if not isinstance(codes, list | tuple) or not all(isinstance(code, Real) for code in codes):
-            raise InputError("tables.bad_option", option="missing_codes", value=str(codes), choices=("[]", "[99]", "…"))
+    _check_codes(missing_codes or {})
     for kind in (types or {}).values():
         _check_option("types", kind, COLUMN_TYPES)
-    if header is not None and (isinstance(header, bool) or not isinstance(header, int | np.integer) or header < 0):
-        raise InputError("tables.bad_option", option="header", value=str(header), choices=(0, 1, 2, "…"))
+    _check_header(header)
     data = _content(source)
     grid = None
     if data.startswith(PARQUET) and data.endswith(PARQUET):
@@ -158,6 +155,19 @@ def read_table(
 def _check_option(option: str, value: Any, choices: tuple[str, ...]) -> None:
     if value is not None and value not in choices:
         raise InputError("tables.bad_option", option=option, value=str(value), choices=choices)
+
+
+def _check_codes(missing_codes: Mapping[str, Any]) -> None:
+    for codes in missing_codes.values():
+        if not isinstance(codes, list | tuple) or not all(isinstance(code, Real) for code in codes):
+            raise InputError("tables.bad_option", option="missing_codes", value=str(codes), choices=("[]", "[99]", "…"))
+
+
+def _check_header(header: Any) -> None:
+    if header is None:
+        return
+    if isinstance(header, bool) or not isinstance(header, int | np.integer) or header < 0:
+        raise InputError("tables.bad_option", option="header", value=str(header), choices=(0, 1, 2, "…"))
 
 
 def _content(source: Source) -> bytes:

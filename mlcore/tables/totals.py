@@ -36,13 +36,8 @@ def find_totals(grid: Grid, top: Top, body: np.ndarray) -> tuple[np.ndarray, np.
     if not labels and len(body) > SHORT_TABLE:
         return body[:0], body[:0]
     columns = [_values(grid.columns[column].take(body)) for column in numeric[:SUMMED_COLUMNS]]
-    for end in (0, len(body) - 1) if len(body) > 5 and not labels else ():
-        peaks = [values for values in columns if (values[:, end] >= np.fmax.reduce(values, axis=1).clip(20)).any()]
-        sums = sum(_arithmetic(values, np.array([end]))[1, 0] for values in peaks)
-        if sums > 1 and 2 * sums >= len(columns):  # as "Brasil" above its states
-            return body[[end]], body[:0]
     if not labels:
-        return body[:0], body[:0]
+        return body[_unlabelled_total(columns, len(body))], body[:0]
     rows = np.array(sorted(labels))
     names = [labels[row] for row in rows.tolist()]
     repeats = Counter(names)
@@ -70,6 +65,18 @@ def find_totals(grid: Grid, top: Top, body: np.ndarray) -> tuple[np.ndarray, np.
     hits = Counter(name for name, hit in zip(names, total, strict=True) if hit)
     total &= np.array([hits[name] >= 0.75 * repeats[name] for name in names]) | (bare_row & (sums > 0))
     return body[rows[total]], body[rows[~total & bare_word & once]]
+
+
+def _unlabelled_total(columns: list[np.ndarray], rows: int) -> list[int]:
+    """The first or the last row, if it is the sum of the others in most columns, as "Brasil" is of its states."""
+    if rows <= 5:
+        return []
+    for end in (0, rows - 1):
+        peaks = [values for values in columns if (values[:, end] >= np.fmax.reduce(values, axis=1).clip(20)).any()]
+        sums = sum(_arithmetic(values, np.array([end]))[1, 0] for values in peaks)
+        if sums > 1 and 2 * sums >= len(columns):
+            return [end]
+    return []
 
 
 def _labels(grid: Grid, top: Top, body: np.ndarray, columns: set[int]) -> tuple[dict[int, str], np.ndarray]:

@@ -69,18 +69,11 @@ def _read_sheet(
         extents = {each.name: Extent(each.height, each.width, each.height * each.width) for each in loaded}
     if name is not None and name not in names:
         raise InputError("tables.no_such_sheet", sheet=name, sheets=names)
-    filled = [sheet for sheet in listed if sheet.name in extents and extents[sheet.name].cells]
-    shown = [sheet.name for sheet in filled if sheet.visible == calamine.SheetVisibleEnum.Visible]
-    candidates = {each: extents[each] for each in shown or [sheet.name for sheet in filled]}
-    if not candidates:
-        raise InputError("tables.empty")
-    tables = {each: extent for each, extent in candidates.items() if 1 not in (extent.rows, extent.columns)}
+    candidates = _candidates(listed, extents)
     notes = []
     if name is None:
-        # The first of the large sheets: a cover or a list of variables is small beside the data.
-        largest = max(extent.cells for extent in (tables or candidates).values())
-        name = next(each for each, extent in (tables or candidates).items() if 2 * extent.cells >= largest)
-        if rivals := [each for each, extent in tables.items() if each != name and extent.cells >= 10]:
+        name, rivals = _likeliest_sheet(candidates)
+        if rivals:
             notes.append(Note("tables.check.sheet", sheet=name, others=rivals))
     if len(names) > 1 and not notes:
         notes.append(Note("tables.sheet", sheet=name, others=[each for each in names if each != name]))
@@ -95,13 +88,33 @@ def _read_sheet(
     lines = np.arange(sheet.end[0] + 2 - len(columns[0].text), sheet.end[0] + 2)
     if extents[name].merged:
         columns, count = _fill_merged(columns, sheet, int(lines[0]) - 1, sheet.end[1] + 1 - len(columns))
-        notes += [Note("tables.merged", count=count)] if count else []
+        if count:
+            notes.append(Note("tables.merged", count=count))
     if keep_cells:
         values = np.array(
             [[*map(_plain, row)] for row in sheet.iter_rows(preserve_errors=True, empty_as_none=True)], object
         )
         columns = [replace(cells, original=values[:, index]) for index, cells in enumerate(columns)]
     return Grid(columns, lines, tuple(notes), sheets=tuple(names), sheet=name)
+
+
+def _candidates(listed: list[calamine.SheetMetadata], extents: dict[str, Extent]) -> dict[str, Extent]:
+    """The sheets that hold something. Hidden ones count only where there is no other."""
+    filled = [sheet for sheet in listed if sheet.name in extents and extents[sheet.name].cells]
+    if not filled:
+        raise InputError("tables.empty")
+    shown = [sheet for sheet in filled if sheet.visible == calamine.SheetVisibleEnum.Visible]
+    return {sheet.name: extents[sheet.name] for sheet in shown or filled}
+
+
+def _likeliest_sheet(candidates: dict[str, Extent]) -> tuple[str, list[str]]:
+    """The first of the large sheets, and the other tables. A cover or a list of variables is small beside the data."""
+    tables = {name: extent for name, extent in candidates.items() if 1 not in (extent.rows, extent.columns)}
+    considered = tables or candidates
+    largest = max(extent.cells for extent in considered.values())
+    chosen = next(name for name, extent in considered.items() if 2 * extent.cells >= largest)
+    rivals = [name for name, extent in tables.items() if name != chosen and extent.cells >= 10]
+    return chosen, rivals
 
 
 def _columns(sheet: calamine.CalamineSheet) -> list[Cells]:
