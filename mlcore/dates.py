@@ -60,8 +60,9 @@ def telling_parts(days: np.ndarray, fewest_rows: int) -> list[DatePart]:
     dates = pd.unique(days[~np.isnan(days)])
     months = pd.unique(np.floor(dates)).astype("datetime64[D]").astype("datetime64[M]")
     is_monthly = len(np.unique(months)) == len(dates)  # the weekday of a month's first day means nothing
+    candidates = (MONTH,) if is_monthly else CALENDAR
     parts = []
-    for part in (MONTH,) if is_monthly else CALENDAR:
+    for part in candidates:
         levels = np.count_nonzero(np.bincount(part_codes(dates, part)))
         if 2 <= levels <= min(len(dates) / part.fewest_dates, np.count_nonzero(~np.isnan(days)) / fewest_rows):
             parts.append(part)

@@ -87,8 +87,9 @@ class Encoder:
         rows, start = numbers.shape
         x: np.ndarray = np.zeros((rows, self.width), dtype)
         x[:, :start] = numbers
-        for place, rescaling in self.schema.rescalings.items() if dtype == np.float32 else ():
-            x[:, place] = rescaling.apply(numbers[:, place]).clip(-LARGEST, LARGEST)
+        if dtype == np.float32:
+            for place, rescaling in self.schema.rescalings.items():
+                x[:, place] = rescaling.apply(numbers[:, place]).clip(-LARGEST, LARGEST)
         for place, dummies in self.dummies.items():
             dummies.write(x[:, start : start + len(dummies.levels)], cells.codes[:, place])
             start += len(dummies.levels)

@@ -57,7 +57,8 @@ def holdout(problem: Problem, test_share: float = 0.25, scheme: Scheme | None = 
     """
     if not isinstance(test_share, numbers.Real) or not 0 < test_share < 1:
         raise InputError("bad_share", value=str(test_share))
-    scheme, random = choose_scheme(check_problem(problem), scheme), generator(seed)
+    scheme = choose_scheme(check_problem(problem), scheme)
+    random = generator(seed)
     unit_of = units(problem, scheme)
     sizes = np.bincount(unit_of)
     is_panel = scheme == "time" and bool(problem.unit)
@@ -124,33 +125,48 @@ def make_folds(
     scheme = choose_scheme(problem, scheme)
     random = generator(seed)
     unit_of = units(problem, scheme)
-    sizes = np.bincount(unit_of)
     if count < 2:
         raise InputError("too_few_folds", folds=count)
-    is_panel = scheme == "time" and bool(problem.unit)
-    if is_panel and len(sizes) == FEWEST_PAST_PERIODS and count <= sizes[-1]:
-        fold_of = np.floor(later_units(problem, unit_of, random) * count + 1e-9)
-        return [testing(fold_of == fold) for fold in range(count)]
-    past = periods_to_start(problem, unit_of) if is_panel else 0
-    if past < len(sizes) <= (count + 1) * (past - 1):  # the first of equal blocks would be shorter than that
-        unit_of = (unit_of - past + 1).clip(min=0)
-        sizes = np.bincount(unit_of)
-    if is_panel and 1 < len(sizes) <= count <= sizes[1:].sum():
-        return folds_within_periods(problem, unit_of, count, random)
-    if count + (scheme == "time") > len(sizes):
-        cause = "times" if scheme == "time" else "rows" if len(sizes) == len(problem) else "groups"
-        raise InputError(f"more_folds_than_{cause}", folds=count, count=len(sizes))
     if scheme == "time":
-        block, together = unit_of * (count + 1) // len(sizes), units(problem)
-        return [past_and_next(together, block < k, block == k, random) for k in range(1, count + 1)]
-    stratum_of, splits = strata(problem, unit_of, scheme), []
+        return folds_in_time(problem, unit_of, count, random)
+    unit_count = int(unit_of.max()) + 1
+    if count > unit_count:
+        cause = "rows" if unit_count == len(problem) else "groups"
+        raise InputError(f"more_folds_than_{cause}", folds=count, count=unit_count)
+    stratum_of = strata(problem, unit_of, scheme)
+    splits = []
     for _ in range(REPEATS.check(repeats)):
-        # Dealt like cards, a stratum at a time and large units first, so that folds match in size and mix.
-        order = np.lexsort((random.permutation(len(sizes)), -sizes, stratum_of))
-        fold_of = np.empty(len(sizes), dtype=int)
-        fold_of[order] = np.arange(len(sizes)) % count
-        splits += leave_out_each(fold_of[unit_of])
+        splits += dealt_folds(unit_of, stratum_of, count, random)
     return splits
+
+
+def dealt_folds(unit_of: np.ndarray, stratum_of: np.ndarray, count: int, random: np.random.RandomState) -> list[Split]:
+    """Dealt like cards, a stratum at a time and large units first, so that folds match in size and mix."""
+    sizes = np.bincount(unit_of)
+    order = np.lexsort((random.permutation(len(sizes)), -sizes, stratum_of))
+    fold_of = np.empty(len(sizes), dtype=int)
+    fold_of[order] = np.arange(len(sizes)) % count
+    return leave_out_each(fold_of[unit_of])
+
+
+def folds_in_time(problem: Problem, period: np.ndarray, count: int, random: np.random.RandomState) -> list[Split]:
+    """Equal blocks of periods: each but the first is tested in turn, after training on all before it."""
+    sizes = np.bincount(period)
+    if problem.unit:
+        if len(sizes) == FEWEST_PAST_PERIODS and count <= sizes[-1]:
+            fold_of = np.floor(later_units(problem, period, random) * count + 1e-9)
+            return [testing(fold_of == fold) for fold in range(count)]
+        past = periods_to_start(problem, period)
+        if past < len(sizes) <= (count + 1) * (past - 1):  # the first of equal blocks would be shorter than that
+            period = (period - past + 1).clip(min=0)
+            sizes = np.bincount(period)
+        if 1 < len(sizes) <= count <= sizes[1:].sum():
+            return folds_within_periods(problem, period, count, random)
+    if count >= len(sizes):
+        raise InputError("more_folds_than_times", folds=count, count=len(sizes))
+    block = period * (count + 1) // len(sizes)
+    together = units(problem)
+    return [past_and_next(together, block < k, block == k, random) for k in range(1, count + 1)]
 
 
 def folds_inside(problem: Problem, outer: Split, count: int, seed: int) -> list[Split]:
@@ -246,8 +262,10 @@ def generator(seed: int) -> np.random.RandomState:
 
 
 def choose_scheme(problem: Problem, scheme: Scheme | None) -> Scheme:
+    if scheme is None and problem.time:
+        return "time"
     if scheme is None:
-        return "time" if problem.time else "stratified" if problem.classes else "random"
+        return "stratified" if problem.classes else "random"
     if scheme not in SCHEMES:
         raise InputError("unknown_choice", name="scheme", value=scheme, choices=SCHEMES)
     return scheme

@@ -13,7 +13,7 @@ from mlcore.fitting import ROWS_WORTH_THREADS, fit, grow
 from mlcore.metrics import Metric, choose_metric, mean_and_error
 from mlcore.models import Model, choose_model
 from mlcore.notes import InputError, Note
-from mlcore.parameters import Settings
+from mlcore.parameters import Parameter, Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
 from mlcore.splits import Folds, Scheme, Split, check_problem, folds_inside, make_folds
@@ -84,11 +84,7 @@ class Tuning:
         ordered = [each for each in self.model.parameters if each.kind != "choice" and each.name in self.candidates[0]]
 
         def complexity(row: int) -> list[float]:
-            values = [self.candidates[row][parameter.name] for parameter in ordered]
-            return [
-                np.inf if value is None else -value if parameter.higher_is_simpler else value
-                for parameter, value in zip(ordered, values, strict=True)
-            ]
+            return [complexity_of(parameter, self.candidates[row][parameter.name]) for parameter in ordered]
 
         mean, std_err = self.summary
         loss = self.metric.loss(mean)
@@ -98,6 +94,13 @@ class Tuning:
         candidate.mean = float(mean[row])
         candidate.std_err = float(std_err[row])
         return candidate
+
+
+def complexity_of(parameter: Parameter, value: float | None) -> float:
+    """Higher for a more flexible model. None sets no limit, so it is the highest."""
+    if value is None:
+        return np.inf
+    return -value if parameter.higher_is_simpler else value
 
 
 def tune(

@@ -48,7 +48,9 @@ class Assessment:
     def outcome(self) -> str:
         if not self.fitted.sweep.model.uses_predictors:
             return "baseline"
-        return "too_few" if np.isnan(self.gain_margin) else "better" if self.beats_baseline else "no_better"
+        if np.isnan(self.gain_margin):
+            return "too_few"
+        return "better" if self.beats_baseline else "no_better"
 
     @property
     def verdict(self) -> Note:

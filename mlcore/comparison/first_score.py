@@ -17,6 +17,7 @@ from mlcore.splits import Split, make_folds, units
 FOLDS = 5
 CLEAR = 2.8  # standard errors: Student's t at 97.5% for five folds
 TOO_GOOD = 0.02  # of the baseline's error
+Verdict = Literal["too_good", "clear", "unclear", "none"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,7 @@ class FirstScore:
     accuracies: np.ndarray | None
     best: int  # the position in `models` of the better model, never the baseline
     saving: float  # the share of the baseline's error that it removes
-    verdict: Literal["too_good", "clear", "unclear", "none"]
+    verdict: Verdict
 
 
 def untuned(problem: Problem) -> dict[str, Settings]:
@@ -60,10 +61,15 @@ def first_score(problem: Problem) -> FirstScore:
     means, errors = mean_and_error(scores[0])
     best = 1 + int(means[1:].argmin())
     gain, gain_error = mean_and_error(scores[0, 0] - scores[0, best])
-    verdict: Literal["too_good", "clear", "unclear", "none"] = "none"
-    if gain > 0:
-        is_clear = len(splits) == FOLDS and gain > CLEAR * gain_error
-        verdict = "too_good" if means[best] < TOO_GOOD * means[0] else "clear" if is_clear else "unclear"
+    verdict: Verdict
+    if not gain > 0:  # it may be undefined
+        verdict = "none"
+    elif means[best] < TOO_GOOD * means[0]:
+        verdict = "too_good"
+    elif len(splits) == FOLDS and gain > CLEAR * gain_error:
+        verdict = "clear"
+    else:
+        verdict = "unclear"
     accuracies = scores[1].mean(axis=-1) if problem.classes else None
     saving = float(gain / means[0]) if means[0] else 0.0
     return FirstScore(metrics[0], len(splits), tuple(settings), means, errors, accuracies, best, saving, verdict)

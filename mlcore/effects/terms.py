@@ -83,8 +83,10 @@ def controls_for(
         units = data.values[design.unit][data.rows]
         if len(np.unique(units)) <= min(MOST_PERIODS, len(data) / 2):
             yield periods(design.unit, units, is_noise=True)
+    if not groups:
+        return
     small = [each for each in variables if len(each) <= 5 and not each.is_control and each.column not in groups]
-    for variable in small[:MOST_GROUP_MEANS] if groups else ():
+    for variable in small[:MOST_GROUP_MEANS]:
         terms = np.empty((len(variable), len(data)))
         variable.write({variable.column: data.values[variable.column][data.rows]}, terms)
         for name, term in product(groups, terms):
@@ -111,7 +113,8 @@ def with_bends(data: Training, fitted: Fit, family: Family) -> Basis:
         return float(((number.spline(number.line(values)) @ pull) ** 2).sum()) if number.spline else 0.0
 
     is_tight = sum(len(number) - 1 for number in bent.values()) > room
-    for place in sorted(bent, key=strength, reverse=True) if is_tight else bent:
+    order = sorted(bent, key=strength, reverse=True) if is_tight else list(bent)
+    for place in order:
         if len(bent[place]) - 1 <= room:
             variables[place] = bent[place]
             room -= len(bent[place]) - 1

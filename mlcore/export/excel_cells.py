@@ -30,8 +30,9 @@ def row_of(number: int, letters: Sequence[str], cells: Sequence[str]) -> str:
 
 def cells_of(column: pd.Series, is_spelled: np.ndarray | None) -> list[str]:
     values = np.where(column.notna(), column.astype(object), "").tolist()
-    for row in () if is_spelled is None else np.flatnonzero(is_spelled).tolist():
-        values[row] = float(values[row].replace(",", "."))
+    if is_spelled is not None:
+        for row in np.flatnonzero(is_spelled).tolist():
+            values[row] = float(values[row].replace(",", "."))
     return [cell_of(value) for value in values]
 
 

@@ -105,7 +105,8 @@ def to_xlsx(frame: pd.DataFrame | LongTable, spelled: Mapping[int, np.ndarray] |
     header = (frame.stretch(slice(1)) if isinstance(frame, LongTable) else frame).columns
     if length > EXCEL_ROWS or len(header) > EXCEL_COLUMNS:
         raise InputError("too_large_for_excel", rows=EXCEL_ROWS, columns=EXCEL_COLUMNS)
-    file, letters = io.BytesIO(), [xl_col_to_name(position) for position in range(len(header))]
+    file = io.BytesIO()
+    letters = [xl_col_to_name(position) for position in range(len(header))]
     with ZipFile(empty_workbook(len(header))) as empty, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=2) as book:
         for name in empty.namelist():
             if name != SHEET:

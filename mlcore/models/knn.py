@@ -46,7 +46,8 @@ PARAMETERS = (
 
 
 def estimator(data: Training, settings: Settings) -> Any:
-    return (KNeighborsClassifier if data.classes else KNeighborsRegressor)(**keywords(PARAMETERS, settings))
+    engine = KNeighborsClassifier if data.classes else KNeighborsRegressor
+    return engine(**keywords(PARAMETERS, settings))
 
 
 def search_among(points: np.ndarray, power: int, width: int) -> Any:

@@ -59,7 +59,8 @@ def estimator(data: Training, settings: Settings) -> Any:
         mtry=settings["mtry"] and min(settings["mtry"], data.x.shape[1]),
         impurity=settings["impurity"] if data.classes else "squared_error",
     )
-    return (DecisionTreeClassifier if data.classes else DecisionTreeRegressor)(**arguments, random_state=data.seed)
+    engine = DecisionTreeClassifier if data.classes else DecisionTreeRegressor
+    return engine(**arguments, random_state=data.seed)
 
 
 class TreePath:

@@ -139,7 +139,8 @@ class CallList:
         if not isinstance(rows, numbers.Integral) or rows < 1:
             raise InputError("calls.bad_top", value=str(rows))
         rows = min(rows, len(self.predicted))
-        expected, (happened, given) = self.ranked(self.predicted), self.known.of_class(self.position)
+        expected = self.ranked(self.predicted)
+        happened, given = self.known.of_class(self.position)
         as_many = max(1, round(rows / len(expected) * len(given)))
         tried = np.nan if self.value else outcomes.lift(happened[np.argsort(-given, kind="stable")], as_many)
         lifts = outcomes.lift(expected, rows), outcomes.lift(self.ranked(self.observed), rows), tried
@@ -200,7 +201,7 @@ def call_list(
     if not isinstance(frame, pd.DataFrame):
         raise InputError("not_a_frame", kind=type(frame).__name__)
     problem, position = model.problem, Measure(label).position(model.problem)
-    order = order or ("value" if value else "risk" if problem.classes else "file")
+    order = order or default_order(problem, value)
     check_choices(problem, frame.rename(columns=str), threshold, order, value)
     if threshold is None and len(problem.classes) == 2:
         threshold = recommended_threshold(problem, model.name, model.settings)
@@ -208,6 +209,12 @@ def call_list(
     scored = replace(score(model, frame.rename(columns=str)), threshold=threshold)
     scored = scored if problem.classes else scored.with_intervals(known.errors)
     return CallList(scored, known, Explainer.learn(model, position), position, order, value)
+
+
+def default_order(problem: Problem, value: str | None) -> Order:
+    if value:
+        return "value"
+    return "risk" if problem.classes else "file"
 
 
 def check_choices(problem: Problem, frame: pd.DataFrame, threshold: Any, order: Order, value: str | None) -> None:

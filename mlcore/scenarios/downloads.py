@@ -20,7 +20,9 @@ def scored_csv(table: Table, scored: Scored | CallList, language: str) -> bytes:
     for _, written, numbers in _typed_numbers(table):
         commas += written[numbers.notna()].str.contains(",", regex=False).sum()
         points += written[numbers.notna()].str.contains(".", regex=False).sum()
-    style = language if commas == points else "pt" if commas > points else "en"
+    style = language
+    if commas != points:
+        style = "pt" if commas > points else "en"
     return to_csv(_whole(table, scored, language), style)
 
 

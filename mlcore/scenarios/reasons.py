@@ -55,7 +55,8 @@ class Explainer:
         x = self.model.sweep.encoder.transform(cells)
         if self.slopes is not None:
             return x @ self.slopes  # a linear model's columns are centred
-        x, found = for_trees(x), np.zeros((len(x), len(self.model.problem.predictors)), np.float32)
+        x = for_trees(x)
+        found = np.zeros((len(x), len(self.model.problem.predictors)), np.float32)
         for tree, by_node in self.trees:
             found += by_node[tree.apply(x, check_input=False)]
         return found
@@ -109,7 +110,8 @@ def mixed_rows(model: Fitted) -> Cells:
     count = int(np.clip(COPIED_CELLS // max(len(problem.terms), 1), 1000, COPIED_ROWS))
     shape = (count, len(problem.predictors))
     is_swapped = random.random(shape) < random.random((count, 1))
-    own, other = random.integers(len(problem), size=(count, 1)), random.integers(len(problem), size=shape)
+    own = random.integers(len(problem), size=(count, 1))
+    other = random.integers(len(problem), size=shape)
     source = np.where(is_swapped, other, own)
     of_numbers, of_codes = ([problem.predictors.index(name) for name in owners] for owners in problem.schema.owners)
     return Cells(

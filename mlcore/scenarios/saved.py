@@ -53,6 +53,10 @@ class Saved:
         saved = cls(problem.target, problem.task, positive, kinds, problem.group, problem.time, *args, **kwargs)
         return replace(saved, unit=problem.unit or "")
 
+    @property
+    def all_scenarios(self) -> list[Scenario]:
+        return [self.present, *self.scenarios.values()]
+
     def to_json(self) -> str:
         def written(scenario: Scenario) -> dict[str, Any]:
             changes = {name: {way_of(change): change.value} for name, change in scenario.changes.items()}
@@ -84,23 +88,28 @@ class Saved:
 
     def define(self, frame: pd.DataFrame) -> Problem:
         """The saved question on another table. Whatever does not fit is an error that names its column."""
-        scenarios = [self.present, *self.scenarios.values()]
         used = [self.target, *self.predictors, *filter(None, [self.group, self.unit, self.time, self.by])]
-        for scenario in scenarios:
+        for scenario in self.all_scenarios:
             used += [*scenario.filters, *scenario.follows, *scenario.fixed]
         if absent := [name for name in dict.fromkeys(used) if name not in frame.columns]:
             raise InputError("missing_columns", columns=absent)
         frame = frame.copy(deep=False)
         for name, kind in self.predictors.items():
-            if (found := kind_of(frame[name])) == "number" and kind == "text":  # codes, such as a shop's number
+            found = kind_of(frame[name])
+            if found == "number" and kind == "text":  # codes, such as a shop's number
                 frame[name] = as_text(frame[name])
             elif found != kind:
                 raise InputError(f"what_if.saved.not_{kind}", column=name)
         splitters: dict[str, Any] = {"group": self.group or "", "time": self.time or "", "unit": self.unit}
         problem = define(frame, self.target, list(self.predictors), self.task, self.positive, **splitters)
+        self.check(problem)
+        return problem
+
+    def check(self, problem: Problem) -> None:
+        """Raise if the model's settings, a scenario, the money or a plan does not fit the problem."""
         if self.model:
             MODELS[self.model].settings(problem, self.settings)
-        for scenario in scenarios:
+        for scenario in self.all_scenarios:
             check_fits(problem, scenario.changes)
             scenario.action.check()
             for name, rule in scenario.filters.items():
@@ -109,9 +118,9 @@ class Saved:
         for measure in (Measure(self.label), self.money or PREDICTION, *of_plans):
             measure.check(problem)
         for plan in self.plans.values():
-            for name in [plan["column"]] if "column" in plan else plan.get("columns", []):
+            names = [plan["column"]] if "column" in plan else plan.get("columns", [])
+            for name in names:
                 number_place(problem, name)
-        return problem
 
 
 def reading_of(table: Table, corrections: Mapping[str, Any]) -> dict[str, Any]:

@@ -73,7 +73,8 @@ class Scored:
         classes = pd.Index(self.problem.classes)
         added = [(title("predicted"), classes[self.called] if len(classes) else self.outputs)]
         added += [(title("probability", label=str(label)), self.outputs[:, at]) for at, label in enumerate(classes)]
-        added += [] if self.bounds is None else [(title("low"), self.bounds[0]), (title("high"), self.bounds[1])]
+        if self.bounds is not None:
+            added += [(title("low"), self.bounds[0]), (title("high"), self.bounds[1])]
         table = (self.frame if cells is None else cells).copy(deep=False)
         for name, values in [*added, *(more or {}).items(), (title("check"), self.doubts.to_numpy())]:
             while name in table.columns:
@@ -83,29 +84,38 @@ class Scored:
 
 
 def score(model: Fitted, frame: pd.DataFrame) -> Scored:
-    problem, support = model.problem, Support.learn(model.problem, model.sweep.rows)
+    problem = model.problem
+    support = Support.learn(problem, model.sweep.rows)
     names = match_names(problem.predictors, frame.columns)
     columns = {name: frame[own] for name, own in names.items()}
-    cells, doubts = problem.schema.read(pd.DataFrame(columns, copy=False)), np.full(len(frame), "", dtype=object)
+    cells = problem.schema.read(pd.DataFrame(columns, copy=False))
+    doubts = np.full(len(frame), "", dtype=object)
     notes = [Note("what_if.matched", column=name, own=own) for name, own in names.items() if name != own]
     ranges: list[Note] = []
     for name, own in names.items():
-        (kind, place), beyond = locate(problem, name), support.beyond(cells, name)
+        kind, place = locate(problem, name)
+        beyond = support.beyond(cells, name)
         blank = cells.codes[:, place] == MISSING if kind == "text" else np.isnan(cells.numbers[:, place])
-        if (count := int(beyond.sum())) and kind == "text":
-            rows, levels = (np.flatnonzero(beyond) + 1).tolist(), as_text(columns[name])[beyond].unique().tolist()
+        count = int(beyond.sum())
+        if count and kind == "text":
+            rows = (np.flatnonzero(beyond) + 1).tolist()
+            levels = as_text(columns[name])[beyond].unique().tolist()
             notes.append(Note("what_if.new_levels", column=own, levels=levels, count=count, rows=rows))
         elif count:
             ranges.append(support.note(name, count))
         ratio = scale(columns[name], problem.frame[name]) if kind == "number" else 1
-        if is_rescaled := (times := max(ratio, 1 / ratio)) > OTHER_SCALE:
+        times = max(ratio, 1 / ratio)
+        is_rescaled = times > OTHER_SCALE
+        if is_rescaled:
             notes.append(Note("scale_larger" if ratio > 1 else "scale_smaller", column=own, times=round(times)))
         if blank.any():
             notes.append(Note("what_if.blank_scored", column=own, count=int(blank.sum())))
         doubts[beyond | blank | is_rescaled] += f", {own}"
-    notes += [*ranges, extrapolation(model.name)] if ranges else []
+    if ranges:
+        notes += [*ranges, extrapolation(model.name)]
     doubted = pd.Series(doubts, frame.index, dtype="str").str.removeprefix(", ")
-    outputs, lowest = model.sweep.predict_cells(cells)[0], lowest_of(problem)
+    outputs = model.sweep.predict_cells(cells)[0]
+    lowest = lowest_of(problem)
     if (outputs < lowest).any():
         notes.append(Note("calls.raised_to_zero", target=problem.target, count=int((outputs < lowest).sum())))
     return Scored(problem, frame, cells, outputs.clip(min=lowest), doubted, tuple(notes))

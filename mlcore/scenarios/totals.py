@@ -82,7 +82,8 @@ def column_sums(
     if len(encoder.terms) > min(MOST_COLUMNS, len(given) / ROWS_PER_COLUMN):
         return np.empty((len(given), 0)), np.empty(0)
     x = pd.DataFrame(encoder.transform(scored.problem.cells[known.rows]), dtype=float)
-    centre, spread = x.mean().to_numpy(), x.std().replace(0, np.inf).to_numpy()
+    centre = x.mean().to_numpy()
+    spread = x.std().replace(0, np.inf).to_numpy()
     old = np.nan_to_num((x.to_numpy() - centre) / spread)
     if known.is_of_classes:
         old *= (given * (1 - given))[:, None]
