@@ -20,8 +20,8 @@ from mlcore.scenarios.effects import Means, means, problem_of
 from mlcore.scenarios.estimator import Estimator, roles_and_design
 from mlcore.scenarios.meanings import is_lever, price_of
 from mlcore.scenarios.measures import PREDICTION, Measure
+from mlcore.scenarios.propagation import made_from
 from mlcore.scenarios.segments import Between, OneOf, Scenario, matching
-from mlcore.scenarios.ties import made_from
 
 MOST_COLUMNS, MOST_LEVERS = 40, 5  # by their weight in the fit; and beyond those, by their names
 # A column with blanks or formulas may need a fit of its own, which costs its cells and a search for its shape.

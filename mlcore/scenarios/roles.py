@@ -10,8 +10,8 @@ from mlcore.checks.formula import Formula, Values
 from mlcore.columns import Column
 from mlcore.notes import InputError, Note
 from mlcore.problem import Problem
-from mlcore.scenarios.companions import close_to, sampled_columns, set_by
-from mlcore.scenarios.ties import Step, made_from, plan_steps, tied_to
+from mlcore.scenarios.associations import close_to, sampled_columns, set_by
+from mlcore.scenarios.propagation import Step, made_from, plan_steps, tied_to
 
 
 @dataclass(frozen=True, eq=False)
