@@ -99,11 +99,38 @@ class Fitted:
         return self.sweep.predict(frame)[0]
 
     def predict(self, frame: pd.DataFrame) -> np.ndarray:
-        """Numbers, or the most probable labels."""
+        """Predict the target.
+
+        Args:
+            frame: Rows with the predictors, matched by name. Other columns are ignored.
+
+        Returns:
+            A number for each row, or its most probable label.
+
+        >>> import mlcore, pandas as pd
+        >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+        >>> model = mlcore.fit(mlcore.define(frame, "sales", ["price"]), "linear")
+        >>> model.predict(pd.DataFrame({"price": [10, 25]})).round(6).tolist()
+        [80.0, 50.0]
+        """
         outputs = self.outputs(frame)
         return pd.Index(self.problem.classes).to_numpy()[outputs.argmax(-1)] if self.problem.classes else outputs
 
     def predict_proba(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Predict each class's probability. For a number, it raises `InputError`.
+
+        Args:
+            frame: Rows with the predictors, as for `predict`.
+
+        Returns:
+            A column for each class, with the index of `frame`.
+
+        >>> import mlcore, pandas as pd
+        >>> frame = pd.DataFrame({"age": range(20, 60), "left": ["no", "no", "no", "yes"] * 10})
+        >>> model = mlcore.fit(mlcore.define(frame, "left", ["age"]), "baseline")
+        >>> model.predict_proba(frame.head(1)).to_dict("list")
+        {'no': [0.75], 'yes': [0.25]}
+        """
         if not self.problem.classes:
             raise InputError("no_probabilities", target=self.problem.target)
         return pd.DataFrame(self.outputs(frame), frame.index, list(self.problem.classes))

@@ -34,7 +34,19 @@ class Sweep:
     present: np.ndarray  # the classes that the training rows have
 
     def predict(self, frame: pd.DataFrame) -> np.ndarray:
-        """Predictions (values, rows), or probabilities (values, rows, classes)."""
+        """Predict the target at each of the sweep's values.
+
+        Args:
+            frame: Rows with the predictors, matched by name.
+
+        Returns:
+            Predictions (values, rows), or probabilities (values, rows, classes).
+
+        >>> import mlcore, pandas as pd
+        >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+        >>> mlcore.sweep(mlcore.define(frame, "sales", ["price"]), "knn", [1, 3, 5]).predict(frame).shape
+        (3, 40)
+        """
         return self.predict_cells(self.encoder.schema.read(frame))
 
     def predict_rows(self, rows: np.ndarray) -> np.ndarray:

@@ -135,7 +135,21 @@ class CallList:
         return (values * self.weights)[self.ranking]
 
     def top(self, rows: int) -> Top:
-        """What the first `rows` of the ranking hold, against as many rows picked at random."""
+        """What the first `rows` of the ranking hold, against as many rows picked at random.
+
+        Args:
+            rows: How many. More than the list has means all.
+
+        Returns:
+            Their number of `rows`, their `share` of the expected total, and their `lift` over a random pick.
+
+        >>> import mlcore, pandas as pd
+        >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+        >>> model = mlcore.fit(mlcore.define(frame, "sales", ["price"]), "linear")
+        >>> top = mlcore.call_list(model, pd.DataFrame({"price": [35, 5]}), order="risk").top(1)
+        >>> round(top.share, 2), round(top.lift, 2)
+        (0.75, 1.5)
+        """
         if not isinstance(rows, numbers.Integral) or rows < 1:
             raise InputError("calls.bad_top", value=str(rows))
         rows = min(rows, len(self.predicted))
@@ -147,7 +161,22 @@ class CallList:
         return Top(rows, float(np.nansum(expected[:rows])), float(outcomes.gains(expected)[rows]), *lifts)
 
     def table(self, language: str = "en", cells: pd.DataFrame | None = None, first: int | None = None) -> pd.DataFrame:
-        """The file, or its untouched `cells`, in the list's order, with predictions and reasons: the `first` rows."""
+        """The list as a table.
+
+        Args:
+            language: "en" or "pt", for the added columns' names and the reasons.
+            cells: The file's untouched cells, to show in place of the frame that was scored.
+            first: How many rows to give. By default, all.
+
+        Returns:
+            The file's rows in the list's order, each followed by its prediction and its reasons.
+
+        >>> import mlcore, pandas as pd
+        >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+        >>> model = mlcore.fit(mlcore.define(frame, "sales", ["price"]), "linear")
+        >>> mlcore.call_list(model, pd.DataFrame({"price": [35, 5]}), order="risk").table()["price"].tolist()
+        [5, 35]
+        """
         return self.table_of(self.rows[:first], language, cells)
 
     def table_of(self, rows: np.ndarray, language: str, cells: pd.DataFrame | None) -> pd.DataFrame:

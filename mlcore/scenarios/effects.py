@@ -78,9 +78,20 @@ class Effect(Means):
     question: Question = field(repr=False, compare=False)
 
     def by(self, column: str) -> pd.DataFrame:
-        """The same answer for each value of `column`: its `rows`, `before`, `after`, `difference`, `low` and `high`.
+        """The same answer for each value of a column.
 
-        All segments share one fit, so a `small` one borrows most of its effect from the others.
+        Args:
+            column: Any of the table's columns that has few values.
+
+        Returns:
+            A line for each value, with its `rows`, `before`, `after`, `difference`, `low`, `high` and `small`. All
+            segments share one fit, so a `small` one borrows most of its effect from the others.
+
+        >>> import mlcore, pandas as pd
+        >>> frame = pd.DataFrame({"price": range(40), "sales": range(100, 20, -2)})
+        >>> problem = mlcore.define(frame.assign(shop=["a", "b"] * 20), "sales", ["price"])
+        >>> mlcore.what_if(problem, {"price": mlcore.Shift(1)}).by("shop")["rows"].to_dict()
+        {'a': 20, 'b': 20}
         """
         return by_segment(self.question, column)
 
