@@ -17,7 +17,7 @@ from mlui.frame.columns import cut_down
 from mlui.server import upload
 from mlui.server.cache import cached, heavy
 from mlui.server.upload import Reading
-from mlui.text import plain, say, t
+from mlui.text import bullets, plain, say, t
 
 MOST_ROWS, MOST_TERMS, MOST_NOTES, CHARTS = 3000, 150, 6, 6
 
@@ -36,7 +36,7 @@ def show_reading(name: str, reading: Reading, problem: Problem | None) -> None:
         for note in table.doubts[:MOST_NOTES]:
             st.warning(say(note), icon=":material/help:")
         if more := table.doubts[MOST_NOTES:]:
-            st.expander(t("read.more", count=len(more))).markdown("\n".join(f"- {say(note)}" for note in more))
+            st.expander(t("read.more", count=len(more))).markdown(bullets(map(say, more)))
     numbers = {
         name: st.column_config.Column(alignment="right") for name, kind in table.types.items() if kind == "number"
     }
@@ -44,9 +44,9 @@ def show_reading(name: str, reading: Reading, problem: Problem | None) -> None:
     st.dataframe(shown, height=min(213, 38 + 35 * len(shown)), placeholder="–", column_config=numbers)
     show_failure("reading")
     widgets.switches(table, problem)
-    decisions = [f"- {say(note)}" for note in table.notes if not note.id.startswith("tables.check.")]
+    decisions = [say(note) for note in table.decisions]
     with st.container(height=260 if len(decisions) > 2 * MOST_NOTES else "content", border=False):
-        st.markdown("\n".join(decisions) if table.notes else t("read.plain"))
+        st.markdown(bullets(decisions) if table.notes else t("read.plain"))
 
 
 def show_score(problem: Problem, sample: Problem) -> None:

@@ -36,7 +36,7 @@ def leaks(columns: Sequence[Column], y: np.ndarray, classes: int) -> dict[str, s
         elif column.kind != "date" and column.count >= FEWEST_ROWS:
             scores[column] = value_score(column, y, classes, len(columns), lower, upper)
     # The x of a clean line stands among columns that say nothing; a copy of the target stands among its causes.
-    weakest_cause = max(0.1, 10 / len(lower)) if scores else 0
+    weakest_cause = max(0.1, 10 / len(lower))
     has_causes = any(weakest_cause < score < STRONG for score in scores.values())
     for column, score in scores.items():
         if score < (COPY if classes else STRONG):

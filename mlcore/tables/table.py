@@ -20,6 +20,7 @@ from mlcore.tables.parquet import PARQUET, read_parquet
 from mlcore.tables.workbooks import COMPOUND_FILE, ZIP, read_workbook
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
+DOUBT = "tables.check."  # how the id of such a note starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +50,13 @@ class Table:
 
     @property
     def doubts(self) -> tuple[Note, ...]:
-        """The notes that ask the user to check something. The other notes only inform."""
-        return tuple(note for note in self.notes if note.id.startswith("tables.check."))
+        """The notes that ask the user to check something."""
+        return tuple(note for note in self.notes if note.id.startswith(DOUBT))
+
+    @property
+    def decisions(self) -> tuple[Note, ...]:
+        """The other notes, which only inform."""
+        return tuple(note for note in self.notes if not note.id.startswith(DOUBT))
 
     @property
     def skips_rows(self) -> bool:

@@ -19,7 +19,7 @@ from mlui.homework.desk import Desk
 from mlui.homework.setting import address_of
 from mlui.homework.words import question, solution
 from mlui.server import memory
-from mlui.text import language, literal, plain, say, t
+from mlui.text import bullets, language, literal, plain, say, t
 
 LONGEST_PASTE = 500_000
 
@@ -118,8 +118,8 @@ def show_problems(held: Desk, book: Gradebook) -> None:
         for paper in book.counted:
             if paper.student in duplicates:
                 ask_which_counts(held, duplicates[paper.student], paper)
-        lines = [f"- {literal(reports.place(source, language()))} {say(note)}" for source, note in book.problems]
-        st.markdown("\n".join(lines))
+        lines = [f"{literal(reports.place(source, language()))} {say(note)}" for source, note in book.problems]
+        st.markdown(bullets(lines))
 
 
 def ask_which_counts(held: Desk, papers: list[Paper], counted: Paper) -> None:

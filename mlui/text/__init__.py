@@ -1,7 +1,7 @@
 """The app's words. A key is looked up in the page's own `text.toml`, then in the files that all pages share."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -187,6 +187,11 @@ def of_page(page: str, key: str) -> Phrase:
 def say(note: Note) -> Phrase:
     """A note or an error from mlcore, in Markdown."""
     return note.text(language(), in_markdown)
+
+
+def bullets(sentences: Iterable[str]) -> str:
+    """A Markdown list of the sentences that are not empty."""
+    return "\n".join(f"- {sentence}" for sentence in sentences if sentence)
 
 
 def number(value: float, spec: str = "") -> Phrase:

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from mlcore.scenarios.effects import Effect
-from mlui.text import plain, t
+from mlui.text import bullets, plain, t
 from mlui.what_if import words
 from mlui.what_if.charts import Figure, difference_figure
 from mlui.what_if.words import Outcome
@@ -32,4 +32,4 @@ def caveats(*sentences: str, effect: Effect | None = None) -> None:
     """A small share of rows outside the table's range is told here. A large one has had its warning."""
     is_small = effect is not None and effect.outside_share < LARGE_SHARE_OUTSIDE
     outside = words.outside_words(effect) if effect and is_small else ""
-    st.markdown("\n".join(f"- {sentence}" for sentence in (*sentences, outside, t("association")) if sentence))
+    st.markdown(bullets([*sentences, outside, t("association")]))

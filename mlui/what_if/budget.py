@@ -21,7 +21,7 @@ from mlui.frame.data_choice import Data
 from mlui.server.cache import cached
 from mlui.text import plain, t
 from mlui.what_if import answers, fields, inputs, kept_scenarios, money, report, saved_controls, setups, summary, words
-from mlui.what_if.charts import Figure, pairs_figure
+from mlui.what_if.charts import Figure, draw_side_by_side, pairs_figure
 from mlui.what_if.response_chart import response_figure
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace
@@ -61,9 +61,7 @@ def show(data: Data, workspace: Workspace) -> None:
     page.reading(reading)
     sure = answers.qualify(outcome, effect, money.basis_words(problem, worth) if worth else "")
     figures = [split_figure(split), answers.range_figure(outcome, effect)]
-    for place, figure in zip(st.columns(2), figures, strict=True):
-        with place:
-            figure.draw()
+    draw_side_by_side(figures)
     by_column = show_returns(outcome, split, budget, effect, cached(returns, question))
     answers.caveats(t("budget.same"), effect=effect)
     evidence: list[report.Block] = [sure, report.Charts([figure.spec() for figure in figures]), t("budget.same")]
@@ -71,8 +69,7 @@ def show(data: Data, workspace: Workspace) -> None:
         kept_scenarios.keeper(workspace, scenario)
         summary.offer(data, effect, t("budget.question", columns=columns, **asked), reading, evidence, by_column)
         plan = {"columns": columns, **asdict(budget)}
-        last = workspace.setup(problem).present
-        present = replace(scenario, changes=last.changes, action=last.action)
+        present = workspace.with_last_changes(problem, scenario)
         setups.saver(problem, workspace, "budget", plan, label=measure.label, present=present, money=chosen)
 
 
@@ -118,9 +115,7 @@ def show_returns(
     st.markdown(how)
     rows = [figures[start : start + CURVES_ABREAST] for start in range(0, len(figures), CURVES_ABREAST)]
     for row in rows:
-        for place, figure in zip(st.columns(len(rows[0])), row, strict=False):
-            with place:
-                figure.draw()
+        draw_side_by_side(row, len(rows[0]))
     return {t("returns"): [table, how, *(report.Charts([figure.spec() for figure in row]) for row in rows)]}
 
 

@@ -15,7 +15,7 @@ from mlcore.tables import Table
 from mlui import text
 from mlui.frame import downloads, page
 from mlui.frame.data_choice import Data, title
-from mlui.text import plain, say, t
+from mlui.text import bullets, plain, say, t
 from mlui.what_if import call_words, report, setups, words
 from mlui.what_if.call_charts import gains_figure, timeline_figure
 from mlui.what_if.call_controls import Choices
@@ -40,8 +40,8 @@ def show(data: Data, workspace: Workspace, in_use: ModelInUse, read: Table, call
 
     page.reading(answer)
     if doubts:
-        st.warning("\n".join(f"- {doubt}" for doubt in doubts))
-    st.markdown("\n".join(f"- {sentence}" for sentence in (choices.origin, top, did) if sentence))
+        st.warning(bullets(doubts))
+    st.markdown(bullets([choices.origin, top, did]))
     rows = len(read.frame)
     as_table = downloads.offer(writing_bytes(read.frame) + ADDED_BYTES * rows, "table", rows)
     as_report = downloads.offer(REPORT_BYTES, "report")
@@ -53,7 +53,7 @@ def show(data: Data, workspace: Workspace, in_use: ModelInUse, read: Table, call
             [t(f"calls.order.{calls.order}"), t("score.doubted", count=doubted) if doubted else "", t("calls.reasons")]
         )
     )
-    page.notes(note for note in read.notes if not note.id.startswith("tables.check."))
+    page.notes(read.decisions)
     figures = draw_on_demand(calls, choices.top)
 
     findings = [report.Lead(answer), words.joined([choices.origin, top]), did]
@@ -74,8 +74,11 @@ def show(data: Data, workspace: Workspace, in_use: ModelInUse, read: Table, call
         as_table.button("CSV", as_csv, f"{stem}.csv", "text/csv", key="csv", **DOWNLOAD)
         as_table.button("Excel", as_xlsx, f"{stem}.xlsx", None, key="xlsx", **DOWNLOAD)
         as_report.button(t("report"), make, f"{stem}.html", "text/html", key="report", **DOWNLOAD)
-        label = str(calls.problem.classes[calls.position]) if calls.problem.classes else None
-        setups.saver(data.problem, workspace, "score", choices.plan, label=label)
+        setups.saver(data.problem, workspace, "score", choices.plan, label=class_label(calls))
+
+
+def class_label(calls: CallList) -> str | None:
+    return str(calls.problem.classes[calls.position]) if calls.problem.classes else None
 
 
 def first_rows(read: Table, calls: CallList) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
@@ -109,8 +112,7 @@ def draw_on_demand(calls: CallList, top: int) -> list[Figure]:
             figures[-1].draw()
     if calls.timeline:
         column, table = calls.timeline
-        label = str(calls.problem.classes[calls.position]) if calls.problem.classes else None
-        figures.append(timeline_figure(table, Outcome(calls.problem.target, label)))
+        figures.append(timeline_figure(table, Outcome(calls.problem.target, class_label(calls))))
         with st.expander(t("calls.more.timeline"), expanded=not calls.problem.classes):
             figures[-1].draw()
             st.caption(t("calls.timeline", column=column))

@@ -7,6 +7,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 import pandas as pd
+import streamlit as st
 from numpy.typing import ArrayLike
 
 from mlcore.schema import Kind
@@ -38,6 +39,12 @@ class Figure:
         spec = cached(charts.build, run.page, run.language, run.named_tables, self.name, self.builder, self.arguments)
         datasets = {name: pd.DataFrame(named_data(data)).to_dict("records") for name, data in self.datasets.items()}
         return spec | {"datasets": datasets, "description": plain(f"chart.{self.name}.alt")}
+
+
+def draw_side_by_side(figures: Sequence[Figure], columns: int = 2) -> None:
+    for place, figure in zip(st.columns(columns), figures, strict=False):
+        with place:
+            figure.draw()
 
 
 def round_up(value: float) -> float:

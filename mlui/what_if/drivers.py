@@ -16,7 +16,7 @@ from mlui import text
 from mlui.frame import controls, page
 from mlui.frame.data_choice import Data
 from mlui.server.cache import cached
-from mlui.text import plain, say, t
+from mlui.text import bullets, plain, say, t
 from mlui.what_if import answers, inputs, report, setups, summary, words
 from mlui.what_if.charts import difference_figure
 from mlui.what_if.words import Outcome
@@ -38,7 +38,7 @@ def show(data: Data, workspace: Workspace) -> None:
     answered = [driver for driver in found if driver.found]
     untold = untold_words(found)
     if not answered:
-        st.markdown("\n".join(f"- {sentence}" for sentence in untold))
+        st.markdown(bullets(untold))
         page.stop(t("drivers.nothing"))
 
     clear = [driver for driver in answered if driver.is_clear]

@@ -68,8 +68,7 @@ def show(data: Data, workspace: Workspace) -> None:
         kept_scenarios.keeper(workspace, scenario)
         summary.offer(data, effect, t("goal.question", **parts), reading, evidence)
         plan = {"column": column, "way": way, "goal": goal * outcome.factor, "in_money": worth is not None}
-        last = workspace.setup(problem).present
-        present = replace(scenario, changes=last.changes, action=last.action)
+        present = workspace.with_last_changes(problem, scenario)
         setups.saver(problem, workspace, "goal", plan, label=measure.label, present=present, money=worth)
 
 

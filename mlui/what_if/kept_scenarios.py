@@ -15,7 +15,7 @@ from mlcore.scenarios.saved_format import MOST_SCENARIOS
 from mlcore.scenarios.segments import Scenario, matching
 from mlui.frame import link, page
 from mlui.server.cache import cached
-from mlui.text import plain, say, t
+from mlui.text import bullets, plain, say, t
 from mlui.what_if import inputs, words
 from mlui.what_if.charts import difference_figure
 from mlui.what_if.report import Block
@@ -81,7 +81,7 @@ def side_by_side(problem: Problem, workspace: Workspace, measure: Measure, money
         title = plain("axis.change.money") if money else outcome.title("line.total")
         difference_figure(list(totals), np.array(list(totals.values())), title, "named").draw()
         page.table(pd.DataFrame(lines))
-        st.markdown("\n".join(f"- {story}" for story in stories))
+        st.markdown(bullets(stories))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         st.selectbox(t("named.pick"), list(workspace.scenarios), key="named_pick", width=260)
         if st.button(t("named.open"), icon=":material/edit:", key="open"):

@@ -83,9 +83,10 @@ def show(data: Data, workspace: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kept_scenarios.keeper(workspace, scenario)
         summary.offer(data, earned, t("profit.question", **asked), reading, evidence, parts)
-        plan, last = {"column": column, "way": way, "money": asdict(worth)}, workspace.setup(problem)
-        present = replace(scenario, changes=last.present.changes, action=last.present.action)
-        setups.saver(problem, workspace, "profit", plan, present=present, money=last.money and worth, by=by)
+        plan = {"column": column, "way": way, "money": asdict(worth)}
+        present = workspace.with_last_changes(problem, scenario)
+        in_money = worth if workspace.setup(problem).money else None  # this view does not switch money on elsewhere
+        setups.saver(problem, workspace, "profit", plan, present=present, money=in_money, by=by)
 
 
 def other_way_words(key: str, other: Optimum, rows: int) -> str:

@@ -12,7 +12,7 @@ from mlui.frame.data_choice import Data
 from mlui.server.cache import cached
 from mlui.text import plain, t
 from mlui.what_if import answers, inputs, kept_scenarios, money, report, segments, setups, summary, words
-from mlui.what_if.charts import Figure, pairs_figure
+from mlui.what_if.charts import Figure, draw_side_by_side, pairs_figure
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace
 
@@ -59,9 +59,7 @@ def show(data: Data, workspace: Workspace) -> None:
 
 def show_figures(outcome: Outcome, effect: Effect, earned: Means | None) -> list[report.Block]:
     figures = [before_and_after(outcome, effect), answers.range_figure(outcome, effect)]
-    for place, figure in zip(st.columns(2), figures, strict=True):
-        with place:
-            figure.draw()
+    draw_side_by_side(figures)
     table = figures_table(outcome, effect, earned)
     page.table(table)
     return [report.Charts([figure.spec() for figure in figures]), table]

@@ -20,7 +20,7 @@ from mlui.frame import controls, downloads, page
 from mlui.server.cache import cached
 from mlui.text import plain, t
 from mlui.what_if import report, words
-from mlui.what_if.charts import difference_figure, pairs_figure
+from mlui.what_if.charts import difference_figure, draw_side_by_side, pairs_figure
 from mlui.what_if.setups import DOWNLOAD
 from mlui.what_if.words import Outcome
 
@@ -69,9 +69,7 @@ def show_classes(outcome: Outcome, question: Question) -> list[report.Block]:
         pairs_figure("before_after", list(lines.index), lines[FIGURES[:2]].to_numpy() * outcome.factor, labels, title),
         difference_figure(list(lines.index), moves, outcome.title("axis.change")),
     ]
-    for place, figure in zip(st.columns(2), figures, strict=True):
-        with place:
-            figure.draw()
+    draw_side_by_side(figures)
     table = written(
         outcome, lines, {" ": [plain("classes.line", target=outcome.target, label=label) for label in lines.index]}
     )

@@ -41,6 +41,11 @@ class Workspace:
             self.latest = ((blank, columns), blank)
         return self.latest[1]
 
+    def with_last_changes(self, problem: Problem, scenario: Scenario) -> Scenario:
+        """For a view that searches: its own rows and roles, with the changes and the action last set by hand."""
+        last = self.setup(problem).present
+        return replace(scenario, changes=last.changes, action=last.action)
+
     def remember(self, problem: Problem, **asked: Any) -> Saved:
         """Change some fields of the set-up."""
         saved = replace(self.setup(problem), **asked)
