@@ -11,7 +11,7 @@ from mlcore.problem import Problem
 from mlcore.tables import limits
 from mlui import state, text
 from mlui.charts.bars import draw_estimates
-from mlui.data import charts, checks, requests, widgets
+from mlui.data import charts, checks, requests, uploader, widgets
 from mlui.frame import course, link, page, visit
 from mlui.frame.columns import cut_down
 from mlui.server import upload
@@ -43,7 +43,8 @@ def show_reading(name: str, reading: Reading, problem: Problem | None) -> None:
     shown = cached(charts.preview, reading, text.language())
     st.dataframe(shown, height=min(213, 38 + 35 * len(shown)), placeholder="–", column_config=numbers)
     show_failure("reading")
-    widgets.switches(table, problem)
+    widgets.file_switches(table)
+    widgets.column_switches(table, problem)
     decisions = [say(note) for note in table.decisions]
     with st.container(height=260 if len(decisions) > 2 * MOST_NOTES else "content", border=False):
         st.markdown(bullets(decisions) if table.notes else t("read.plain"))
@@ -63,9 +64,11 @@ def show_score(problem: Problem, sample: Problem) -> None:
         sentences.append(t("verdict.accuracy", model=score.accuracies[score.best], baseline=score.accuracies[0]))
     if len(part.predictors) < len(problem.predictors):
         sentences.append(t("score.narrowed", columns=len(part.predictors), total=len(problem.predictors)))
-    if flattered := any(note.id in checks.FLATTERING for note in problem.notes):
+    flattered = any(note.id in checks.FLATTERING for note in problem.notes)
+    if flattered:
         sentences.append(t("verdict.flattered"))
-    (st.info if score.verdict == "clear" and not flattered else st.warning)(" ".join(sentences))
+    box = st.info if score.verdict == "clear" and not flattered else st.warning
+    box(" ".join(sentences))
     names = [plain(f"model.{name}") for name in score.models]
     low = score.means - score.errors
     high = score.means + score.errors
@@ -111,12 +114,12 @@ if st.session_state.get("reset"):
 with state.run().slots["status"], st.spinner(t("status.reading")):
     failures = requests.carry_out()
 loaded = upload.current()
-widgets.bring(loaded is not None)
+uploader.choose_source(loaded is not None)
 st.caption(t("where.local") if link.is_local() else t("where.server"))
 show_failure("file")
 with st.container():
     if loaded and (offer := requests.offer()):
-        widgets.confirm(loaded, offer)
+        uploader.confirm(loaded, offer)
     if loaded is None and visit.current().lost == "table":
         st.warning(t("work.lost.table"))
 
@@ -126,7 +129,8 @@ if loaded is None or loaded.reading is None:
     st.markdown(t("invitation", rows=limits.MAX_ROWS, columns=limits.MAX_COLUMNS, **most))
     raise state.Done
 
-state.run().private, problem = True, loaded.problem
+state.run().private = True
+problem = loaded.problem
 with st.sidebar:
     show_failure("question")
     widgets.ask_question(loaded.reading.table, problem)

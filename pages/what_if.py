@@ -3,7 +3,7 @@
 import streamlit as st
 
 import mlui.frame.shell  # noqa: F401  # first, or visits that wake the server together would import in clashing orders
-from mlui.data.widgets import word_uploaders
+from mlui.data.uploader import word_uploaders
 from mlui.frame import link, page
 from mlui.frame.data_choice import UPLOAD, choose_data
 from mlui.server import upload

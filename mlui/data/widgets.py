@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -13,18 +12,10 @@ from mlcore.tables import COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, T
 from mlcore.tables.missing import spelled
 from mlui import text
 from mlui.data import intake, requests
-from mlui.data.messy import messy_file
-from mlui.server import memory
 from mlui.server.upload import Reading, Upload
-from mlui.text import plain, say, t
+from mlui.text import plain, t
 
 MOST_CHIPS = 40
-# Streamlit's uploader has fixed English words, so ours are drawn in their place.
-UPLOADER_WORDS = """<style>
-[data-testid=stFileUploaderDropzone] button p, [data-testid=stFileUploaderDropzoneInstructions] span {{ font-size: 0; }}
-[data-testid=stFileUploaderDropzone] button p::after {{ content: "{button}"; font-size: 0.875rem; }}
-[data-testid=stFileUploaderDropzoneInstructions] span::after {{ content: "{hint}"; font-size: 0.875rem; }}
-</style>"""
 
 
 def tied(name: str, value: Any, place: str, change: Callable[[Upload, Any], Upload]) -> dict[str, Any]:
@@ -69,58 +60,6 @@ def labelled(name: str, options: Sequence[str]) -> dict[str, Any]:
     return {"options": options, "format_func": labels.get}
 
 
-def send(name: str, content: bytes) -> None:
-    requests.request("file", partial(intake.load, name=name, content=content))
-    st.session_state["files_sent"] = st.session_state.get("files_sent", 0) + 1  # new widgets, which start empty
-    memory.forget_sent_files()
-
-
-def word_uploaders() -> None:
-    st.html(UPLOADER_WORDS.format(button=text.of_page("data", "file.button"), hint=text.of_page("data", "file.hint")))
-
-
-def bring(has_table: bool) -> None:
-    """The ways in: a file, pasted cells or a sample. And the way out."""
-    count = st.session_state.get("files_sent", 0)
-    file_key, cells_key, pasted = f"file@{count}", f"cells@{count}", plain("pasted")
-
-    def send_file() -> None:
-        if file := st.session_state[file_key]:
-            send(file.name, file.getvalue())
-
-    def send_cells() -> None:
-        send(pasted, st.session_state[cells_key].encode(errors="replace"))
-
-    def send_sample() -> None:
-        names, zones = plain("messy.names").split(";"), plain("messy.zones").split(";")
-        send(plain("messy.file"), messy_file(plain("messy.title"), names, zones, text.language()))
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with st.container(width=420, gap=None):
-            word_uploaders()
-            st.file_uploader(t("control.file"), key=file_key, on_change=send_file, label_visibility="collapsed")
-        paste = st.popover(t("paste"), icon=":material/content_paste:", key=f"paste@{count}")
-        with paste, st.form(f"form@{count}", border=False, width=440):
-            st.text_area(t("control.cells"), key=cells_key, height=180)
-            st.form_submit_button(t("paste.read"), key="read_cells", type="primary", on_click=send_cells)
-        if has_table:
-            remove = partial(requests.request, "file", lambda before: None)
-            st.button(t("remove"), icon=":material/delete:", key="remove", on_click=remove)
-        else:
-            st.button(t("messy"), icon=":material/science:", key="messy", type="primary", on_click=send_sample)
-
-
-def confirm(present: Upload, offer: requests.Offer) -> None:
-    """Ask before a change that would lose work. Until the answer, all stays as it is."""
-    cause = say(offer.upload.obstacle) if offer.upload.obstacle and offer.reason == "unusable" else ""
-    with st.container(border=True):
-        st.warning(f"{t(f'offer.{offer.reason}', new=offer.upload.name, file=present.name)} {cause}")
-        with st.container(horizontal=True):
-            answer = "offer.reset" if offer.reason == "reset" else "offer.file"
-            st.button(t(f"{answer}.no"), key="decline", type="primary", on_click=requests.withdraw)
-            st.button(t(f"{answer}.yes"), key="accept", on_click=requests.accept)
-
-
 def type_in_use(table: Table, problem: Problem | None, column: str) -> str:
     is_predictor = problem is not None and column != problem.target
     return kind_of(problem.frame[column]) if problem and is_predictor else table.types[column]
@@ -130,8 +69,8 @@ def types_in_use(reading: Reading, problem: Problem | None) -> list[str]:
     return [type_in_use(reading.table, problem, column) for column in reading.table.types]
 
 
-def switches(table: Table, problem: Problem | None) -> None:
-    """Other ways to read the file."""
+def file_switches(table: Table) -> None:
+    """Other ways to read the whole file."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(table.sheets) > 1:
             draw(st.selectbox, options=table.sheets, width=170, **option("sheet", table.sheet))
@@ -149,6 +88,9 @@ def switches(table: Table, problem: Problem | None) -> None:
         if table.skips_rows or table.all_rows:
             draw(st.toggle, **option("all_rows", table.all_rows))
 
+
+def column_switches(table: Table, problem: Problem | None) -> None:
+    """Other ways to read one column: at first, one that is in doubt."""
     names = list(table.types)
     doubted = [name for note in table.doubts for name in note.values.get("columns", [note.values.get("column")])]
     key = f"column@{st.session_state.get('files_sent', 0)}"
@@ -190,7 +132,8 @@ def ask_question(table: Table, problem: Problem | None) -> None:
     draw(st.radio, **labelled("task", TASKS), horizontal=True, **question("task", problem.task))
     if len(problem.classes) == 2:
         draw(st.selectbox, options=list(map(str, problem.classes)), **question("positive", str(problem.positive)))
-    others, used = [name for name in names if name != problem.target], set(problem.predictors)
+    others = [name for name in names if name != problem.target]
+    used = set(problem.predictors)
     if len(others) <= MOST_CHIPS:
         chips = tied("predictors", problem.predictors, "question", intake.use)
     else:  # hundreds of chips would bury the sidebar, so list the few that are out

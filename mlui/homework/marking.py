@@ -12,7 +12,7 @@ from mlcore.homework.marking import Gradebook, Paper
 from mlcore.tables.limits import MEGABYTE
 from mlcore.wording import Phrase
 from mlui.charts.bars import draw_bars
-from mlui.data.widgets import UPLOADER_WORDS
+from mlui.data.uploader import UPLOADER_WORDS
 from mlui.frame import page, toolbar
 from mlui.homework import desk, reports, sheet
 from mlui.homework.desk import Desk
