@@ -31,7 +31,9 @@ def parameter_name(model: str, name: str) -> str:
 
 def value_name(name: str, value: Any) -> str:
     key = f"control.{name}.{controls.encode(value)}"
-    return t(key) if text.has(key) else t("automatic") if value is None else text.number(value)
+    if text.has(key):
+        return t(key)
+    return t("automatic") if value is None else text.number(value)
 
 
 def choose_model(plan: ValidationPlan, ranking: pd.DataFrame) -> tuple[str, Settings]:
@@ -68,7 +70,8 @@ def show_ranking(test: Assessment, ranking: pd.DataFrame, notes: list[str], data
     )
     draw_ranking(ranking, plan.metric, recent)
     if notes:
-        st.caption("\\* " * bool(ranking["screened"].any()) + " ".join(notes))
+        asterisk = "\\* " if ranking["screened"].any() else ""
+        st.caption(asterisk + " ".join(notes))
     link_onwards(data, plan, t("onwards"))
     table = ranking[["model", "mean", "std_err", "behind", "behind_std_err"]].assign(
         model=[plain(f"model.{name}") for name in ranking["model"]],
@@ -91,7 +94,8 @@ def show_tuning(plan: ValidationPlan, model: str, settings: Settings) -> None:
     declared, values = MODELS[model].parameter(name), cached(grids.values_to_tune, plan, model, name)
     plan = runner.within_memory(plan, model, settings | {name: values})
     tuning = heavy(try_grid, plan, model, settings | {name: values})
-    (means, errors), best = tuning.summary, tuning.best
+    means, errors = tuning.summary
+    best = tuning.best
     is_tried = settings[name] in values
     score = means[values.index(settings[name])] if is_tried else heavy(try_grid, plan, model, settings).best.mean
     titles = parameter_name(model, name), plain(f"metric.{plan.metric}")

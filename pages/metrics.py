@@ -128,7 +128,8 @@ def threshold() -> None:
         with middle:
             draw_confusion(counts, labels, height=HEIGHT)
         with right:
-            (draw_roc if curve == "roc" else draw_precision_recall)(table, value, height=HEIGHT)
+            draw_curve = draw_roc if curve == "roc" else draw_precision_recall
+            draw_curve(table, value, height=HEIGHT)
         show_figures(numbers.count_scores(counts), ".3f")
 
     page.reading(

@@ -218,8 +218,10 @@ def on_a_table(view: str) -> None:
         how_many(problem, found, method, size)
     elif view == "methods":
         methods(problem, found, size)
+    elif view == "lasso":
+        against_lasso(problem, found, method, size)
     else:
-        {"lasso": against_lasso, "stability": stability}[view](problem, found, method, size)
+        stability(problem, found, method, size)
     if len(found.names) > MOST_NAMES and view in ("search", "lasso", "stability"):
         st.caption(t("some_names", shown=MOST_NAMES, terms=len(found.names)))
 

@@ -49,7 +49,8 @@ def draw_agreement(name: str, table: pd.DataFrame, titles: tuple[str, str]) -> N
 
 def agreement_chart(titles: tuple[str, str], domain: Domain, binned: bool) -> alt.LayerChart:
     x, y = style.x_axis(titles[0], domain), style.y_axis(titles[1], domain)
-    points, tips = source("points").encode(x=x, y=y), [style.tip("x", titles[0]), style.tip("y", titles[1])]
+    points = source("points").encode(x=x, y=y)
+    tips = [style.tip("x", titles[0]), style.tip("y", titles[1])]
     diagonal = source("diagonal").mark_line(color=style.VERMILION, strokeWidth=2).encode(x=x, y=y)
     if not binned:
         return layer(points.mark_circle(size=40, color=style.BLUE, opacity=0.65).encode(tooltip=tips), diagonal)

@@ -36,15 +36,20 @@ def show(view: str, test: Assessment) -> None:
 def choose_class(problem: Problem) -> tuple[int, str]:
     """The position and the name of the class in view: the positive one of two, or else the visitor's choice."""
     labels = [str(label) for label in problem.classes]
-    label = (
-        labels[problem.positive_index] if len(labels) == 2 else controls.choice("class", labels, names=str, main=True)
-    )
+    if len(labels) == 2:
+        return problem.positive_index, labels[problem.positive_index]
+    label = controls.choice("class", labels, names=str, main=True)
     return labels.index(label), label
 
 
 def errors(test: Assessment) -> list[str]:
     classes = len(test.plan.problem.classes)
-    sentences = (residuals if not classes else costs if classes == 2 else confusions)(test)
+    if not classes:
+        sentences = residuals(test)
+    elif classes == 2:
+        sentences = costs(test)
+    else:
+        sentences = confusions(test)
     metric = t(f"metric.{test.plan.metric}")
     score = number(test.score) + ("" if math.isnan(test.score_margin) else f" ± {number(test.score_margin)}")
     page.figures({t("figure.test", metric=metric): score, t("figure.baseline", metric=metric): test.baseline})
@@ -53,7 +58,8 @@ def errors(test: Assessment) -> list[str]:
 
 def residuals(test: Assessment) -> list[str]:
     table, target = cached(diagnostics.residuals, test), test.plan.problem.target
-    shown, (left, right) = table.head(MOST_POINTS), st.columns(2)
+    shown = table.head(MOST_POINTS)
+    left, right = st.columns(2)
     with left:
         draw_agreement("observed", shown, (plain("predicted", target=target), plain("observed", target=target)))
     with right:
@@ -74,7 +80,8 @@ def costs(test: Assessment) -> list[str]:
     on_folds = heavy(diagnostics.thresholds_on_folds, test.plan, test.model, test.settings)
     on_test = cached(diagnostics.thresholds_on_test, test, position)
     decision = diagnostics.decide(on_folds, on_test, alarm, miss)
-    threshold, (left, middle, right) = decision.threshold, st.columns(3)
+    threshold = decision.threshold
+    left, middle, right = st.columns(3)
     choose_threshold(problem, Threshold(min(threshold, 1.0), (alarm, miss), test.model, dict(test.settings)))
     with left:
         draw_costs(on_folds, alarm, miss, threshold)
@@ -83,7 +90,12 @@ def costs(test: Assessment) -> list[str]:
     with right:
         if 0 < on_test.prevalence < 1:
             draw_roc(on_test, threshold)
-    rule = "never" if math.isinf(threshold) else "threshold" if threshold else "always"
+    if math.isinf(threshold):
+        rule = "never"
+    elif threshold:
+        rule = "threshold"
+    else:
+        rule = "always"
     return [
         t(f"reading.{rule}", label=label, threshold=threshold),
         t("reading.cost", cost=decision.cost, half=decision.cost_at_half, blanket=decision.cost_without_model),
@@ -92,9 +104,11 @@ def costs(test: Assessment) -> list[str]:
 
 def confusions(test: Assessment) -> list[str]:
     problem = test.plan.problem
-    labels, (position, label) = [str(label) for label in problem.classes], choose_class(problem)
+    labels = [str(label) for label in problem.classes]
+    position, label = choose_class(problem)
     counts = confusion(test.y, test.outputs.argmax(-1), len(labels))
-    on_test, (left, right) = cached(diagnostics.thresholds_on_test, test, position), st.columns(2)
+    on_test = cached(diagnostics.thresholds_on_test, test, position)
+    left, right = st.columns(2)
     with left:
         draw_confusion(counts, labels)
     with right:
@@ -148,7 +162,8 @@ def drivers(test: Assessment) -> list[str]:
     dependence = heavy(diagnostics.dependence, test, predictor)
     with right:
         draw_dependence(dependence, position, title)
-    mean, first = dependence.mean if position is None else dependence.mean[:, position], table.iloc[0]
+    mean = dependence.mean if position is None else dependence.mean[:, position]
+    first = table.iloc[0]
     error = {"gain": first["mean"], "error": first["std_err"], "metric": t(f"metric.{metric}")}
     return [
         t("reading.importance", column=names[0], **error) if gains[0] > 0 else t("reading.no_importance"),

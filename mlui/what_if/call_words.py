@@ -28,7 +28,9 @@ def answer(calls: CallList, file: str) -> Phrase:
     whole = {"rows": len(calls.predicted), "file": file}
     if not calls.problem.classes:
         return t("calls.total.number", target=calls.problem.target, **whole, **ends(calls.total))
-    rule = "likeliest" if calls.threshold is None else "flagged" if calls.threshold < 1 else "never"
+    rule = "likeliest"
+    if calls.threshold is not None:
+        rule = "flagged" if calls.threshold < 1 else "never"
     flagged = t(f"calls.{rule}", count=int(calls.flagged.sum()), event=event(calls), threshold=calls.threshold, **whole)
     at_risk = calls.value_at_risk
     return joined(
@@ -50,7 +52,9 @@ def top(calls: CallList, rows: int) -> Phrase:
     found = calls.top(rows)
     if found.rows == len(calls.predicted):
         return t("calls.top.whole")
-    kind = "value" if calls.value else "class" if calls.problem.classes else "number"
+    kind = "class" if calls.problem.classes else "number"
+    if calls.value:
+        kind = "value"
     lifts = {"observed": found.observed_lift, "held_out": found.held_out_lift}
     checks = [t(f"calls.top.{name}", lift=lift) for name, lift in lifts.items() if np.isfinite(lift)]
     return joined([t(f"calls.top.{kind}", rows=found.rows, share=percent(found.share), lift=found.lift), *checks[:1]])

@@ -86,7 +86,8 @@ def first_rows(read: Table, calls: CallList) -> tuple[pd.DataFrame, pd.DataFrame
     assert read.cells is not None
     table = calls.table(text.language(), read.cells, ROWS_TO_SHOW).reset_index(drop=True)
     own = table.iloc[:, : read.frame.shape[1]].set_axis(read.frame.columns, axis=1)
-    own, added = own.iloc[:, :COLUMNS_TO_SHOW].astype("str"), table.iloc[:, read.frame.shape[1] :]
+    own = own.iloc[:, :COLUMNS_TO_SHOW].astype("str")
+    added = table.iloc[:, read.frame.shape[1] :]
     added = added.drop(columns=own.columns, errors="ignore")
     classes = len(calls.problem.classes)  # their probabilities follow the predicted one
     added = added.drop(columns=[added.columns[1 + other] for other in range(classes) if other != calls.position])

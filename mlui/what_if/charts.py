@@ -106,7 +106,8 @@ def draw_steps(labels: Sequence[str], base: float, steps: Sequence[float], title
 
 
 def steps_chart(title: str, domain: Domain, height: int) -> alt.LayerChart:
-    base, x = source("steps").encode(y=name_axis().sort(field="order", op="min")), style.x_axis(title, domain)
+    base = source("steps").encode(y=name_axis().sort(field="order", op="min"))
+    x = style.x_axis(title, domain)
     color = alt.expr(f"datum.step < 0 ? '{style.ORANGE}' : '{style.BLUE}'")
     written = "format(datum.step, (datum.is_level ? '' : '+') + (abs(datum.step) < 1000 ? ',.3~r' : ',.0f'))"
     labels = base.transform_calculate(end="max(datum.x, datum.start)", label=written).mark_text(align="left", dx=8)

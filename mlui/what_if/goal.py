@@ -51,8 +51,9 @@ def show(data: Data, workspace: Workspace) -> None:
         "change": outcome.change(effect.difference),
     }
     mean, stopped = landing(question.estimator(), scenario.changes, question.rows)
+    missed = "goal.missed" if way == "set" else "goal.missed_moving"
     sentences = [
-        t("goal.reached" if reached else "goal.missed" if way == "set" else "goal.missed_moving", **parts),
+        t("goal.reached" if reached else missed, **parts),
         words.stopped_words(stopped),
         t("goal.mean", column=column, before=curve.present, after=mean),
         "" if reached or way == "set" else t("goal.try_set"),

@@ -43,10 +43,8 @@ def choose_changes(data: Data) -> dict[str, Change]:
     for name in controls.several("change", problem.predictors, start, most=MOST_CHANGES):
         about = cached(profile, problem, name)
         way = choose_way(f"how.{name}", WAYS[about.kind], title_of(name))
-        key, label = (
-            f"{way}.{name}",
-            t("control.days" if about.kind == "date" and way == "shift" else f"control.{way}", column=name),
-        )
+        key = f"{way}.{name}"
+        label = t("control.days" if about.kind == "date" and way == "shift" else f"control.{way}", column=name)
         if way == "scale":
             amount = 1 + number_box(key, -10.0, -LARGEST_VALUE, LARGEST_VALUE, step=5.0, label=label) / 100
         elif way == "shift":
@@ -73,12 +71,12 @@ def choose_filters(data: Data) -> Filters:
     problem, filters = data.problem, dict[str, OneOf | Between]()
     start = ["plan"] if data.name == EXAMPLE else []
     for name in controls.several("filter", list(problem.frame.columns), start, most=MOST_FILTERS):
-        if (about := cached(profile, problem, name)).typical is None:
+        about = cached(profile, problem, name)
+        if about.typical is None:
             raise InputError("what_if.all_blank", column=name)
         if about.kind == "text":
-            if levels := controls.several(
-                f"in.{name}", about.levels, [about.typical], label=t("control.in", column=name)
-            ):
+            levels = controls.several(f"in.{name}", about.levels, [about.typical], label=t("control.in", column=name))
+            if levels:
                 filters[name] = OneOf(tuple(levels))
             continue
         # An end that was not moved stays open, so that next month's larger values pass too.
@@ -116,7 +114,8 @@ def choose_measure(problem: Problem) -> Measure:
     """With more than two classes, the visitor says whose probability is read."""
     if len(problem.classes) <= 2:
         return usual_measure(problem)
-    labels, words = [str(label) for label in natural_order(problem.classes)], t("control.class", target=problem.target)
+    labels = [str(label) for label in natural_order(problem.classes)]
+    words = t("control.class", target=problem.target)
     return Measure(controls.choice("class", labels, str(problem.classes[0]), names=str, label=words))
 
 

@@ -5,10 +5,12 @@ from dataclasses import asdict, replace
 import streamlit as st
 
 from mlcore.memo import once
+from mlcore.problem import Problem
 from mlcore.scenarios import meanings
 from mlcore.scenarios.actions import Action, range_seen
 from mlcore.scenarios.changes import WAYS, Shift
 from mlcore.scenarios.effects import answer
+from mlcore.scenarios.measures import Measure
 from mlcore.scenarios.profit import Optimum, optimise, sensible_ways
 from mlcore.scenarios.revenue import is_profit
 from mlui import text
@@ -51,26 +53,15 @@ def show(data: Data, workspace: Workspace) -> None:
         words.stopped_words(found.stopped),
         t("goal.mean", column=column, before=found.present, after=found.mean),
         money.gain_words(earned),
-        t("profit.edge") if found.is_at_edge else t("profit.near_edge") if found.may_be_beyond else "",
+        edge_words(found),
         t("profit.no_gain") if earned.difference < 0 else "",
         other_way_words("profit.better", richest, earned.rows) if is_beaten else "",
     ]
     reading = words.joined(sentences)
     page.reading(reading)
-    has_costs = worth.unit_cost or worth.cost_column or worth.spending or is_profit(problem.target)
-    is_money = column == meanings.price_of(problem) and not meanings.worth_of(problem)  # the price is in the target
-    basis = words.joined(
-        [
-            money.basis_words(problem, worth),
-            "" if has_costs else t("profit.no_cost"),
-            "" if column in worth.columns or is_money else t("profit.not_in_money", column=column),
-            *(
-                other_way_words("profit.other", each, earned.rows)
-                for each in optima
-                if each.way != way and not is_beaten
-            ),
-        ]
-    )
+    rivals = [] if is_beaten else [each for each in optima if each.way != way]
+    other_ways = [other_way_words("profit.other", each, earned.rows) for each in rivals]
+    basis = words.joined([basis_words(problem, column, worth), *other_ways])
     st.markdown(basis)
     figure = profit_figure(outcome, found, column, earned.before, earned.after)
     figure.draw()
@@ -87,6 +78,24 @@ def show(data: Data, workspace: Workspace) -> None:
         present = workspace.with_last_changes(problem, scenario)
         in_money = worth if workspace.setup(problem).money else None  # this view does not switch money on elsewhere
         setups.saver(problem, workspace, "profit", plan, present=present, money=in_money, by=by)
+
+
+def edge_words(found: Optimum) -> str:
+    if found.is_at_edge:
+        return t("profit.edge")
+    return t("profit.near_edge") if found.may_be_beyond else ""
+
+
+def basis_words(problem: Problem, column: str, worth: Measure) -> str:
+    """What was counted, and what a profit would also need."""
+    has_costs = worth.unit_cost or worth.cost_column or worth.spending or is_profit(problem.target)
+    is_in_target = column == meanings.price_of(problem) and not meanings.worth_of(problem)
+    sentences = [
+        money.basis_words(problem, worth),
+        "" if has_costs else t("profit.no_cost"),
+        "" if column in worth.columns or is_in_target else t("profit.not_in_money", column=column),
+    ]
+    return words.joined(sentences)
 
 
 def other_way_words(key: str, other: Optimum, rows: int) -> str:

@@ -116,7 +116,7 @@ def show(column: str | None, outcome: Outcome, question: Question, money: Questi
             words.span(ends, words.move) for ends in zip(earned.low, earned.high, strict=True)
         ]
         lines = lines.assign(money=earned["difference"], money_low=earned.low, money_high=earned.high)
-    if not money and not outcome.rows and has_few_classes(question.problem):
+    elif not outcome.rows and has_few_classes(question.problem):
         for label in map(str, natural_order(question.problem.classes)):
             other = cached(by_segment, replace(question, measure=Measure(label)), column)
             table[plain("classes.line", target=outcome.target, label=label)] = [
@@ -137,7 +137,12 @@ def show(column: str | None, outcome: Outcome, question: Question, money: Questi
 def small_words(column: str, small: list[str], total: int) -> str:
     if not small:
         return ""
-    key = "named" if len(small) <= MOST_NAMED else "all" if len(small) == total else "some"
+    if len(small) <= MOST_NAMED:
+        key = "named"
+    elif len(small) == total:
+        key = "all"
+    else:
+        key = "some"
     return t(f"segments.small.{key}", column=column, names=small, count=len(small), total=total, rows=SMALL_SEGMENT)
 
 

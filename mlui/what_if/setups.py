@@ -53,11 +53,13 @@ def apply_waiting(data: Data, workspace: Workspace) -> None:
     name, file = workspace.files["setup"]
     content = file.read()
     try:
-        saved, loaded = Saved.from_json(content), upload.current() if data.name == UPLOAD else None
+        saved = Saved.from_json(content)
+        loaded = upload.current() if data.name == UPLOAD else None
         after = asked(loaded, saved) if loaded else None
         problem = after.problem if after and after.problem else same_question(data.problem, saved)
         values = saved_controls.texts(problem, saved)
-        if len(scenarios := merged(workspace, saved)) > MOST_SCENARIOS:
+        scenarios = merged(workspace, saved)
+        if len(scenarios) > MOST_SCENARIOS:
             raise InputError("what_if.saved.too_many", most=MOST_SCENARIOS)
     except InputError as error:
         del workspace.files["setup"]
@@ -76,7 +78,8 @@ def apply_waiting(data: Data, workspace: Workspace) -> None:
     workspace.remember(
         problem, present=saved.present, label=saved.label, money=saved.money, by=saved.by, plans=saved.plans
     )
-    workspace.scenarios, workspace.message = scenarios, t("setup.loaded", file=name, target=saved.target)
+    workspace.scenarios = scenarios
+    workspace.message = t("setup.loaded", file=name, target=saved.target)
     if is_read_otherwise:
         workspace.message += f" {t('setup.reread')}"
     st.rerun()

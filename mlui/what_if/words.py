@@ -21,12 +21,20 @@ FEW_STOPPED = 0.01  # of the rows
 
 
 def signed(written: str, value: float) -> Phrase:
-    return Phrase(("+" if value > 0 else "−" if value < 0 else "") + written)
+    if value > 0:
+        return Phrase(f"+{written}")
+    if value < 0:
+        return Phrase(f"−{written}")
+    return Phrase(written)
 
 
 def amount(value: float) -> Phrase:
     """Three significant digits or a whole number, which is as much as an estimate deserves."""
-    return text.number(value if abs(value) >= 1e15 else round(value) if abs(value) >= 100 else float(f"{value:.3g}"))
+    if abs(value) >= 1e15:
+        return text.number(value)
+    if abs(value) >= 100:
+        return text.number(round(value))
+    return text.number(float(f"{value:.3g}"))
 
 
 def move(value: float) -> Phrase:
@@ -64,7 +72,9 @@ class Outcome:
 
     @property
     def kind(self) -> str:
-        return "money" if self.rows else "number" if self.label is None else "class"
+        if self.rows:
+            return "money"
+        return "number" if self.label is None else "class"
 
     @property
     def factor(self) -> int:
@@ -87,16 +97,22 @@ class Outcome:
 
 def shown(problem: Problem, name: str, value: Any) -> Any:
     """A column's value for a sentence. A date is written as the language does."""
-    if kind_of(problem.frame[name]) != "date" or value is None:
-        return Phrase(plain("blank")) if value is None else value
+    if value is None:
+        return Phrase(plain("blank"))
+    if kind_of(problem.frame[name]) != "date":
+        return value
     return Phrase(date.fromisoformat(value[:10]).strftime(plain("date_written")))
 
 
 def change_words(problem: Problem, name: str, change: Change) -> Phrase:
     if isinstance(change, SetTo):
         return t("change.set", column=name, value=shown(problem, name, change.value))
-    size = (change.value - 1) * 100 if isinstance(change, Scale) else change.value
-    way = "scale" if isinstance(change, Scale) else "days" if name in problem.schema.dates else "shift"
+    if isinstance(change, Scale):
+        size = (change.value - 1) * 100
+        way = "scale"
+    else:
+        size = change.value
+        way = "days" if name in problem.schema.dates else "shift"
     return t(f"change.{way}.{'down' if size < 0 else 'up'}", column=name, size=round(abs(size), 10))
 
 
@@ -105,7 +121,12 @@ def filter_words(problem: Problem, name: str, rule: OneOf | Between) -> Phrase:
         return t("filter.in", column=name, levels=rule.levels, count=len(rule.levels))
     if rule.low is not None and rule.low == rule.high:
         return t("filter.equal", column=name, value=shown(problem, name, rule.low))
-    key = "to" if rule.low is None else "from" if rule.high is None else "between"
+    if rule.low is None:
+        key = "to"
+    elif rule.high is None:
+        key = "from"
+    else:
+        key = "between"
     return t(f"filter.{key}", column=name, low=shown(problem, name, rule.low), high=shown(problem, name, rule.high))
 
 
