@@ -99,14 +99,14 @@ class BoostingPath:
         self.estimator.callbacks = None
 
     def predict(self, x: np.ndarray) -> np.ndarray:
+        from xgboost import DMatrix
+
         booster = self.estimator.get_booster()
-        margin = None
-        done = 0
+        matrix = DMatrix(x, nthread=self.estimator.n_jobs)  # XGBoost keeps its sums, and adds only the further rounds
         margins = np.empty((len(self.rounds), len(x), self.classes if self.classes > 2 else 1))
-        for stop in np.unique(self.rounds).tolist():  # each stretch of rounds adds to the sum so far
-            margin = booster.inplace_predict(x, iteration_range=(done, stop), predict_type="margin", base_margin=margin)
+        for stop in np.unique(self.rounds).tolist():
+            margin = booster.predict(matrix, iteration_range=(0, stop), output_margin=True, validate_features=False)
             margins[self.rounds == stop] = margin.reshape(len(x), -1)
-            done = stop
         return to_probabilities(margins) if self.classes else self.rescaling.undo(margins[..., 0])
 
 

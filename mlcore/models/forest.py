@@ -1,12 +1,14 @@
 """A random forest: its first n trees are the forest of n trees with that seed."""
 
 import math
+import threading
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
+from sklearn import config_context
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
@@ -31,6 +33,7 @@ from mlcore.training import Training
 
 CELLS_BETWEEN_REPORTS = 1_000_000  # rows × columns tried × trees, which is about half a second
 ROWS_PER_NODE = 12_000  # larger nodes on a huge table keep the forest within memory
+THREAD = threading.local()
 
 
 def root_of_columns(problem: Problem) -> int:
@@ -58,9 +61,17 @@ def estimator(data: Training, settings: Settings) -> Any:
     return kind(**keywords(PARAMETERS, settings, **converted), random_state=data.seed, n_jobs=data.threads)
 
 
+def seeded(seed: int) -> np.random.RandomState:
+    """This thread's generator, started afresh. To make a new one takes as long as to grow a small tree."""
+    if not hasattr(THREAD, "generator"):
+        THREAD.generator = np.random.RandomState()
+    THREAD.generator.seed(seed)
+    return THREAD.generator
+
+
 def bootstrap_sample(seed: int, rows: int) -> np.ndarray:
     """The rows that the tree with this seed draws, with replacement."""
-    return np.random.RandomState(seed).randint(0, rows, rows)
+    return seeded(seed).randint(0, rows, rows)
 
 
 class ForestPath:
@@ -83,7 +94,11 @@ class ForestPath:
 
         def grow(seed: int) -> Any:
             times_drawn = np.bincount(bootstrap_sample(seed, self.rows), minlength=self.rows)
-            return kind(**arguments, random_state=seed).fit(x, y, times_drawn, check_input=False)
+            tree = kind(**arguments, random_state=seeded(seed))
+            with config_context(skip_parameter_validation=True, assume_finite=True):
+                tree.fit(x, y, times_drawn, check_input=False)
+            tree.random_state = seed
+            return tree
 
         batch_size = data.threads * min(CELLS_BETWEEN_REPORTS // (self.rows * forest.max_features) + 1, 25)
 
