@@ -7,6 +7,7 @@ recording in place of drawing. The frames go to the browser, where `browser/fram
 
 import hashlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -21,10 +22,6 @@ MOST_FRAMES = 200
 SAMPLE = 4  # frames by which the size of the rest is judged
 MOST_BYTES = 280_000  # for all of a view's sliders together
 PATIENCE_SECONDS = 1.0  # a run that has queued for longer records no frames, and its charts follow on the release
-
-
-class Busy(Exception):
-    """Other students are waiting for their pages."""
 
 
 @dataclass(frozen=True)
@@ -84,8 +81,6 @@ def record(animation: Animation, places: Sequence[int]) -> dict[int, state.Frame
     frames = {}
     for place in places:
         progress.checkpoint()
-        if len(places) > 1 and turns.seconds_waited() > PATIENCE_SECONDS:
-            raise Busy
         run.frame = state.Frame()
         try:
             animation.show(animation.notches[place])
@@ -124,12 +119,11 @@ def parcels() -> list[bytes]:
     """All that the browser needs for this run's sliders. A parcel that it already has is not sent again."""
     animations = state.run().animations
     found = []
+    turns.limit_patience(PATIENCE_SECONDS)
     for animation in animations:
-        try:
+        with suppress(turns.Busy):
             packed, places = cached(packed_frames, animation, MOST_BYTES // len(animations))
-        except Busy:
-            continue
-        found.append(packed)
-        if animation.present not in places:  # the thumb may come back to where it started
-            found.append(pack(animation.key, record(animation, [animation.present])))
+            found.append(packed)
+            if animation.present not in places:  # the thumb may come back to where it started
+                found.append(pack(animation.key, record(animation, [animation.present])))
     return found

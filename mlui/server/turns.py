@@ -4,6 +4,7 @@ Python runs one thread at a time. Left to share it equally, a look-up would be a
 So one run has the turn, and a long one hands it over between two trees, folds or frames.
 """
 
+import math
 import threading
 import time
 from bisect import bisect
@@ -17,6 +18,10 @@ DEMOTION_SECONDS = 60  # each level puts a run behind those that arrive within t
 LAPSE_SECONDS = 0.2  # a run that cannot be interrupted for this long goes on beside the next
 
 
+class Busy(Exception):
+    """The run has queued for longer than its present work is worth."""
+
+
 @dataclass(eq=False)
 class Runner:
     arrived: float
@@ -24,6 +29,7 @@ class Runner:
     used: float = 0.0  # seconds of the processor
     since: float = 0.0  # when it was last called, or last asked to go on
     waited: float = 0.0  # seconds in the queue
+    patience: float = math.inf  # past so many of those, `take` gives up
     called: threading.Event = field(default_factory=threading.Event)
 
     @property
@@ -89,18 +95,30 @@ def taking_turns(on_wait: Callable[[], None]) -> Iterator[None]:
 
 def take(on_wait: Callable[[], None]) -> None:
     """Go on once it is this run's turn. `on_wait` is called at least once a second until then, and may raise."""
-    runner, now = CURRENT.get(), time.monotonic()
+    runner = CURRENT.get()
     if runner is None:
         return
     runner.used = time.thread_time() - runner.clock
-    runner.since = now
-    if QUEUE.may_go_on(runner):
-        return
-    QUEUE.join(runner)
-    while not runner.called.wait(min(LAPSE_SECONDS * len(QUEUE.waiting), 1)):  # waking a crowd is dear
-        on_wait()
-        QUEUE.call_next()
-    runner.waited += time.monotonic() - now
+    runner.since = time.monotonic()
+    is_called = QUEUE.may_go_on(runner)
+    if not is_called:
+        QUEUE.join(runner)
+    while runner.waited <= runner.patience:
+        if is_called:
+            return
+        asleep = time.monotonic()
+        is_called = runner.called.wait(min(LAPSE_SECONDS * len(QUEUE.waiting), 1))  # waking a crowd is dear
+        if not is_called:
+            on_wait()
+            QUEUE.call_next()
+        runner.waited += time.monotonic() - asleep
+    raise Busy
+
+
+def limit_patience(seconds: float) -> None:
+    """What is left of this run can be done without. Once it has queued for so long in all, `take` raises `Busy`."""
+    if runner := CURRENT.get():
+        runner.patience = seconds
 
 
 def opt_out() -> None:
@@ -113,9 +131,3 @@ def give_up() -> None:
     """Before waiting for anything else. `take` resumes."""
     if runner := CURRENT.get():
         QUEUE.leave(runner)
-
-
-def seconds_waited() -> float:
-    """How long this run has stood in the queue, which tells how busy the server is."""
-    runner = CURRENT.get()
-    return runner.waited if runner else 0.0

@@ -83,6 +83,20 @@ def test_a_run_that_opts_out_gives_up_its_turn_and_never_waits(clock):
         assert (turns.QUEUE.running, turns.QUEUE.waiting) == ([lesson], [])
 
 
+def test_work_that_can_be_done_without_is_given_up_in_the_queue(clock):
+    def sleep():
+        clock.now += 0.15
+
+    with turns.taking_turns(supersede):
+        turns.limit_patience(0.1)
+        turns.take(supersede)  # nobody else is there
+        newcomer = arrive(clock)
+        clock.used += LEVELS[-1]
+        with pytest.raises(turns.Busy):
+            turns.take(sleep)
+    assert (turns.QUEUE.running, turns.QUEUE.waiting) == ([newcomer], [])
+
+
 def test_a_run_that_is_superseded_in_the_queue_leaves_it(clock):
     holder = arrive(clock)
     with pytest.raises(Superseded), turns.taking_turns(supersede):

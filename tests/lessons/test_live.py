@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from functools import partial
 
 import numpy as np
 import pytest
@@ -126,7 +127,7 @@ def test_large_frames_are_thinned_and_keep_the_present_notch(monkeypatch):
 
 def test_a_busy_server_draws_the_page_without_frames_unless_it_has_them_already(monkeypatch):
     recorded = parcels(open_page("overfitting"))
-    monkeypatch.setattr(turns, "seconds_waited", lambda: 2 * live.PATIENCE_SECONDS)
+    monkeypatch.setattr(turns, "Runner", partial(turns.Runner, waited=2 * live.PATIENCE_SECONDS))
     assert parcels(open_page("overfitting")) == recorded
     app = open_page("overfitting", seed=4321)
     assert charts(app)
