@@ -224,7 +224,9 @@ def refusal(job: Job) -> InputError:
     """Trying later is advised only where other visitors hold what is lacking."""
     room = max(0, min(capacity(), memory.free_bytes() - RESERVE + stores.evictable_bytes(), int(0.95 * job.need)))
     others = sum(record.size for record in work.records() if record is not job.owner)
-    is_busy = job.need <= min(capacity(), room + 2 * others)
+    own = job.owner.size if job.owner else 0
+    room_alone = capacity() + RESERVE - 2 * own if is_class_on() else room + 2 * others
+    is_busy = job.need <= min(capacity(), room_alone)
     sizes = {"need": -(-job.need // MEGABYTE), "room": room // MEGABYTE}
     if job.rows:
         rows = int(float(f"{0.9 * job.rows * room / job.need:.2g}"))  # rounding may add a twentieth

@@ -134,6 +134,14 @@ def test_trying_later_is_advised_only_where_others_hold_the_memory():
     assert refusal(Job(400 * MB, ANALYSES, owner=visitor(0))).id == "no_room.job"
 
 
+def test_trying_later_is_advised_where_a_class_holds_the_memory(monkeypatch):
+    monkeypatch.setattr(memory, "free_bytes", lambda: 20 * MB)
+    job = Job(40 * MB, ANALYSES, owner=visitor(30 * MB))
+    assert refusal(job).id == "no_room_now.job"
+    budget.LAST_STARTED[LESSONS] -= budget.CLASS_SECONDS
+    assert refusal(job).id == "no_room.job"
+
+
 def test_the_lessons_reserve_is_lent_only_while_there_is_no_class():
     visitor(160 * MB)
     refusal(Job(110 * MB, ANALYSES))
