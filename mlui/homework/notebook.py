@@ -71,6 +71,7 @@ class Notebook:
     def erase(self) -> None:
         for exercise in self.assignment.exercises:
             storage.write(self.item(exercise.name), "")
+        storage.write(self.item("time"), "")
         storage.write(f"homework.{self.assignment.code}", "")
 
 

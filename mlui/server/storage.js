@@ -3,19 +3,20 @@ const PREFIX = "ml-explorer.";
 
 function run(shared) {
   const { write, known } = shared.order;
-  const items = shared.items;
   try {
     for (const [name, value] of Object.entries(write)) {
-      (name.startsWith("tab.") ? sessionStorage : localStorage).setItem(PREFIX + name, value);
+      const store = name.startsWith("tab.") ? sessionStorage : localStorage;
+      if (value) store.setItem(PREFIX + name, value);
+      else store.removeItem(PREFIX + name);
     }
-    for (const [name, value] of [...Object.entries(localStorage), ...Object.entries(sessionStorage)]) {
-      if (name.startsWith(PREFIX)) items[name.slice(PREFIX.length)] = value;
-    }
+    const stored = [...Object.entries(localStorage), ...Object.entries(sessionStorage)];
+    const ours = stored.filter(([name]) => name.startsWith(PREFIX));
+    shared.items = Object.fromEntries(ours.map(([name, value]) => [name.slice(PREFIX.length), value]));
   } catch {
     // A browser may refuse storage, as in a frame of another site. The items then last as long as the page.
-    Object.assign(items, write);
+    Object.assign(shared.items, write);
   }
-  const report = JSON.stringify(items, Object.keys(items).sort());
+  const report = JSON.stringify(shared.items, Object.keys(shared.items).sort());
   shared.order = { write: {}, known: report };
   if (report !== known) shared.report("items", report);
 }

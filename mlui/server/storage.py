@@ -44,7 +44,10 @@ def read(name: str) -> str | None:
 
 
 def write(name: str, value: str) -> None:
-    """Keep `value` under `name`, as in `write("goals", "3")`. It reaches the browser at the end of the run."""
+    """Keep `value` under `name`, as in `write("goals", "3")`. The browser gets it at the end of the run.
+
+    An empty value removes the item.
+    """
     if read(name) != value:
         mirror().unsent[name] = value
 
@@ -56,7 +59,7 @@ def receive() -> None:
         report = mount(key="storage_report", on_items_change=lambda: None).get("items")
     if isinstance(report, str) and report != known.report:
         known.report, known.items = report, parsed(report)
-        known.unsent = {name: value for name, value in known.unsent.items() if known.items.get(name) != value}
+        known.unsent = {name: value for name, value in known.unsent.items() if known.items.get(name, "") != value}
 
 
 def send(insist: bool = False) -> None:

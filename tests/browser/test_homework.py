@@ -6,7 +6,6 @@ from mlcore.homework.codes import Assignment, HandIn, new_key
 from mlcore.homework.exercises import EXERCISES, of_lesson
 
 pytestmark = pytest.mark.browser
-PATIENCE = 45_000
 
 
 def test_an_answer_typed_in_the_lesson_survives_a_reload_and_is_marked(visit):
@@ -19,7 +18,7 @@ def test_an_answer_typed_in_the_lesson_survives_a_reload_and_is_marked(visit):
     tab.get_by_role("button", name="Begin").click()
     tab.get_by_role("link", name="See your data in the lesson").first.click()
     tab.get_by_role("link", name="Back to the homework").wait_for()
-    expect(tab.get_by_label("Your answer")).to_have_count(1, timeout=PATIENCE)
+    expect(tab.get_by_label("Your answer")).to_have_count(1)
     settle(tab)
     tab.get_by_label("Your answer").fill(f"{right:.3g}".replace(".", ","))
     tab.get_by_role("link", name="Back to the homework").click()  # with no Enter before it
@@ -75,10 +74,13 @@ def test_on_a_phone_an_answer_is_saved_as_it_is_typed_and_the_hand_in_starts_at_
     tab.get_by_label("Your answer").first.press_sequentially("12.3456", delay=300)  # keys land while the page runs
     tab.wait_for_function("Object.values(localStorage).includes('12.3456')")
     tab.reload()
-    expect(tab.get_by_label("Your answer").first).to_have_value("12.3456", timeout=PATIENCE)
+    expect(tab.get_by_label("Your answer").first).to_have_value("12.3456")
     tab.get_by_role("button", name="Go on to hand in").click()
     tab.get_by_role("button", name="Download the file").wait_for()
     assert tab.get_by_test_id("stMain").evaluate("main => main.scrollTop") == 0
+    tab.get_by_role("button", name="Erase my work").click()
+    tab.locator(".st-key-erase button").click()
+    tab.wait_for_function("!Object.keys(localStorage).some(name => name.startsWith('ml-explorer.homework'))")
 
 
 def test_the_shared_code_works_in_a_frame_830_px_wide(visit, server):
@@ -93,11 +95,11 @@ def test_the_shared_code_works_in_a_frame_830_px_wide(visit, server):
     frame = tab.frame_locator("iframe")
     frame.get_by_role("link", name="Open the whole lesson").wait_for()
     slider = frame.locator("[data-testid=stSlider]:visible")
-    expect(slider).to_have_count(1, timeout=PATIENCE)
+    expect(slider).to_have_count(1)
     for part in (slider, *frame.locator("[data-testid=stVegaLiteChart]").all()):
-        expect(part).to_be_in_viewport(ratio=1, timeout=PATIENCE)
+        expect(part).to_be_in_viewport(ratio=1)
     reading = frame.locator("[data-testid=stAlert]").first
     before = reading.inner_text()
     slider.locator("input").press("ArrowLeft")
-    expect(reading).not_to_have_text(before, timeout=PATIENCE)
-    expect(slider).to_have_count(1, timeout=PATIENCE)
+    expect(reading).not_to_have_text(before)
+    expect(slider).to_have_count(1)
