@@ -19,7 +19,7 @@ Settings made on an uploaded table never enter a link: `data=upload` asks whoeve
 A number in a link has a decimal point, in either language.
 
 - `lang` is `en` or `pt`. Without it, the browser's language decides.
-- `view` chooses a part of the page. The first one listed is the default.
+- `view` chooses a part of the page. The first one listed is the default, but what-if opens a sample on `scenario`.
 - `data` is one of {TABLES}, where its task fits.
   A simulated table adds `rows`, `noise` and `seed`.
 - `embedded=1` shows only a lesson's view and its main control, [for a frame](lecturer.md#a-chart-in-your-course-site).
