@@ -78,7 +78,7 @@ def first_chart_times(browser: Browser, urls: list[str], lesson: str) -> list[fl
     tab = browser.new_page()
     tab.add_init_script(FIRST_MARK)
     times: dict[str, list[float]] = {url: [] for url in urls}
-    for seed in range(4):  # a new seed, so that nothing is in the server's cache; the first visit only warms up
+    for seed in range(8):  # a new seed, so that nothing is in the server's cache; the first visit only warms up
         for url in urls:
             load(tab, f"{url}/{lesson}?seed={10 + seed}")
             times[url].append(tab.evaluate("window.firstChart") / 1000)
@@ -93,8 +93,9 @@ def run() -> Iterator[Row]:
         yield from drags(browser, url, lessons)
         if "EARLIER" in os.environ:
             with serving(folder=Path(os.environ["EARLIER"])) as other, delayed(other.url, ROUND_TRIP_S) as other_url:
-                ours, theirs = first_chart_times(browser, [url, other_url], lessons[0])
-            yield Row(f"First chart: {lessons[0]}", "earlier checkout", ours, theirs, 1)
+                for lesson in lessons:
+                    ours, theirs = first_chart_times(browser, [url, other_url], lesson)
+                    yield Row(f"First chart: {lesson}", "earlier checkout", ours, theirs, 1)
         with serving_baseline("plain_forest") as plain, delayed(plain.url, ROUND_TRIP_S) as plain_url:
             tab = timed_tab(browser, plain_url)
             yield Row(

@@ -15,7 +15,7 @@ import streamlit as st
 from altair.utils.schemapi import disable_debug_mode
 
 from mlui import state
-from mlui.charts import hiding
+from mlui.charts import hiding, preloading
 from mlui.charts.layers import Layers, Source
 from mlui.charts.naming import named_data, named_spec
 from mlui.server.cache import cached
@@ -88,6 +88,7 @@ def draw(name: str, builder: Callable[..., Any], /, *arguments: Any, drag: bool 
             "place": [float(each.present) for each in run.animations],
         }
     tables = {key: data if isinstance(data, pd.DataFrame) else pa.table(dict(data)) for key, data in datasets.items()}
+    preloading.end()
     where = st.container(key=f"drag_{name}") if drag else st
     if run.caption:
         spec = {key: part for key, part in spec.items() if key != "title"}

@@ -10,6 +10,7 @@ from mlcore import InputError, memo
 from mlcore.tables.limits import ALLOWANCE
 from mlcore.wording import LANGUAGES
 from mlui import PACKAGE, state
+from mlui.charts import preloading
 from mlui.frame import course, link, page, visit
 from mlui.frame.data_choice import UPLOAD
 from mlui.server import budget, departures, incoming, memory, outgoing, turns
@@ -43,12 +44,15 @@ def draw_page() -> None:
     is_homework = chosen.url_path == "homework" or link.ASSIGNMENT_KEY in st.query_params
     if not visit.begin(needs_work=has_own_table or is_homework):
         return
+    if chosen.url_path in course.LESSONS and visit.current().runs == 1:
+        preloading.begin()
     try:
         chosen.run()
     except InputError as error:
         st.warning(say(error.note), icon=":material/info:")
     except state.Done:
         pass
+    preloading.end()
     page.finish()
     visit.end()
 
