@@ -13,14 +13,14 @@ UNIT = (-0.02, 1.02)
 MOST_NUMBERED = 12  # with more classes than this, a cell is too small for its count
 
 
-def draw_confusion(counts: np.ndarray, labels: Sequence[str], name: str = "confusion", height: int = HEIGHT) -> None:
+def draw_confusion(counts: np.ndarray, labels: Sequence[str], height: int = HEIGHT) -> None:
     """Counts (observed, predicted) in the order of `labels`. A cell's shade is its share of the observed class."""
     observed, predicted = np.indices(counts.shape).reshape(2, -1)
     names = np.array(labels, dtype=str)
     shares = counts / counts.sum(axis=1, keepdims=True).clip(min=1)
     cells = {"observed": names[observed], "predicted": names[predicted], "right": observed == predicted}
     cells |= {"count": counts.ravel().astype(float), "share": shares.ravel()}
-    draw(name, confusion_chart, tuple(labels), height, cells=cells)
+    draw("confusion", confusion_chart, tuple(labels), height, cells=cells)
 
 
 def confusion_chart(labels: Sequence[str], height: int) -> alt.LayerChart:
@@ -48,19 +48,17 @@ def confusion_chart(labels: Sequence[str], height: int) -> alt.LayerChart:
     return layer(*layers, height=height)
 
 
-def draw_roc(table: Thresholds, threshold: float | None, name: str = "roc", height: int = HEIGHT) -> None:
+def draw_roc(table: Thresholds, threshold: float | None, height: int = HEIGHT) -> None:
     """The ROC curve over the diagonal of chance, with `threshold` marked."""
     titles = plain("axis.false_positive_rate"), plain("metric.recall")
-    draw_trade_off(name, table, threshold, table.false_positive_rate, table.recall, (0.0, 1.0), titles, height)
+    draw_trade_off("roc", table, threshold, table.false_positive_rate, table.recall, (0.0, 1.0), titles, height)
 
 
-def draw_precision_recall(
-    table: Thresholds, threshold: float | None, name: str = "precision_recall", height: int = HEIGHT
-) -> None:
+def draw_precision_recall(table: Thresholds, threshold: float | None, height: int = HEIGHT) -> None:
     """Precision against recall over the level of chance, which is the share of positives."""
     titles = plain("metric.recall"), plain("metric.precision")
     chance = table.prevalence, table.prevalence
-    draw_trade_off(name, table, threshold, table.recall, table.precision, chance, titles, height)
+    draw_trade_off("precision_recall", table, threshold, table.recall, table.precision, chance, titles, height)
 
 
 def draw_trade_off(

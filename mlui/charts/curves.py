@@ -85,9 +85,9 @@ def curves_chart(
     return layer(*layers, present_layer(x), *marks_layers(x, y))
 
 
-def present_layer(x: Any, name: str = "present") -> alt.Chart:
+def present_layer(x: Any) -> alt.Chart:
     """A vertical line where the slider stands."""
-    return source(name).mark_rule(color=style.INK, strokeWidth=1.5).encode(x=x)
+    return source("present").mark_rule(color=style.INK, strokeWidth=1.5).encode(x=x)
 
 
 def marks_layers(x: Any, y: Any) -> list[alt.Chart]:

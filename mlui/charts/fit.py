@@ -60,25 +60,22 @@ def draw_fit(
     canvas: Canvas,
     outputs: np.ndarray,
     split: Split | None = None,
-    held_out: str = "validation",
     truth: np.ndarray | None = None,
     rows: np.ndarray | None = None,
 ) -> None:
     """The problem's rows, or just `rows`, under the model's `outputs` at the canvas's grid. `truth` is dashed."""
-    data = fit_data(canvas, outputs, split, held_out)
+    data = fit_data(canvas, outputs, split)
     if rows is not None:
         data["points"] = {field: values[rows] for field, values in data["points"].items()}
     has_truth = truth is not None and not canvas.is_plane
     if has_truth:
         data["truth"] = {"x": canvas.grid.iloc[:, 0].to_numpy(), "y": truth}
-    draw(name, fit_chart, Axes.of(canvas, held_out if split else None), has_truth, **data)
+    draw(name, fit_chart, Axes.of(canvas, "validation" if split else None), has_truth, **data)
 
 
-def fit_data(
-    canvas: Canvas, outputs: np.ndarray, split: Split | None = None, held_out: str = "validation"
-) -> dict[str, Any]:
+def fit_data(canvas: Canvas, outputs: np.ndarray, split: Split | None = None) -> dict[str, Any]:
     """The datasets of `model_layer` and `points_layer`, for charts that add layers of their own."""
-    return {"model": model_data(canvas, outputs), "points": points_data(canvas, split, held_out)}
+    return {"model": model_data(canvas, outputs), "points": points_data(canvas, split)}
 
 
 def fit_chart(axes: Axes, has_truth: bool = False) -> alt.LayerChart:
@@ -90,7 +87,7 @@ def fit_chart(axes: Axes, has_truth: bool = False) -> alt.LayerChart:
     return layer(*layers).resolve_scale(color="independent", shape="independent")
 
 
-def points_data(canvas: Canvas, split: Split | None = None, held_out: str = "validation") -> Dataset:
+def points_data(canvas: Canvas, split: Split | None = None) -> Dataset:
     problem = canvas.problem
     numbers, y = problem.cells.numbers, problem.y
     if canvas.is_plane:
@@ -103,7 +100,7 @@ def points_data(canvas: Canvas, split: Split | None = None, held_out: str = "val
     data["label"] = np.array(list(map(str, problem.classes)))[y] if problem.classes else y
     if split:
         is_held = np.isin(np.arange(len(problem)), split.test)
-        data["part"] = np.where(is_held, style.role_name(held_out), style.role_name("train"))
+        data["part"] = np.where(is_held, style.role_name("validation"), style.role_name("train"))
     return data
 
 
@@ -150,11 +147,11 @@ def model_data(canvas: Canvas, outputs: np.ndarray) -> Dataset:
     return {"x": x[needed], "y": height[needed]}
 
 
-def model_layer(axes: Axes, name: str = "model") -> alt.Chart:
+def model_layer(axes: Axes) -> alt.Chart:
     if axes.is_plane:  # one image repaints far sooner than thousands of rectangles
-        images = source(name).mark_image(aspect=False)
+        images = source("model").mark_image(aspect=False)
         return axes.encode(images).encode(x2="x2:Q", y2="y2:Q", url="url:N", key="url:N")
-    line = axes.encode(source(name).mark_line(clip=True, color=style.VERMILION, strokeWidth=3))
+    line = axes.encode(source("model").mark_line(clip=True, color=style.VERMILION, strokeWidth=3))
     if len(axes.labels) <= 2:
         return line
     channels = style.by_series(axes.labels, field="label")

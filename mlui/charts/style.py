@@ -65,8 +65,8 @@ def x_axis(title: str | None, domain: Domain, field: str = "x", log: bool = Fals
     return alt.X(f"{field}:Q", title=title, scale=scale(domain, log), axis=axis(domain, log))
 
 
-def y_axis(title: str | None, domain: Domain, field: str = "y", log: bool = False) -> alt.Y:
-    return alt.Y(f"{field}:Q", title=title, scale=scale(domain, log), axis=axis(domain, log))
+def y_axis(title: str | None, domain: Domain, field: str = "y") -> alt.Y:
+    return alt.Y(f"{field}:Q", title=title, scale=scale(domain, log=False), axis=axis(domain, log=False))
 
 
 def tip(field: str, title: str, spec: str = NUMBER) -> alt.Tooltip:

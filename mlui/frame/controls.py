@@ -213,8 +213,8 @@ def model(options: Sequence[str], default: str | None = None) -> str:
     return choice("model", options, default, names=lambda name: plain(f"model.{name}"))
 
 
-def metric(options: Sequence[str], default: str | None = None) -> str:
-    return choice("metric", options, default, names=lambda name: plain(f"metric.{name}"))
+def metric(options: Sequence[str]) -> str:
+    return choice("metric", options, names=lambda name: plain(f"metric.{name}"))
 
 
 def seed(default: int = 0) -> int:
