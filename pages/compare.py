@@ -26,7 +26,7 @@ from mlui.text import plain, t
 
 
 def parameter_name(model: str, name: str) -> str:
-    return plain(f"parameter.{model}.{name}" if text.has(f"parameter.{model}.{name}") else f"parameter.{name}")
+    return plain(controls.parameter_key(model, name))
 
 
 def value_name(name: str, value: Any) -> str:

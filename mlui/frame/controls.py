@@ -178,6 +178,12 @@ def toggle(name: str, default: bool = False, *, label: str | None = None, help: 
     return value
 
 
+def parameter_key(model: str, name: str) -> str:
+    """The text key of a hyperparameter's label: the model's own wording, or else the one that all models share."""
+    own = f"parameter.{model}.{name}"
+    return own if text.has(own) else f"parameter.{name}"
+
+
 def parameter(
     problem: Problem,
     model: str,
@@ -193,7 +199,7 @@ def parameter(
     A `prefix` to its URL key keeps it apart from another model's hyperparameter of the same name.
     """
     declared = MODELS[model].parameter(name)
-    key = f"parameter.{model}.{name}" if text.has(f"parameter.{model}.{name}") else f"parameter.{name}"
+    key = parameter_key(model, name)
     label, help = t(key), f"{t(f'{key}.help')}\n\n{t('keyword', name=name, keyword=declared.keyword)}"
     notches = notches or declared.notches(problem)
     default = declared.default_for(problem) if default is None else default
