@@ -61,8 +61,7 @@ def offer(stem: str, python: str, r: str, data: dict[str, Any]) -> None:
     """Both scripts to read and, with their data files, to download."""
     with st.container(horizontal=True, gap="xsmall"):
         for name, content in ({f"{stem}.py": python, f"{stem}.R": r} | data).items():
-            label = literal(name)
-            st.download_button(label, content, name, icon=":material/download:", on_click="ignore", key=stem + name)
+            downloads.button(literal(name), content, name, key=stem + name)
     python_tab, r_tab = st.tabs(["Python", "R"])
     python_tab.code(python, "python")
     r_tab.code(r, "r")
@@ -81,8 +80,8 @@ def scripts(setup: Setup) -> None:
     st.caption(t("code.scripts", file=export.DATA_NAME))
     with st.container(horizontal=True, gap="xsmall"):
         for key, (name, content) in files.items():
-            button = with_data.button if key in ("code.all", "code.data") else st.download_button
-            button(t(key), content, name, None, icon=":material/download:", on_click="ignore", key=key)
+            button = with_data.button if key in ("code.all", "code.data") else downloads.button
+            button(t(key), content, name, None, key=key)
     python_tab, r_tab = st.tabs(["Python", "R (tidymodels)"])
     python_tab.code(python, "python")
     r_tab.code(r, "r")

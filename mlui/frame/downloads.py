@@ -1,4 +1,4 @@
-"""Buttons whose files are written on the click, within the budget of memory."""
+"""Download buttons. A large file is written on the click, within the budget of memory."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,13 +10,18 @@ from mlui.server import budget, queue, work
 from mlui.text import say, t
 
 
+def button(label: str, content: Any, name: str, mime: str | None = None, **options: Any) -> None:
+    """A button that saves `content`, or what that function returns, and does not run the page again."""
+    st.download_button(label, content, name, mime, icon=":material/download:", on_click="ignore", **options)
+
+
 @dataclass(frozen=True)
 class Offer:
     need: int
     fits: bool
 
     def button(self, label: str, make: Callable[[], bytes | str], name: str, mime: str | None, **options: Any) -> None:
-        st.download_button(label, queue.download(make, self.need), name, mime, disabled=not self.fits, **options)
+        button(label, queue.download(make, self.need), name, mime, disabled=not self.fits, **options)
 
 
 def offer(need: int, what: str, rows: int = 0) -> Offer:

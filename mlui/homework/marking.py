@@ -13,7 +13,7 @@ from mlcore.tables.limits import MEGABYTE
 from mlcore.wording import Phrase
 from mlui.charts.bars import draw_bars
 from mlui.data.uploader import UPLOADER_WORDS
-from mlui.frame import page, toolbar
+from mlui.frame import downloads, page, toolbar
 from mlui.homework import desk, reports, sheet
 from mlui.homework.desk import Desk
 from mlui.homework.setting import address_of
@@ -95,14 +95,14 @@ def show_grades(book: Gradebook) -> None:
     grades = reports.grades(book, language())
     stem = plain("mark.file", label=book.assignment.label)
     solutions = plain("mark.solutions_file", label=book.assignment.label)
-    downloads = {
+    files = {
         f"{stem}.xlsx": ("Excel", partial(to_xlsx, grades)),
         f"{stem}.csv": ("CSV", partial(to_csv, grades, language())),
         solutions: (t("mark.solutions_zip"), partial(reports.solutions_zip, book, language())),
     }
     with st.container(horizontal=True, gap="xsmall"):
-        for name, (label, make) in downloads.items():
-            st.download_button(label, make, name, icon=":material/download:", on_click="ignore")
+        for name, (label, make) in files.items():
+            downloads.button(label, make, name)
     note = st.column_config.Column(width=260 if book.duplicates else "small")
     st.dataframe(grades, hide_index=True, placeholder="–", column_config={plain("book.note"): note})
 

@@ -6,7 +6,7 @@ from mlcore.homework.codes import Assignment, new_key
 from mlcore.homework.exercises import of_lesson
 from mlui import state
 from mlui.course_plan.plan import MEETING_KEY, MEETINGS
-from mlui.frame import course, link, toolbar
+from mlui.frame import course, downloads, link, toolbar
 from mlui.homework import desk, in_lesson
 from mlui.homework.words import title
 from mlui.text import language, of_page, plain, t
@@ -61,15 +61,13 @@ def show_assignment(key: str) -> None:
     with left:
         st.subheader(t("set.key"), anchor=False)
         st.warning(t("set.key.warning"), icon=":material/key:")
-        st.download_button(
+        downloads.button(
             t("set.key.download"),
             plain("set.key.text", label=assignment.label) + f"\n\n{key}\n\n{address_of(assignment)}\n",
             plain("set.key.file", label=assignment.label),
             "text/plain",
             key="key_file",
             type="primary",
-            icon=":material/download:",
-            on_click="ignore",
         )
         st.expander(t("set.key.show")).code(key, language=None, wrap_lines=True)  # closed, for a projector's sake
     with right:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mlcore.homework.codes import LONGEST_NAME, LONGEST_NUMBER, Assignment, is_student, student_id
-from mlui.frame import controls, course
+from mlui.frame import controls, course, downloads
 from mlui.homework import in_lesson, sheet
 from mlui.homework.notebook import Notebook
 from mlui.homework.words import question, title
@@ -95,15 +95,13 @@ def hand_in(notebook: Notebook) -> None:
         st.success(t("hand_in.complete", total=len(work.answers)))
     st.markdown(t("hand_in.how"))
     name = plain("hand_in.file", label=notebook.assignment.label, number=student_id(notebook.number))
-    st.download_button(
+    downloads.button(
         t("hand_in.download"),
         f"{work.code}\n",
         name,
         "text/plain",
         key="hand_in_file",
         type="primary",
-        icon=":material/download:",
-        on_click="ignore",
     )
     st.code(work.code, language=None, wrap_lines=True)
     st.caption(t("hand_in.again"))

@@ -21,7 +21,6 @@ from mlui.what_if.call_charts import gains_figure, timeline_figure
 from mlui.what_if.call_controls import Choices
 from mlui.what_if.charts import Figure
 from mlui.what_if.model import ModelInUse, quality_words
-from mlui.what_if.setups import DOWNLOAD
 from mlui.what_if.summary import REPORT_BYTES
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace
@@ -71,9 +70,9 @@ def show(data: Data, workspace: Workspace, in_use: ModelInUse, read: Table, call
     with actions:
         stem = f"{PurePath(file).stem}-{plain('score.suffix')}"
         as_csv, as_xlsx = (partial(write, read, calls, language) for write in (scored_csv, scored_xlsx))
-        as_table.button("CSV", as_csv, f"{stem}.csv", "text/csv", key="csv", **DOWNLOAD)
-        as_table.button("Excel", as_xlsx, f"{stem}.xlsx", None, key="xlsx", **DOWNLOAD)
-        as_report.button(t("report"), make, f"{stem}.html", "text/html", key="report", **DOWNLOAD)
+        as_table.button("CSV", as_csv, f"{stem}.csv", "text/csv", key="csv")
+        as_table.button("Excel", as_xlsx, f"{stem}.xlsx", None, key="xlsx")
+        as_report.button(t("report"), make, f"{stem}.html", "text/html", key="report")
         setups.saver(data.problem, workspace, "score", choices.plan, label=class_label(calls))
 
 

@@ -21,7 +21,7 @@ from mlcore.schema import kind_of
 from mlcore.tables import DATE_ORDERS, DECIMAL_MARKS, Table
 from mlcore.tables.needs import reading_bytes
 from mlui import text
-from mlui.frame import page
+from mlui.frame import downloads, page
 from mlui.frame.data_choice import UPLOAD, Data
 from mlui.server import queue, upload
 from mlui.text import plain, say, t
@@ -29,7 +29,6 @@ from mlui.what_if import call_controls, calls, inputs
 from mlui.what_if.call_controls import Choices
 from mlui.what_if.charts import draw_spread
 from mlui.what_if.model import ModelInUse, choose_model, warn_if_weak
-from mlui.what_if.setups import DOWNLOAD
 from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace, receive
 
@@ -128,7 +127,7 @@ def show(data: Data, workspace: Workspace) -> None:
         else:
             page.reading(t("score.invitation", columns=problem.predictors))
             example = partial(example_file, problem, text.language())
-            st.download_button(t("score.example"), example, plain("score.example.name"), "text/csv", **DOWNLOAD)
+            downloads.button(t("score.example"), example, plain("score.example.name"), "text/csv")
     edges, shares = spread(*(values * outcome.factor for values in samples.values()))
     with st.expander(t("calls.more.spread")) if found else st.container():
         draw_spread(edges, dict(zip(samples, shares, strict=True)), outcome.title())

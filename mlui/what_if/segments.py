@@ -21,7 +21,6 @@ from mlui.server.cache import cached
 from mlui.text import plain, t
 from mlui.what_if import report, words
 from mlui.what_if.charts import difference_figure, draw_side_by_side, pairs_figure
-from mlui.what_if.setups import DOWNLOAD
 from mlui.what_if.words import Outcome
 
 FEW_VALUES, MOST_DRAWN, MOST_NAMED, ROWS_TO_SCREEN = 12, 40, 3, 200
@@ -166,7 +165,7 @@ def offer_files(lines: pd.DataFrame, column: str, outcome: Outcome, question: Qu
     }
     with st.container(horizontal=True):
         for key, (make, offer) in files.items():
-            offer.button(t(f"{key}.download"), make, plain(f"{key}.name"), "text/csv", key=key, **DOWNLOAD)
+            offer.button(t(f"{key}.download"), make, plain(f"{key}.name"), "text/csv", key=key)
 
 
 def money_heading(name: str) -> str:

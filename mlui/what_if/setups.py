@@ -13,6 +13,7 @@ from mlcore.scenarios.saved_format import MOST_BYTES, MOST_SCENARIOS
 from mlui import state, text
 from mlui.compare import chosen_model
 from mlui.data import intake
+from mlui.frame import downloads
 from mlui.frame.data_choice import UPLOAD, Data
 from mlui.server import upload
 from mlui.server.upload import Reading, Upload
@@ -21,8 +22,6 @@ from mlui.what_if import inputs, money, saved_controls
 from mlui.what_if.call_controls import threshold_to_save
 from mlui.what_if.model import model_to_save
 from mlui.what_if.workspace import Workspace, receive, workspace_for
-
-DOWNLOAD: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
 
 
 def saver(problem: Problem, workspace: Workspace, view: str, plan: dict[str, Any] | None, **asked: Any) -> None:
@@ -38,7 +37,7 @@ def saver(problem: Problem, workspace: Workspace, view: str, plan: dict[str, Any
     if loaded and loaded.reading:
         saved = replace(saved, reading=reading_of(loaded.reading.table, loaded.reading.options))
     file, hint = plain("setup.name"), t("setup.help")
-    st.download_button(t("setup.save"), saved.to_json, file, "application/json", help=hint, key="save", **DOWNLOAD)
+    downloads.button(t("setup.save"), saved.to_json, file, "application/json", help=hint, key="save")
 
 
 def loader(workspace: Workspace) -> None:

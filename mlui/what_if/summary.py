@@ -9,7 +9,6 @@ from mlui.frame import downloads
 from mlui.frame.data_choice import Data, title
 from mlui.text import plain, t
 from mlui.what_if import answers, report, words
-from mlui.what_if.setups import DOWNLOAD
 
 REPORT_BYTES = 60 * 2**20  # the charts are drawn by a JavaScript engine
 
@@ -34,6 +33,4 @@ def offer(
     source = t("report.source", table=title(data.name), rows=len(data.problem), predictors=data.problem.predictors)
     content = report.Report(text.language(), t("title"), source, sections)
     offer = downloads.offer(REPORT_BYTES, "report")
-    offer.button(
-        t("report"), partial(report.html, content), plain("report.name"), "text/html", **DOWNLOAD, key="report"
-    )
+    offer.button(t("report"), partial(report.html, content), plain("report.name"), "text/html", key="report")
