@@ -13,7 +13,7 @@ from mlcore.wording import Phrase
 from mlui import state
 from mlui.frame import columns, controls, course, link, naming, page, samples, visit
 from mlui.frame.sample import Sample
-from mlui.frame.samples import SAMPLES, UPLOAD
+from mlui.frame.samples import SAMPLES, UPLOAD, Shelf
 from mlui.server import upload
 from mlui.server.cache import cached
 from mlui.text import as_prose, escaped, language, plain, say, t
@@ -29,6 +29,23 @@ class Data:
     problem: Problem
     simulation: Simulation | None = None
     noise: float = 1.0
+
+
+@dataclass(frozen=True)
+class Requirements:
+    """What a page asks of a table."""
+
+    tasks: Sequence[Task]
+    two_classes: bool
+    only: Callable[[str], bool]
+
+    def unmet(self, name: str, task: Task, classes: int) -> str:
+        """Why a table does not suit, as the end of the text key `unsuited.<reason>`. Empty where it does."""
+        if task not in self.tasks:
+            return task
+        if self.two_classes and classes > 2:
+            return "classes"
+        return "" if self.only(name) else "columns"
 
 
 def choose_data(
@@ -48,69 +65,105 @@ def choose_data(
     A simulation starts from `rows` and `seed`. A table of more than `most_rows` is sampled, and the sidebar says so.
     A second choice on one page needs its own `key`.
     """
-
-    def fits(name: str, task: Task, classes: int) -> bool:
-        return task in tasks and not (two_classes and classes > 2) and only(name)
-
-    run, loaded, own = state.run(), upload.current(), upload.problem()
     shelf = samples.shelf()
-    options = [name for name, sample in shelf.samples.items() if fits(name, sample.task, sample.classes)]
-    suits = own is not None and fits(UPLOAD, own.task, len(own.classes))
-    # Where the visitor expects their own table, it stays the choice even while there is none to answer from.
-    is_expected = prefer_upload and (loaded is not None or visit.current().lost == "table")
-    is_asked_for = link.texts().get(key) == UPLOAD
-    if suits or (own is None and (is_expected or is_asked_for)):
-        options.insert(0, UPLOAD)
-    start = UPLOAD if is_expected and UPLOAD in options else default
-    names = {name: table_name(name, shelf.samples) for name in options}
-    name = controls.choice(key, options, start, names=names.__getitem__, where=run.slots["data"])
-    for broken, mistake in shelf.mistakes.items():
-        if link.texts().get(key) == broken:
-            st.warning(f"{t('sample.mistake', cause=mistake)} {t('unsuited.instead', sample=title(name))}")
-        elif not run.about_tables:  # once, on a page with two choices
-            run.slots["last"].warning(t("sample.mistake", cause=mistake))
-    linked = link.texts().get(key, "")
-    if linked in shelf.samples and linked not in options and key not in link.settings().moved:
-        cause = t("unsuited.columns", file=title(linked))
-        st.warning(f"{cause} {t('unsuited.instead', sample=title(name))}", icon=":material/swap_horiz:")
-    if name == UPLOAD:
-        run.link[key] = UPLOAD  # even as the default, or the link would open on a sample
-        if own is None:
-            ask_for_table()
-    elif is_expected:
-        visit.current().lost = ""  # they have chosen to go on with a sample
-    if loaded and own is not None and not suits:
-        reason = "task" if own.task not in tasks else "classes" if two_classes and len(own.classes) > 2 else "columns"
-        cause = t(f"unsuited.{own.task if reason == 'task' else reason}", file=loaded.name, target=own.target)
-        if is_asked_for:
-            st.warning(f"{cause} {t('unsuited.instead', sample=title(name))}", icon=":material/swap_horiz:")
-        else:
-            run.slots["data"].caption(cause)
-    sample, noise = shelf.samples.get(name), 1.0
-    if name == UPLOAD and own is not None:
-        run.private = True
-        problem = own
-    elif shelf.samples[name].simulation:
-        prefix = key.removesuffix("data")
-        sizes = [size for size in SIZES if size <= (most_rows or SIZES[-1])]
-        rows = controls.slider(f"{prefix}rows", sizes, rows, where=run.slots["last"])
-        noise = controls.slider(f"{prefix}noise", evenly(0, 3, 0.1), 1.0, where=run.slots["last"])
-        problem = cached(Sample.draw, shelf.samples[name], rows, noise, controls.seed(seed))
+    name = choose_table(key, default, shelf, Requirements(tasks, two_classes, only), prefer_upload)
+    sample = shelf.samples.get(name)
+    noise = 1.0
+    if sample is None:
+        whole = own_problem()
+    elif sample.simulation:
+        rows, noise = choose_size_and_noise(key.removesuffix("data"), rows, most_rows)
+        whole = cached(Sample.draw, sample, rows, noise, controls.seed(seed))
     else:
-        problem = shelf.samples[name].problem
-    naming.use(sample, problem)
+        whole = sample.problem
+    naming.use(sample, whole)
 
-    sentences, whole = [about(sample, problem)], problem
+    problem = whole
     if most_rows and (len(whole) > most_rows or name == UPLOAD or len(whole.terms) > MOST_TERMS):
         problem = cached(columns.cut_down, whole, most_rows, MOST_TERMS)
-    if len(problem) < len(whole):
-        sentences.append(t("sample.sampled", rows=len(problem), total=len(whole)))
-    if len(problem.predictors) < len(whole.predictors):
-        sentences.append(t("sample.narrowed", columns=len(problem.predictors), total=len(whole.predictors)))
-    if sample and sample.words("credit", language()):
-        run.slots["last"].caption(t("sample.credit", credit=escaped(sample.words("credit", language()))))
-    page.describe_table(" ".join(sentences))
+    describe(sample, whole, problem)
     return Data(name, problem, sample.simulation if sample else None, noise)
+
+
+def choose_table(key: str, default: str, shelf: Shelf, required: Requirements, prefer_upload: bool) -> str:
+    """Draw the list of tables, and say why one that the visitor may have wanted is not in it."""
+    run = state.run()
+    loaded, own = upload.current(), upload.problem()
+    linked = link.texts().get(key, "")
+    options = [name for name, sample in shelf.samples.items() if not required.unmet(name, sample.task, sample.classes)]
+    # Where the visitor expects their own table, it stays the choice even while there is none to answer from.
+    is_expected = prefer_upload and (loaded is not None or visit.current().lost == "table")
+    if own is None:
+        unmet = ""
+        offers_upload = is_expected or linked == UPLOAD
+    else:
+        unmet = required.unmet(UPLOAD, own.task, len(own.classes))
+        offers_upload = not unmet
+    if offers_upload:
+        options.insert(0, UPLOAD)
+    start = UPLOAD if is_expected and offers_upload else default
+    names = {name: table_name(name, shelf.samples) for name in options}
+    name = controls.choice(key, options, start, names=names.__getitem__, where=run.slots["data"])
+
+    report_mistakes(shelf, linked, name)
+    if linked in shelf.samples and linked not in options and key not in link.settings().moved:
+        warn_of_swap(t("unsuited.columns", file=title(linked)), name)
+    if name == UPLOAD:
+        run.link[key] = UPLOAD  # even as the default, or the link would open on a sample
+    elif is_expected:
+        visit.current().lost = ""  # they have chosen to go on with a sample
+    if loaded and own is not None and unmet:
+        cause = t(f"unsuited.{unmet}", file=loaded.name, target=own.target)
+        if linked == UPLOAD:
+            warn_of_swap(cause, name)
+        else:
+            run.slots["data"].caption(cause)
+    return name
+
+
+def report_mistakes(shelf: Shelf, linked: str, chosen: str) -> None:
+    """Say which sample files cannot be read: on the page for the one in the link, and in the sidebar for others."""
+    run = state.run()
+    for broken, mistake in shelf.mistakes.items():
+        if broken == linked:
+            st.warning(f"{t('sample.mistake', cause=mistake)} {t('unsuited.instead', sample=title(chosen))}")
+        elif not run.about_tables:  # once, on a page with two choices
+            run.slots["last"].warning(t("sample.mistake", cause=mistake))
+
+
+def warn_of_swap(cause: str, chosen: str) -> None:
+    st.warning(f"{cause} {t('unsuited.instead', sample=title(chosen))}", icon=":material/swap_horiz:")
+
+
+def own_problem() -> Problem:
+    """The visitor's table, which makes the rest of the run private. Without one, the page ends."""
+    own = upload.problem()
+    if own is None:
+        ask_for_table()
+    state.run().private = True
+    return own
+
+
+def choose_size_and_noise(prefix: str, rows: int, most_rows: int | None) -> tuple[int, float]:
+    """A simulation's two sliders. The `prefix` goes before their URL keys."""
+    where = state.run().slots["last"]
+    sizes = [size for size in SIZES if size <= (most_rows or SIZES[-1])]
+    size = controls.slider(f"{prefix}rows", sizes, rows, where=where)
+    noise = controls.slider(f"{prefix}noise", evenly(0, 3, 0.1), 1.0, where=where)
+    return size, noise
+
+
+def describe(sample: Sample | None, whole: Problem, used: Problem) -> None:
+    """Say what the table holds, how much of it is `used`, and whose it is."""
+    sentences = [about(sample, whole)]
+    if len(used) < len(whole):
+        sentences.append(t("sample.sampled", rows=len(used), total=len(whole)))
+    if len(used.predictors) < len(whole.predictors):
+        sentences.append(t("sample.narrowed", columns=len(used.predictors), total=len(whole.predictors)))
+    credit = sample.words("credit", language()) if sample else ""
+    if credit:
+        state.run().slots["last"].caption(t("sample.credit", credit=escaped(credit)))
+    page.describe_table(" ".join(sentences))
 
 
 def about(sample: Sample | None, problem: Problem) -> str:
@@ -170,10 +223,16 @@ def choose_columns(data: Data, count: int, *, default: Sequence[str] = (), keys:
     chosen: list[str] = []
     for key, axis in zip(keys[: min(count, len(options))], ("x", "y"), strict=False):
         left = [name for name in options if name not in chosen]
-        label = t(f"control.{key}" if key != axis else "control.column" if count == 1 else f"control.column.{axis}")
+        label = column_label(key, axis, count)
         start = next(name for name in preferred if name in left)
         chosen.append(controls.choice(key, left, start, names=str, label=label) if len(options) > count else start)
     problem = cached(columns.complete_on, data.problem, chosen)
     if gaps := len(data.problem) - len(problem):
         state.run().slots["controls"].caption(t("sample.gaps", rows=gaps, columns=chosen))
     return problem
+
+
+def column_label(key: str, axis: str, count: int) -> str:
+    if key != axis:
+        return t(f"control.{key}")
+    return t("control.column" if count == 1 else f"control.column.{axis}")
