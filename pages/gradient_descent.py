@@ -15,9 +15,9 @@ from mlui.charts.hiding import shows
 from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
+from mlui.frame.number_input import number_box
 from mlui.frame.scripts import Script
 from mlui.frame.signals import signal
-from mlui.frame.typed import number_box
 from mlui.lessons.gradient_descent import numbers
 from mlui.lessons.gradient_descent.annealing_chart import draw_annealing
 from mlui.lessons.gradient_descent.charts import FIRST_STEP, draw_descent, shaded

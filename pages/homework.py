@@ -6,21 +6,21 @@ import mlui.frame.shell  # noqa: F401  # first, or visits that wake the server t
 from mlcore.homework.codes import Assignment
 from mlui import state
 from mlui.frame import link, page
-from mlui.homework import sheet, student
+from mlui.homework import exercise_view, student
+from mlui.homework.answer_sheet import opened
+from mlui.homework.assigning import set_homework
 from mlui.homework.marking import mark_homework
-from mlui.homework.notebook import opened
-from mlui.homework.setting import set_homework
 
 
 def as_student(code: str) -> None:
     state.run().link[link.ASSIGNMENT_KEY] = code
     assignment = Assignment.from_code(code)
-    notebook = opened(assignment)
-    if notebook is None or student.is_changing(assignment):
-        student.ask_name(assignment, notebook)
+    sheet = opened(assignment)
+    if sheet is None or student.is_changing(assignment):
+        student.ask_name(assignment, sheet)
         return
     screens = {"do": student.do, "hand_in": student.hand_in}
-    screens[page.views(*screens)](notebook)
+    screens[page.views(*screens)](sheet)
 
 
 def as_lecturer() -> None:
@@ -29,7 +29,7 @@ def as_lecturer() -> None:
 
 
 page.start("homework")
-sheet.send_style()
+exercise_view.send_style()
 with st.container(key="homework"):
     if link.ASSIGNMENT_KEY in link.settings().public:
         as_student(link.settings().public[link.ASSIGNMENT_KEY])

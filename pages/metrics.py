@@ -16,8 +16,8 @@ from mlui.charts.hiding import shows
 from mlui.charts.live import live
 from mlui.frame import challenge, controls, page
 from mlui.frame.data_choice import choose_data
+from mlui.frame.number_input import number_box
 from mlui.frame.samples import SAMPLES
-from mlui.frame.typed import number_box
 from mlui.lessons.metrics import exact, numbers
 from mlui.lessons.metrics.charts import HEIGHT, draw_rates, draw_residuals, draw_scores, draw_squares
 from mlui.lessons.metrics.numbers import HeldOut

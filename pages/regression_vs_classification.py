@@ -9,7 +9,7 @@ from mlui.charts.hiding import shows
 from mlui.charts.live import live
 from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data
-from mlui.frame.typed import number_box
+from mlui.frame.number_input import number_box
 from mlui.lessons.regression_vs_classification import numbers
 from mlui.lessons.regression_vs_classification.charts import draw_residuals, draw_sizes
 from mlui.lessons.regression_vs_classification.numbers import FLEXIBILITY, FLEXIBLE, FirstFit

@@ -18,8 +18,8 @@ from mlcore.scenarios.actions import range_seen
 from mlcore.scenarios.changes import Change, Scale, SetTo, Shift, locate
 from mlcore.scenarios.effects import Means, means, problem_of
 from mlcore.scenarios.estimator import Estimator, roles_and_design
-from mlcore.scenarios.meanings import is_lever, price_of
 from mlcore.scenarios.measures import PREDICTION, Measure
+from mlcore.scenarios.name_hints import is_lever, price_of
 from mlcore.scenarios.propagation import made_from
 from mlcore.scenarios.segments import Between, OneOf, Scenario, matching
 

@@ -18,8 +18,8 @@ from mlcore.scenarios.actions import PLAIN, Action
 from mlcore.scenarios.changes import Changes, check_changes
 from mlcore.scenarios.estimator import Estimate, Estimator
 from mlcore.scenarios.extrapolation import outside, support_without
-from mlcore.scenarios.meanings import natural_order
 from mlcore.scenarios.measures import PREDICTION, Measure
+from mlcore.scenarios.name_hints import natural_order
 from mlcore.scenarios.segments import chosen_rows
 
 MOST_SEGMENTS = 500

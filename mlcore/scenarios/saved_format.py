@@ -13,7 +13,7 @@ from mlcore.problem import TASKS
 from mlcore.scenarios.actions import PLAIN
 from mlcore.scenarios.call_list import ORDERS
 from mlcore.scenarios.changes import CHANGES
-from mlcore.scenarios.meanings import is_unwelcome
+from mlcore.scenarios.name_hints import is_unwelcome
 from mlcore.tables import read_table
 
 FORMAT, VERSION = "ml-explorer-setup", 2

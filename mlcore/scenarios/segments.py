@@ -13,7 +13,7 @@ from mlcore.notes import InputError
 from mlcore.problem import Problem
 from mlcore.scenarios.actions import PLAIN, Action
 from mlcore.scenarios.changes import Changes, checked_number, dates_of, day_of
-from mlcore.scenarios.meanings import reading_order
+from mlcore.scenarios.name_hints import reading_order
 from mlcore.schema import Kind, as_numbers, kind_of
 
 MOST_LEVELS_TO_FILTER = 500

@@ -14,7 +14,7 @@ from mlui.charts.residuals import draw_residuals
 from mlui.compare.charts import draw_agreement, draw_costs, draw_dependence
 from mlui.compare.chosen_model import Threshold, choose_threshold
 from mlui.frame import controls, page
-from mlui.frame.typed import number_box
+from mlui.frame.number_input import number_box
 from mlui.server.cache import cached, heavy
 from mlui.text import Event, number, plain, t
 

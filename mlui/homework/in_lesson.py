@@ -14,8 +14,8 @@ from mlcore.homework.cases import Case, Exercise
 from mlcore.homework.codes import Assignment
 from mlui import state
 from mlui.frame import course, link
-from mlui.homework import sheet
-from mlui.homework.notebook import opened
+from mlui.homework import exercise_view
+from mlui.homework.answer_sheet import opened
 from mlui.homework.words import caption, question, title, words
 from mlui.text import language
 
@@ -37,23 +37,23 @@ def begin() -> NoReturn:
     assignment = Assignment.from_code(asked[link.ASSIGNMENT_KEY])
     offered = {each.name: each for each in assignment.exercises if each.lesson == run.page}
     exercise = offered.get(asked.get(link.EXERCISE_KEY, ""))
-    notebook = opened(assignment)
-    if exercise is None or notebook is None:
+    sheet = opened(assignment)
+    if exercise is None or sheet is None:
         st.info(words("lesson.closed", language()))
         link_back(assignment)
         raise state.Done
-    case = notebook.case(exercise)
+    case = sheet.case(exercise)
     position = assignment.exercises.index(exercise) + 1
     total = len(assignment.exercises)
-    sheet.send_style()
+    exercise_view.send_style()
     with st.container(key="step"):
         with st.container(key="step_text", gap="xsmall"):
             name = title(exercise, language())
             st.subheader(words("lesson.heading", language(), position=position, total=total, title=name), anchor=False)
             st.markdown(question(exercise, case, language()))
         with st.container(key="step_task", gap="xsmall"):
-            sheet.draw_table(exercise, case)
-            sheet.ask_answer(notebook, exercise)
+            exercise_view.draw_table(exercise, case)
+            exercise_view.ask_answer(sheet, exercise)
             if position < total:
                 link_next(assignment, assignment.exercises[position])
             link_back(assignment)

@@ -14,9 +14,9 @@ from mlcore.wording import Phrase
 from mlui.charts.bars import draw_bars
 from mlui.data.uploader import UPLOADER_WORDS
 from mlui.frame import downloads, page, toolbar
-from mlui.homework import desk, reports, sheet
-from mlui.homework.desk import Desk
-from mlui.homework.setting import address_of
+from mlui.homework import exercise_view, lecturer_state, reports
+from mlui.homework.assigning import address_of
+from mlui.homework.lecturer_state import LecturerState
 from mlui.homework.words import question, solution
 from mlui.server import memory
 from mlui.text import bullets, language, literal, plain, say, t
@@ -25,7 +25,7 @@ LONGEST_PASTE = 500_000
 
 
 def mark_homework() -> None:
-    held = desk.current()
+    held = lecturer_state.current()
     if held.was_lost:
         st.warning(t("mark.lost"), icon=":material/history:")
     st.session_state["private_key"] = held.key
@@ -56,7 +56,7 @@ def mark_homework() -> None:
         show_solutions(book)
 
 
-def receive(held: Desk) -> None:
+def receive(held: LecturerState) -> None:
     files_key, text_key = f"hand_ins@{held.deliveries}", f"codes@{held.deliveries}"
     pasted = plain("mark.pasted")
 
@@ -111,7 +111,7 @@ def count_to_check(book: Gradebook) -> int:
     return len(book.problems) + len(book.duplicates)
 
 
-def show_problems(held: Desk, book: Gradebook) -> None:
+def show_problems(held: LecturerState, book: Gradebook) -> None:
     st.subheader(t("mark.problems", count=count_to_check(book)), anchor=False)
     duplicates = book.duplicates
     with st.container(height=400 if count_to_check(book) > 8 else "content", border=False):
@@ -122,7 +122,7 @@ def show_problems(held: Desk, book: Gradebook) -> None:
         st.markdown(bullets(lines))
 
 
-def ask_which_counts(held: Desk, papers: list[Paper], counted: Paper) -> None:
+def ask_which_counts(held: LecturerState, papers: list[Paper], counted: Paper) -> None:
     key = f"counts_{counted.student}"
     labels = [describe(paper, position) for position, paper in enumerate(papers, 1)]
     st.session_state[key] = papers.index(counted)
@@ -166,7 +166,7 @@ def show_solutions(book: Gradebook) -> None:
         with st.container(border=True):
             st.markdown(f"**{name}**")
             st.markdown(question(result.exercise, result.case, language()))
-            sheet.draw_table(result.exercise, result.case)
+            exercise_view.draw_table(result.exercise, result.case)
             box = st.success if result.outcome == "right" else st.warning
             box(reports.verdict(result, language()))
             st.markdown(solution(result.exercise, result.case, language()))

@@ -13,7 +13,7 @@ from mlcore.schema import kind_of
 from mlui import state
 from mlui.compare.chosen_model import chosen_threshold
 from mlui.frame import controls, link
-from mlui.frame.typed import number_box
+from mlui.frame.number_input import number_box
 from mlui.server.cache import heavy
 from mlui.text import t
 from mlui.what_if.model import ModelInUse, model_to_save

@@ -19,7 +19,7 @@ from mlcore.schema import kind_of
 from mlui.charts.canvas import span
 from mlui.frame import controls, page
 from mlui.frame.data_choice import Data
-from mlui.frame.typed import number_box
+from mlui.frame.number_input import number_box
 from mlui.server.cache import cached
 from mlui.text import plain, say, t, title_of
 from mlui.what_if import answers, fields, inputs, words

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from mlcore.problem import Problem
-from mlcore.scenarios import meanings
+from mlcore.scenarios import name_hints
 from mlcore.scenarios.changes import Scale, SetTo, Shift
 from mlcore.scenarios.drivers import Driver, find_drivers, largest_first
 from mlcore.scenarios.segments import OneOf
@@ -42,14 +42,14 @@ def show(data: Data, workspace: Workspace) -> None:
         page.stop(t("drivers.nothing"))
 
     clear = [driver for driver in answered if driver.is_clear]
-    lever = next((driver for driver in clear if meanings.is_lever(driver.column)), None)
+    lever = next((driver for driver in clear if name_hints.is_lever(driver.column)), None)
     reading = headline(problem, outcome, clear, lever)
     page.reading(reading)
     with st.container(horizontal=True):
         first = lever or (clear or answered)[0]
         label = t("drivers.try.first", change=text.literal(short(first)))
         st.button(label, icon=":material/tune:", key="try", on_click=as_scenario, args=(problem, first))
-        if meanings.worth_of(problem) or meanings.price_in_target(problem):
+        if name_hints.worth_of(problem) or name_hints.price_in_target(problem):
             st.button(
                 t("drivers.to_profit"),
                 icon=":material/sell:",

@@ -10,7 +10,7 @@ from mlcore.scenarios.changes import LARGEST_VALUE
 from mlcore.scenarios.segments import Profile
 from mlui import state, text
 from mlui.frame import controls
-from mlui.frame.typed import number_box
+from mlui.frame.number_input import number_box
 from mlui.text import plain
 
 FIRST_DAY, LAST_DAY = date(1700, 1, 1), date(2260, 1, 1)

@@ -8,15 +8,15 @@ from mlcore.problem import Problem
 from mlcore.scenarios.changes import CHANGES, LARGEST_VALUE, WAYS, Change, Changes, Scale, way_of
 from mlcore.scenarios.effects import Question
 from mlcore.scenarios.estimator import roles_of
-from mlcore.scenarios.meanings import is_lever, natural_order
 from mlcore.scenarios.measures import Measure
+from mlcore.scenarios.name_hints import is_lever, natural_order
 from mlcore.scenarios.saved_format import MOST_CHANGES, MOST_FILTERS
 from mlcore.scenarios.segments import Between, Filters, OneOf, Scenario, matching, profile
 from mlui.frame import controls, link
 from mlui.frame.columns import drawable
 from mlui.frame.data_choice import Data
+from mlui.frame.number_input import number_box
 from mlui.frame.samples import SAMPLES
-from mlui.frame.typed import number_box
 from mlui.server.cache import cached
 from mlui.text import t, title_of
 from mlui.what_if.fields import extent, number, value

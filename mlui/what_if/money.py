@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from mlcore.problem import Problem
-from mlcore.scenarios import meanings
+from mlcore.scenarios import name_hints
 from mlcore.scenarios.actions import Action
 from mlcore.scenarios.effects import Means
 from mlcore.scenarios.measures import Measure
@@ -13,7 +13,7 @@ from mlcore.scenarios.revenue import unit_revenue
 from mlui import text
 from mlui.frame import controls, link
 from mlui.frame.data_choice import UPLOAD, Data
-from mlui.frame.typed import number_box
+from mlui.frame.number_input import number_box
 from mlui.server.cache import cached
 from mlui.text import plain, t
 from mlui.what_if import fields, words
@@ -46,12 +46,12 @@ def choose_if_wanted(data: Data, measure: Measure, default: bool = False) -> Mea
 def choose(data: Data, measure: Measure, main: bool = False) -> Measure:
     """What a unit earns and costs. With a price in the table, it starts as revenue from those who buy or stay."""
     problem, numbers = data.problem, list(data.problem.schema.numbers)
-    price = meanings.worth_of(problem) if data.name in (UPLOAD, EXAMPLE) else None
-    sold_at = meanings.price_in_target(problem) if data.name == UPLOAD else None
+    price = name_hints.worth_of(problem) if data.name in (UPLOAD, EXAMPLE) else None
+    sold_at = name_hints.price_in_target(problem) if data.name == UPLOAD else None
     label = None
     if problem.classes:
         labels = [str(label) for label in problem.classes]
-        welcome = [each for each in labels if not meanings.is_unwelcome(problem.target, each)]
+        welcome = [each for each in labels if not name_hints.is_unwelcome(problem.target, each)]
         default = welcome[0] if price and welcome and measure.label not in welcome else measure.label
         label = controls.choice("earns", labels, default, names=str, label=t("control.earns", target=problem.target))
     kind = "class" if problem.classes else "number"
@@ -68,9 +68,9 @@ def choose(data: Data, measure: Measure, main: bool = False) -> Measure:
     cost_place = controls.slot(main).container()  # its label depends on a control below it
     with fields.folded(t("more_costs")):
         per = None if problem.classes else column("per", sold_at, times, t("control.per", target=problem.target))
-        cost_column = column("cost_column", cached(meanings.unit_cost_of, problem) if price or sold_at else None)
+        cost_column = column("cost_column", cached(name_hints.unit_cost_of, problem) if price or sold_at else None)
         spent = controls.several("spending", numbers, []) if numbers else []
-        lost = controls.toggle("lost", meanings.is_unwelcome(problem.target, label))
+        lost = controls.toggle("lost", name_hints.is_unwelcome(problem.target, label))
     cost_label = t(f"control.unit_cost.{'sold' if per else kind}", target=problem.target)
     unit_cost = fields.number("unit_cost", 0, cost_label, 10, where=cost_place)
     return Measure(label, amount, times, unit_cost, cost_column, tuple(spent), lost, per)

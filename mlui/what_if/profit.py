@@ -6,7 +6,7 @@ import streamlit as st
 
 from mlcore.memo import once
 from mlcore.problem import Problem
-from mlcore.scenarios import meanings
+from mlcore.scenarios import name_hints
 from mlcore.scenarios.actions import Action, range_seen
 from mlcore.scenarios.changes import WAYS, Shift
 from mlcore.scenarios.effects import answer
@@ -30,7 +30,7 @@ def show(data: Data, workspace: Workspace) -> None:
     options = inputs.number_columns(data)
     if not options:
         page.stop(t("profit.no_numbers"))
-    column = controls.choice("price", options, meanings.price_of(problem), names=str)
+    column = controls.choice("price", options, name_hints.price_of(problem), names=str)
     way_place = controls.slot().container()  # which way earns most depends on the controls below it
     worth = money.choose(data, inputs.usual_measure(problem), main=True)
     unchanged = replace(inputs.choose_scenario(data, {column: Shift(0)}), action=Action(in_range=True))
@@ -89,7 +89,7 @@ def edge_words(found: Optimum) -> str:
 def basis_words(problem: Problem, column: str, worth: Measure) -> str:
     """What was counted, and what a profit would also need."""
     has_costs = worth.unit_cost or worth.cost_column or worth.spending or is_profit(problem.target)
-    is_in_target = column == meanings.price_of(problem) and not meanings.worth_of(problem)
+    is_in_target = column == name_hints.price_of(problem) and not name_hints.worth_of(problem)
     sentences = [
         money.basis_words(problem, worth),
         "" if has_costs else t("profit.no_cost"),

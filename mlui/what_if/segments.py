@@ -12,8 +12,8 @@ from mlcore.labels import as_text
 from mlcore.problem import Problem
 from mlcore.scenarios.effects import MOST_SEGMENTS, SMALL_SEGMENT, Question, by_segment, has_own_effects, means
 from mlcore.scenarios.estimator import MOST_CLASSES_TO_RECONCILE, Estimator
-from mlcore.scenarios.meanings import natural_order
 from mlcore.scenarios.measures import Measure
+from mlcore.scenarios.name_hints import natural_order
 from mlcore.schema import kind_of
 from mlui import text
 from mlui.frame import controls, downloads, page

@@ -16,7 +16,7 @@ from mlcore.homework.exercises import EXERCISES, of_lesson
 from mlcore.wording import LANGUAGES, format_number
 from mlui.frame import course
 from mlui.homework import words
-from mlui.homework.notebook import read_answer
+from mlui.homework.answer_sheet import read_answer
 
 each_exercise = pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise.name)
 

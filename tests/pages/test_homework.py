@@ -3,7 +3,7 @@ import pytest
 from mlcore.homework.codes import Assignment, HandIn, new_key
 from mlcore.homework.exercises import EXERCISES, of_lesson
 from mlcore.wording import format_number
-from mlui.homework.notebook import Notebook
+from mlui.homework.answer_sheet import AnswerSheet
 from mlui.server import cache
 from mlui.server.storage import Mirror
 from mlui.server.work import Work
@@ -77,7 +77,8 @@ def test_a_box_that_the_browser_draws_afresh_holds_the_saved_answer():
     app = as_student("homework")
     first = app.text_input[0].set_value("7").run().text_input[0]
     assert first.proto.default == "7"
-    app.session_state["storage"].unsent[Notebook(ASSIGNMENT, "Ana", "123").item(EXERCISES[0].name)] = "8"  # another tab
+    item = AnswerSheet(ASSIGNMENT, "Ana", "123").item(EXERCISES[0].name)
+    app.session_state["storage"].unsent[item] = "8"  # another tab
     for _ in range(2):
         box = app.run().text_input[0]
         assert (box.value, box.proto.default) == ("8", "8")
@@ -95,12 +96,12 @@ def paper(time, right):
     return HandIn(ASSIGNMENT.code, "Ana", "123", time, (*answers, *[None] * (len(ASSIGNMENT.exercises) - right)))
 
 
-def test_the_desk_comes_back_to_its_own_tab_alone_and_its_loss_is_told():
+def test_the_lecturers_state_comes_back_to_its_own_tab_alone_and_its_loss_is_told():
     before = marking(paper(0, 3)).session_state
 
     def reopened(tab, record):
         app = open_page("homework", view="mark")
-        del app.session_state["desk_name"]
+        del app.session_state["lecturer_state_name"]
         app.session_state["storage"] = Mirror(items=tab)
         app.session_state["work"] = record
         return app.run()

@@ -9,7 +9,7 @@ import pytest
 
 import mlcore
 from mlcore import Measure, Scale
-from mlcore.scenarios import meanings
+from mlcore.scenarios import name_hints
 from mlui.server.upload import Upload
 from mlui.what_if import report
 from tests.pages.driver import charts, control, dataset, open_page, text_of
@@ -54,7 +54,7 @@ def test_a_discount_in_the_target_s_formula_does_not_hide_units():
     frame = SHOPS.assign(discount=np.random.default_rng(1).choice([0, 0.1, 0.2, 0.3], 600))
     frame["sales"] = REVENUE * (1 - frame.discount)
     problem = mlcore.define(frame, "sales")
-    assert (meanings.price_in_target(problem), meanings.worth_of(problem)) == ("price", None)
+    assert (name_hints.price_in_target(problem), name_hints.worth_of(problem)) == ("price", None)
     effect = mlcore.what_if(problem, {"price": Scale(1.05)}, measure=Measure(unit_cost=6.8, per="price"))
     assert effect.total_before == pytest.approx((frame.sales - 6.8 * frame.units).sum())
 
@@ -99,7 +99,7 @@ def test_numbered_shops_are_all_shown_in_their_order_and_their_files_say_money(r
     assert report.html(reports[-1]).count("<tr") == 16
     assert pd.read_csv(io.BytesIO(files["segments.rows"]())).columns[-1] == "expected difference in money"
     assert "difference in money" in pd.read_csv(io.BytesIO(files["segments"]())).columns
-    assert meanings.natural_order(["Loja 10", "Loja 9", "Anexo"]) == ["Anexo", "Loja 9", "Loja 10"]
+    assert name_hints.natural_order(["Loja 10", "Loja 9", "Anexo"]) == ["Anexo", "Loja 9", "Loja 10"]
 
 
 def test_scenarios_side_by_side_are_drawn_in_money_when_it_is_counted():

@@ -7,13 +7,13 @@ from mlcore.homework.exercises import of_lesson
 from mlui import state
 from mlui.course_plan.plan import MEETING_KEY, MEETINGS
 from mlui.frame import course, downloads, link, toolbar
-from mlui.homework import desk, in_lesson
+from mlui.homework import in_lesson, lecturer_state
 from mlui.homework.words import title
 from mlui.text import language, of_page, plain, t
 
 
 def set_homework() -> None:
-    held = desk.current()
+    held = lecturer_state.current()
     meeting = link.settings().public.get(MEETING_KEY, "")
     if meeting in MEETINGS:
         state.run().link[MEETING_KEY] = meeting
@@ -27,9 +27,10 @@ def choose_lessons(meeting: str) -> None:
     def make() -> None:
         ticked = [lesson for lesson in course.LESSONS if st.session_state.get(f"tick_{lesson}")]
         if ticked:
-            desk.current().made = new_key(exercise for lesson in ticked for exercise in of_lesson(lesson))
-            desk.current().meeting = meeting
-            desk.current().use_key(desk.current().made)
+            held = lecturer_state.current()
+            held.made = new_key(exercise for lesson in ticked for exercise in of_lesson(lesson))
+            held.meeting = meeting
+            held.use_key(held.made)
 
     st.markdown(t("set.how"))
     taught = {activity.page for activity in MEETINGS.get(meeting, ())}
@@ -52,7 +53,7 @@ def choose_lessons(meeting: str) -> None:
 
 def show_assignment(key: str) -> None:
     def start_again() -> None:
-        desk.current().made = ""
+        lecturer_state.current().made = ""
 
     assignment = Assignment.from_key(key)
     lessons = dict.fromkeys(of_page(exercise.lesson, "title") for exercise in assignment.exercises)

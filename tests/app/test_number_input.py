@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mlui.frame.typed import read_number, write_number
+from mlui.frame.number_input import read_number, write_number
 
 
 @pytest.mark.parametrize(

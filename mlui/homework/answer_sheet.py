@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mlcore.homework.cases import Case, Exercise
 from mlcore.homework.codes import LATEST_TIME, Assignment, HandIn, is_student, student_id
-from mlui.frame.typed import read_number
+from mlui.frame.number_input import read_number
 from mlui.server import storage
 
 LONGEST_ANSWER = 30
@@ -28,7 +28,7 @@ def read_answer(written: str) -> float | None:
 
 
 @dataclass(frozen=True)
-class Notebook:
+class AnswerSheet:
     assignment: Assignment
     name: str
     number: str
@@ -75,7 +75,7 @@ class Notebook:
         storage.write(f"homework.{self.assignment.code}", "")
 
 
-def opened(assignment: Assignment) -> Notebook | None:
+def opened(assignment: Assignment) -> AnswerSheet | None:
     """That of the student who last gave their name in this browser."""
     name, _, number = (storage.read(f"homework.{assignment.code}") or "").partition("\n")
-    return Notebook(assignment, name, number) if is_student(name, number) else None
+    return AnswerSheet(assignment, name, number) if is_student(name, number) else None

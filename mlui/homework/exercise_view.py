@@ -8,7 +8,7 @@ import streamlit as st
 from mlcore.homework.cases import Case, Exercise
 from mlui import PACKAGE
 from mlui.frame import link
-from mlui.homework.notebook import LONGEST_ANSWER, Notebook, read_answer
+from mlui.homework.answer_sheet import LONGEST_ANSWER, AnswerSheet, read_answer
 from mlui.homework.words import heading, table, words
 from mlui.text import language
 
@@ -35,19 +35,19 @@ def box_key(name: str, written: str) -> str:
     return f"{name}.{editions[name]}"
 
 
-def ask_answer(notebook: Notebook, exercise: Exercise) -> None:
+def ask_answer(sheet: AnswerSheet, exercise: Exercise) -> None:
     """The box says how it has read the answer, and never whether it is right."""
-    written = notebook.written(exercise)
-    key = box_key(f"{notebook.item(exercise.name)}.{link.settings().generation}", written)
+    written = sheet.written(exercise)
+    key = box_key(f"{sheet.item(exercise.name)}.{link.settings().generation}", written)
 
     def keep() -> None:
-        notebook.write(exercise, st.session_state[key].strip())
+        sheet.write(exercise, st.session_state[key].strip())
 
     label = words("answer.chosen" if exercise.margin is None else "answer.worked", language())
     with st.container(gap="xxsmall"):
         options: dict[str, Any] = {"live": True, "max_chars": LONGEST_ANSWER, "autocomplete": "off", "width": 320}
         st.text_input(label, written, key=key, on_change=keep, **options)
-        value = notebook.answer(exercise)
+        value = sheet.answer(exercise)
         if value is not None:
             st.caption(f":material/save: {words('answer.saved', language(), value=value)}")
         elif read_answer(written) is not None:

@@ -1,7 +1,7 @@
-"""What a lecturer has at hand. It never enters a cache, a link or a log.
+"""The lecturer's key, hand-ins and marks. They never enter a cache, a link or a log.
 
-It is part of the visitor's work, so it survives a reload. Only its own tab can name it: on a classroom's computer,
-whoever opens the page next must not find the key.
+This state is part of the visitor's work, so it survives a reload. Only its own tab can name it: on a classroom's
+computer, whoever opens the page next must not find the key.
 """
 
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ ANSWER_BYTES = 2000  # about what a marked answer takes, with its exercise's dat
 
 
 @dataclass
-class Desk:
+class LecturerState:
     made: str = ""  # the key of the assignment that was last set here
     meeting: str = ""  # of the course plan, for which it was set
     key: str = ""  # the one to mark with
@@ -27,7 +27,7 @@ class Desk:
     deliveries: int = 0  # part of the drop zone's key, so that it empties
     choices: dict[str, HandIn] = field(default_factory=dict)  # by student: the one of several that counts
     marked: Gradebook | None = None
-    was_lost: bool = False  # the tab remembers a desk that the server no longer has
+    was_lost: bool = False  # the tab remembers a state that the server no longer has
 
     @property
     def size(self) -> int:
@@ -59,9 +59,9 @@ class Desk:
 
 
 def name() -> str:
-    return st.session_state.setdefault("desk_name", storage.read(TAB) or work.new_key())
+    return st.session_state.setdefault("lecturer_state_name", storage.read(TAB) or work.new_key())
 
 
-def current() -> Desk:
-    desks = work.current().kept.setdefault("desks", {})
-    return desks.setdefault(name(), Desk(was_lost=bool(storage.read(TAB))))
+def current() -> LecturerState:
+    by_tab = work.current().kept.setdefault("lecturer_states", {})
+    return by_tab.setdefault(name(), LecturerState(was_lost=bool(storage.read(TAB))))
