@@ -13,7 +13,7 @@ from mlcore.wording import Phrase
 from mlui import state
 from mlui.frame import columns, controls, course, link, naming, page, samples, visit
 from mlui.frame.sample import Sample
-from mlui.frame.samples import SAMPLES, UPLOAD, Shelf
+from mlui.frame.samples import SAMPLES, UPLOAD, Listing
 from mlui.server import upload
 from mlui.server.cache import cached
 from mlui.text import as_prose, escaped, language, plain, say, t
@@ -65,9 +65,9 @@ def choose_data(
     A simulation starts from `rows` and `seed`. A table of more than `most_rows` is sampled, and the sidebar says so.
     A second choice on one page needs its own `key`.
     """
-    shelf = samples.shelf()
-    name = choose_table(key, default, shelf, Requirements(tasks, two_classes, only), prefer_upload)
-    sample = shelf.samples.get(name)
+    listing = samples.listing()
+    name = choose_table(key, default, listing, Requirements(tasks, two_classes, only), prefer_upload)
+    sample = listing.samples.get(name)
     noise = 1.0
     if sample is None:
         whole = own_problem()
@@ -85,12 +85,14 @@ def choose_data(
     return Data(name, problem, sample.simulation if sample else None, noise)
 
 
-def choose_table(key: str, default: str, shelf: Shelf, required: Requirements, prefer_upload: bool) -> str:
+def choose_table(key: str, default: str, listing: Listing, required: Requirements, prefer_upload: bool) -> str:
     """Draw the list of tables, and say why one that the visitor may have wanted is not in it."""
     run = state.run()
     loaded, own = upload.current(), upload.problem()
     linked = link.texts().get(key, "")
-    options = [name for name, sample in shelf.samples.items() if not required.unmet(name, sample.task, sample.classes)]
+    options = [
+        name for name, sample in listing.samples.items() if not required.unmet(name, sample.task, sample.classes)
+    ]
     # Where the visitor expects their own table, it stays the choice even while there is none to answer from.
     is_expected = prefer_upload and (loaded is not None or visit.current().lost == "table")
     if own is None:
@@ -102,11 +104,11 @@ def choose_table(key: str, default: str, shelf: Shelf, required: Requirements, p
     if offers_upload:
         options.insert(0, UPLOAD)
     start = UPLOAD if is_expected and offers_upload else default
-    names = {name: table_name(name, shelf.samples) for name in options}
+    names = {name: table_name(name, listing.samples) for name in options}
     name = controls.choice(key, options, start, names=names.__getitem__, where=run.slots["data"])
 
-    report_mistakes(shelf, linked, name)
-    if linked in shelf.samples and linked not in options and key not in link.settings().moved:
+    report_mistakes(listing, linked, name)
+    if linked in listing.samples and linked not in options and key not in link.settings().moved:
         warn_of_swap(t("unsuited.columns", file=title(linked)), name)
     if name == UPLOAD:
         run.link[key] = UPLOAD  # even as the default, or the link would open on a sample
@@ -121,10 +123,10 @@ def choose_table(key: str, default: str, shelf: Shelf, required: Requirements, p
     return name
 
 
-def report_mistakes(shelf: Shelf, linked: str, chosen: str) -> None:
+def report_mistakes(listing: Listing, linked: str, chosen: str) -> None:
     """Say which sample files cannot be read: on the page for the one in the link, and in the sidebar for others."""
     run = state.run()
-    for broken, mistake in shelf.mistakes.items():
+    for broken, mistake in listing.mistakes.items():
         if broken == linked:
             st.warning(f"{t('sample.mistake', cause=mistake)} {t('unsuited.instead', sample=title(chosen))}")
         elif not run.about_tables:  # once, on a page with two choices

@@ -19,12 +19,12 @@ READING = threading.Lock()  # or a class that wakes the server would read the fo
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Listing:
     samples: dict[str, Sample]  # by key, in the order in which they are offered
     mistakes: dict[str, Note]  # why each of the others is not
 
 
-def shelf() -> Shelf:
+def listing() -> Listing:
     """What the folder holds now. A file that is added or mended shows on the next run, with no restart."""
     with os.scandir(FOLDER) as entries:
         files = [entry for entry in entries if entry.is_file() and not entry.name.startswith(".")]
@@ -34,7 +34,7 @@ def shelf() -> Shelf:
 
 
 @lru_cache(maxsize=1)
-def read_folder(folder: Path, files: frozenset[tuple[str, int, int]]) -> Shelf:
+def read_folder(folder: Path, files: frozenset[tuple[str, int, int]]) -> Listing:
     names = sorted(name for name, _, _ in files)
     samples, mistakes = {}, {}
     for path in (folder / name for name in names if name.endswith(".toml")):
@@ -46,7 +46,7 @@ def read_folder(folder: Path, files: frozenset[tuple[str, int, int]]) -> Shelf:
     for table in (Path(name) for name in names if name.endswith(".csv") and name not in described):
         if not mistakes:  # else it may be the table of the file that could not be read
             mistakes[table.name] = Note("sample.no_description", table=table.name, file=f"{table.stem}.toml")
-    return Shelf(dict(sorted(samples.items(), key=lambda item: item[1].keys.get("position", 0))), mistakes)
+    return Listing(dict(sorted(samples.items(), key=lambda item: item[1].keys.get("position", 0))), mistakes)
 
 
 def checked(sample: Sample, files: Collection[str]) -> Sample:
@@ -66,20 +66,20 @@ def load(name: str, rows: int = 200, noise: float = 1.0, seed: int = 0) -> Probl
     >>> load("cars")
     <Problem: regression of 'dist' on 1 predictors, 50 rows>
     """
-    return shelf().samples[name].draw(rows, noise, seed)
+    return listing().samples[name].draw(rows, noise, seed)
 
 
 class Samples(Mapping[str, Sample]):
-    """The shelf's samples, always up to date."""
+    """The folder's samples, always up to date."""
 
     def __getitem__(self, name: str) -> Sample:
-        return shelf().samples[name]
+        return listing().samples[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(shelf().samples)
+        return iter(listing().samples)
 
     def __len__(self) -> int:
-        return len(shelf().samples)
+        return len(listing().samples)
 
 
 SAMPLES = Samples()

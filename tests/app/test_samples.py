@@ -67,7 +67,7 @@ def showing():
 
 
 def test_the_folder_has_no_mistakes():
-    assert samples.shelf().mistakes == {}
+    assert samples.listing().mistakes == {}
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -202,16 +202,16 @@ def test_a_lecturers_words_stay_text(add):
 )
 def test_a_mistake_names_the_file_and_the_key(add, content, named):
     add(content)
-    shelf = samples.shelf()
-    assert list(shelf.samples) == ["cars", "late_payments"]
+    listing = samples.listing()
+    assert list(listing.samples) == ["cars", "late_payments"]
     for language in LANGUAGES:
-        assert all(word in shelf.mistakes["rents"].text(language) for word in ["rents.toml", *named])
+        assert all(word in listing.mistakes["rents"].text(language) for word in ["rents.toml", *named])
 
 
 def test_other_mistakes_in_the_folder(add):
-    assert "rents.toml" in str(samples.shelf().mistakes["rents.csv"])
+    assert "rents.toml" in str(samples.listing().mistakes["rents.csv"])
     add('target = "região"', "cp1252")
-    assert "UTF-8" in str(samples.shelf().mistakes["rents"])
+    assert "UTF-8" in str(samples.listing().mistakes["rents"])
 
 
 def test_a_mistake_is_shown_and_breaks_nothing_else(add):
@@ -239,8 +239,8 @@ KEYS = {
 @given(COLUMN, st.lists(st.one_of(value.map(f"{key} = {{}}".format) for key, value in KEYS.items()), max_size=3))
 def test_any_keys_give_a_table_or_a_message(add, target, lines):
     add("\n".join([f"target = {target}", *lines]))
-    shelf = samples.shelf()
-    assert ("rents" in shelf.samples) != ("rents.toml" in str(shelf.mistakes.get("rents")))
+    listing = samples.listing()
+    assert ("rents" in listing.samples) != ("rents.toml" in str(listing.mistakes.get("rents")))
 
 
 @pytest.mark.exhaustive
