@@ -70,11 +70,13 @@ def offer(stem: str, python: str, r: str, data: dict[str, Any]) -> None:
 def scripts(setup: Setup) -> None:
     run = state.run()
     with_data = downloads.offer(2 * writing_bytes(setup.problem.frame), "table")  # as text, and then as bytes
+    python = cached(export.python_script, setup, run.language)
+    r = export.r_script(setup, run.language)
     files: dict[str, tuple[str, Any]] = {
         "code.all": (f"{run.page}.zip", partial(export.bundle, setup, run.language)),
-        "code.python": (f"{run.page}.py", python := cached(export.python_script, setup, run.language)),
+        "code.python": (f"{run.page}.py", python),
         "code.notebook": (f"{run.page}.ipynb", partial(export.notebook, setup, run.language)),
-        "code.r": (f"{run.page}.R", r := export.r_script(setup, run.language)),
+        "code.r": (f"{run.page}.R", r),
         "code.data": (export.DATA_NAME, partial(export.data_file, setup)),
     }
     st.caption(t("code.scripts", file=export.DATA_NAME))

@@ -105,7 +105,8 @@ def slider(
     def parse(written: str) -> Any:
         if written == AUTOMATIC and AUTOMATIC in notches:
             return AUTOMATIC
-        return nearest(value) if min(numbers) <= (value := to_float(written)) <= max(numbers) else None
+        value = to_float(written)
+        return nearest(value) if min(numbers) <= value <= max(numbers) else None
 
     value, binding = bind(name, notches, default if default == AUTOMATIC else nearest(default), parse)
     keywords = words(name, label, help) | binding

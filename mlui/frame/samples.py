@@ -46,7 +46,8 @@ def read_folder(folder: Path, files: frozenset[tuple[str, int, int]]) -> Listing
     for table in (Path(name) for name in names if name.endswith(".csv") and name not in described):
         if not mistakes:  # else it may be the table of the file that could not be read
             mistakes[table.name] = Note("sample.no_description", table=table.name, file=f"{table.stem}.toml")
-    return Listing(dict(sorted(samples.items(), key=lambda item: item[1].keys.get("position", 0))), mistakes)
+    in_order = sorted(samples.values(), key=lambda sample: sample.keys.get("position", 0))
+    return Listing({sample.name: sample for sample in in_order}, mistakes)
 
 
 def checked(sample: Sample, files: Collection[str]) -> Sample:

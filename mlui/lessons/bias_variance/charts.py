@@ -88,7 +88,9 @@ def draw_stack(result: Decomposition, levels: Sequence[int], level: int, title: 
     x = np.array(levels, dtype=float)
     names = [plain(f"part.{part}") for part in PARTS]
     thickest = parts[:, 1:-1].argmax(axis=1) + 1
-    ceiling = 1.1 * float(min(tops.max(), max(4 * tops[-1].min(), tops[-1, 0]))) or 1
+    totals = tops[-1]
+    worth_showing = max(4 * totals.min(), totals[0])  # a variance that explodes would flatten all the rest
+    ceiling = 1.1 * float(min(tops.max(), worth_showing)) or 1
     draw(
         "stack",
         stack_chart,

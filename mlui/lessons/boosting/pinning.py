@@ -15,8 +15,12 @@ KEY = "pin"
 SEPARATOR = "_"
 
 
+def as_text(value: Any) -> str:
+    return AUTOMATIC if value is None else controls.encode(value)
+
+
 def as_texts(settings: Settings) -> dict[str, str]:
-    return {name: AUTOMATIC if value is None else controls.encode(value) for name, value in settings.items()}
+    return {name: as_text(value) for name, value in settings.items()}
 
 
 def in_words(settings: Settings) -> dict[str, str]:
@@ -28,12 +32,15 @@ def pinned(problem: Problem, model: str, default: Settings) -> Settings:
     notches = {}
     for name in default:
         declared = MODELS[model].parameter(name)
-        values = [*declared.notches(problem), *([None] if declared.default is None else [])]
-        notches[name] = {as_texts({name: value})[name]: value for value in values}
+        notches[name] = {as_text(value): value for value in declared.notches(problem)}
+        if declared.default is None:
+            notches[name][AUTOMATIC] = None
 
     def parse(written: str) -> str | None:
         parts = written.split(SEPARATOR)
-        fits = len(parts) == len(notches) and all(map(dict.__contains__, notches.values(), parts))
+        if len(parts) != len(notches):
+            return None
+        fits = all(part in allowed for part, allowed in zip(parts, notches.values(), strict=True))
         return written if fits else None
 
     start = SEPARATOR.join(as_texts(default).values())

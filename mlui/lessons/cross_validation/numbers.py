@@ -131,7 +131,9 @@ def fold_by_fold(problem: Problem, model: str, splits: Sequence[Split], metric: 
 
 def one_class_folds(problem: Problem, splits: Sequence[Split]) -> int:
     """How many folds hold out rows of a single class."""
-    return sum(np.ptp(problem.y[split.test]).item() == 0 for split in splits) if problem.classes else 0
+    if not problem.classes:
+        return 0
+    return sum(len(np.unique(problem.y[split.test])) == 1 for split in splits)
 
 
 def reshuffled(problem: Problem, model: str, splits: Sequence[Split], count: int, metric: str) -> pd.DataFrame:

@@ -37,7 +37,12 @@ def draw_neighbors(canvas: Canvas, outputs: np.ndarray, k: int, power: int, stan
 def neighbors_chart(axes: Axes, predicts: bool = True) -> alt.LayerChart:
     """Unless it `predicts`, the place stays at the foot of the chart, and the neighbours' answer is not written."""
     steps = (f"pow(abs(datum.{axis} - place_{axis}) * {RULE}.per_{axis}, {RULE}.power)" for axis in "xy")
-    height = "place_y" if axes.labels else "datum.mean" if predicts else str(axes.y_domain[0])
+    if axes.labels:
+        height = "place_y"
+    elif predicts:
+        height = "datum.mean"
+    else:
+        height = str(axes.y_domain[0])
     nearest = (
         source("rows")
         .transform_calculate(away=f"pow({' + '.join(steps)}, 1 / {RULE}.power)")

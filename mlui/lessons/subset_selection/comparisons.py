@@ -91,4 +91,7 @@ def resampled_choices(problem: Problem, method: str, seed: int) -> np.ndarray:
 
 def agreement(choices: np.ndarray, whole: Selection, size: int) -> tuple[int, int]:
     """How many different sets the samples chose at this size, and how many chose the whole table's."""
-    return len(np.unique(choices[:, size], axis=0)), int((choices[:, size] == whole.chosen[size]).all(axis=1).sum())
+    chosen = choices[:, size]
+    distinct = np.unique(chosen, axis=0)
+    agrees = (chosen == whole.chosen[size]).all(axis=1)
+    return len(distinct), int(agrees.sum())
