@@ -1,5 +1,6 @@
 """The code that lessons offer runs as it is downloaded, and prints the numbers that it promises."""
 
+import hashlib
 import os
 import re
 import shutil
@@ -13,7 +14,7 @@ from mlcore.setup import Setup
 from mlcore.wording import LANGUAGES
 from mlui.frame import course, scripts
 from mlui.frame.scripts import Script
-from tests.export.running import python_output, run_python
+from tests.export.running import printed_scores, python_output
 from tests.pages.driver import open_page, screens, text_of
 from tests.pages.labels import NUMBER
 from tests.pages.refusals import refusal_of
@@ -21,6 +22,7 @@ from tests.pages.refusals import refusal_of
 either_language = pytest.mark.parametrize("suffix", [".py", pytest.param(".R", marks=pytest.mark.r)])
 FITS_NO_MODEL = {"introduction/split", "gradient_descent/bumps", "metrics/matrix", "random_forest/vote"}
 every_view = pytest.mark.parametrize(("lesson", "view"), screens(course.LESSONS))
+OUTPUTS = {}
 
 
 def output_of(code, suffix, folder):
@@ -33,13 +35,22 @@ def output_of(code, suffix, folder):
     return finished.stdout
 
 
+def output_once(code, data, suffix, folder):
+    """Several views offer the very same script and data."""
+    key = code, hashlib.sha256(data).digest()
+    if key not in OUTPUTS:
+        (folder / export.DATA_NAME).write_bytes(data)
+        OUTPUTS[key] = output_of(code, suffix, folder)
+    return OUTPUTS[key]
+
+
 def printed_by(item, lesson, folder, suffix=".py"):
     """A setup's first metric, or every number that a written script prints after a name."""
     if isinstance(item, Setup):
         untuned = replace(item, grid={})  # tuning is slow, and tests/export checks it
-        return [run_python(untuned, folder)[item.metrics[0]]]
-    (folder / export.DATA_NAME).write_bytes(item.data_file())
-    output = output_of(item.text(lesson, suffix, "en"), suffix, folder)
+        output = output_once(export.python_script(untuned), export.data_file(untuned), suffix, folder)
+        return [printed_scores(output)[item.metrics[0]]]
+    output = output_once(item.text(lesson, suffix, "en"), item.data_file(), suffix, folder)
     return [float(value) for value in re.findall(r"(?m)^\w+: (\S+)", output)]
 
 
