@@ -74,10 +74,10 @@ def outside_a_run(need: int) -> Job:
 
 def promised_beside(job: Job) -> int:
     """A lesson heeds only other lessons' needs, since analyses began with the reserve left free."""
-    promised = sum(other.need * other.workers for other in RUNNING if other.lane is job.lane)
+    promises = [other.need * other.workers for other in RUNNING if other.lane is job.lane]
     if job.lane is LESSONS:
-        return promised // 3  # they take turns, so the others are far from their peaks
-    return promised + (0 if job.may_use_reserve else RESERVE)
+        return max(promises, default=0)  # they take turns, and what the paused ones hold is measured
+    return sum(promises) + (0 if job.may_use_reserve else RESERVE)
 
 
 def room_for(job: Job) -> int:

@@ -142,6 +142,16 @@ def test_trying_later_is_advised_where_a_class_holds_the_memory(monkeypatch):
     assert refusal(job).id == "no_room.job"
 
 
+def test_a_quick_lesson_waits_for_no_crowd_of_paused_ones(monkeypatch):
+    ends = [begin(Job(12 * MB, LESSONS)) for _ in range(10)]
+    monkeypatch.setattr(memory, "free_bytes", lambda: 24 * MB)
+    begin(Job(12 * MB, LESSONS))()
+    with pytest.raises(Waited):
+        begin(Job(13 * MB, LESSONS))
+    for end in ends:
+        end()
+
+
 def test_the_lessons_reserve_is_lent_only_while_there_is_no_class():
     visitor(160 * MB)
     refusal(Job(110 * MB, ANALYSES))
