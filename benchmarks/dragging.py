@@ -78,7 +78,7 @@ def first_chart_times(browser: Browser, urls: list[str], lesson: str) -> list[fl
     tab = browser.new_page()
     tab.add_init_script(FIRST_MARK)
     times: dict[str, list[float]] = {url: [] for url in urls}
-    for seed in range(8):  # a new seed, so that nothing is in the server's cache; the first visit only warms up
+    for seed in range(6):  # a new seed, so that nothing is in the server's cache; the first visit only warms up
         for url in urls:
             load(tab, f"{url}/{lesson}?seed={10 + seed}")
             times[url].append(tab.evaluate("window.firstChart") / 1000)
