@@ -23,7 +23,6 @@ from mlui.server.room import make_room, spare_bytes
 
 AT_REST = 300 * MEGABYTE  # the libraries and the sample tables
 RESERVE = 50 * MEGABYTE  # analyses leave this much to lessons, which therefore never wait for one
-HEADROOM = 32 * MEGABYTE  # of the reserve, for the peak of the lesson that has the turn
 CLASS_SECONDS = 120  # with no lesson for this long, an analysis may have the reserve rather than be refused
 TRIFLE = 4 * MEGABYTE  # quick work that needs less comes out of the reserve
 CACHE_SHARE, MOST_CACHE = 0.4, 1024 * MEGABYTE  # of the capacity, even while no job needs the room
@@ -236,14 +235,8 @@ def refusal(job: Job) -> InputError:
 
 
 def trim_caches() -> None:
-    """After a result is stored: keep all stores within their share, and out of the reserve.
-
-    The results that a class is using go only where its next fit could otherwise pass the ceiling.
-    """
+    """After a result is stored: keep all stores within their share, and out of the reserve."""
     share = min(int(CACHE_SHARE * capacity()), MOST_CACHE)
     excess = max(stores.total_bytes() - share, RESERVE - memory.free_bytes())
     if excess > 0 and stores.evict(excess + 2 * MEGABYTE, IN_USE_SECONDS):
-        memory.give_back()
-    lacking = HEADROOM - memory.free_bytes()
-    if lacking > 0 and stores.evict(lacking, even_in_use=True):
         memory.give_back()

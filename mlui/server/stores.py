@@ -24,7 +24,7 @@ class Entry:
 
 class Store:
     def __init__(self, in_use_bytes: int = 0) -> None:
-        """So many bytes of the results that were used lately stay too, whatever job needs their room."""
+        """So many bytes of the results that were used lately stay too, whatever needs their room."""
         self.in_use_bytes = in_use_bytes
         self.entries: dict[Hashable, Entry] = {}
         self.size = 0
@@ -55,11 +55,10 @@ class Store:
                 with suppress(TypeError):  # a number, a tuple or a dict cannot be referred to weakly
                     self.dropped[key] = entry.value
 
-    def evictable(self, even_in_use: bool = False) -> Iterator[tuple[Hashable, Entry]]:
+    def evictable(self) -> Iterator[tuple[Hashable, Entry]]:
         kept, lately = 0, time.monotonic() - LATELY_SECONDS
         for key, entry in sorted(self.entries.items(), key=lambda item: -item[1].used):
-            is_spared = entry.used > lately and not even_in_use
-            room = max(KEPT_BYTES, self.in_use_bytes if is_spared else 0)
+            room = max(KEPT_BYTES, self.in_use_bytes if entry.used > lately else 0)
             if entry.size <= room // 8 and kept + entry.size <= room:
                 kept += entry.size
             else:
@@ -81,7 +80,7 @@ def evictable_bytes() -> int:
         return sum(entry.size for store in STORES for _, entry in store.evictable())
 
 
-def evict(size: int, spared_seconds: float = 0, even_in_use: bool = False) -> int:
+def evict(size: int, spared_seconds: float = 0) -> int:
     """Drop results of about so many bytes from all stores, and give the bytes dropped.
 
     The largest product of size and idle time goes first, so one analyst's forest goes before a class's many small
@@ -89,7 +88,7 @@ def evict(size: int, spared_seconds: float = 0, even_in_use: bool = False) -> in
     """
     with LOCK:
         now, dropped = time.monotonic(), 0
-        held = [(store, key, entry) for store in STORES for key, entry in store.evictable(even_in_use)]
+        held = [(store, key, entry) for store in STORES for key, entry in store.evictable()]
         for store, key, entry in sorted(held, key=lambda one: one[2].size * (one[2].used - now)):
             if dropped < size and now - entry.used >= spared_seconds:
                 store.remove(key)

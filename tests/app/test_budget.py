@@ -111,16 +111,6 @@ def test_the_results_that_a_class_is_using_do_not_give_way():
     assert stores.evict(100 * MB) == 40 * MB
 
 
-@pytest.mark.parametrize(("held", "left"), [(220, 40), (238, 30), (280, 0)])
-def test_they_give_way_only_to_keep_the_next_fit_under_the_ceiling(held, left):
-    shared = stores.Store(in_use_bytes=40 * MB)
-    for key in range(20):
-        shared.put(key, None, 2 * MB)
-    visitor(held * MB)
-    budget.trim_caches()
-    assert shared.size == left * MB
-
-
 @pytest.mark.parametrize(("need", "workers"), [(200, 1), (100, 2), (10, 3)])
 def test_folds_get_only_the_cores_that_there_is_memory_for_and_leave_one_to_a_class(need, workers, monkeypatch):
     monkeypatch.setattr(budget, "cpu_count", lambda: 4)
