@@ -14,7 +14,7 @@ from benchmarks.browser import CHART, MAIN_SLIDER, launch, load, serving, servin
 from benchmarks.latency import delayed
 from benchmarks.repainting import step_time, timed_tab
 from benchmarks.timing import Row
-from mlui.frame.course import LESSONS
+from mlui.frame.course import LESSONS, script
 from tests.pages.driver import screens
 
 ROUND_TRIP_S = 0.15
@@ -92,8 +92,10 @@ def run() -> Iterator[Row]:
         browser = launch(playwright)
         yield from drags(browser, url, lessons)
         if "EARLIER" in os.environ:
-            with serving(folder=Path(os.environ["EARLIER"])) as other, delayed(other.url, ROUND_TRIP_S) as other_url:
-                for lesson in lessons:
+            earlier = Path(os.environ["EARLIER"])
+            in_both = [lesson for lesson in lessons if (earlier / script(lesson)).exists()]
+            with serving(folder=earlier) as other, delayed(other.url, ROUND_TRIP_S) as other_url:
+                for lesson in in_both:
                     ours, theirs = first_chart_times(browser, [url, other_url], lesson)
                     yield Row(f"First chart: {lesson}", "earlier checkout", ours, theirs, 1)
         with serving_baseline("plain_forest") as plain, delayed(plain.url, ROUND_TRIP_S) as plain_url:

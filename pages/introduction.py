@@ -39,7 +39,7 @@ def five_markets() -> None:
     first = markets.iloc[0]
     page.reading(t("reading.rule", base=BASE_SALES, slope=slope, mean=numbers.mean_miss(slope), **first))
     page.table(markets.rename(columns=lambda name: plain(f"market.{name}")))
-    best = min(SLOPES, key=numbers.mean_miss)
+    best = cached(numbers.best_slope, SLOPES)
     page.facts(best=best, least=numbers.mean_miss(best))
     challenge.check("learn", slope == best, by=["slope"])
     page.code(Script("rule", MARKETS.copy, {"base": BASE_SALES, "slope": slope}))

@@ -35,6 +35,10 @@ def mean_miss(slope: float) -> float:
     return float(predictions(slope)["miss"].mean())
 
 
+def best_slope(slopes: Sequence[float]) -> float:
+    return min(slopes, key=mean_miss)
+
+
 def fitted_gains(problem: Problem) -> pd.DataFrame:
     """The sales that each medium adds, by budget, in a least-squares fit of one cubic curve for each."""
 
