@@ -81,6 +81,20 @@ def test_the_next_pages_query_leaves_this_pages_entry_whole_when_it_comes_before
     assert tab.url.endswith("/nearest_neighbors?view=average&neighbors=7")
 
 
+def test_an_unseen_chart_goes_ahead_of_the_first_fit_and_leaves_no_trace(browser, server):
+    messages = []
+
+    def watch(tab):
+        tab.on("websocket", lambda socket: socket.on("framereceived", lambda message: messages.append(message)))
+
+    tab = open_tab(browser, f"{server.url}/random_forest?view=mtry&seed=991", watch)
+    unseen, real, *_ = (message for message in messages if b'"mark"' in message)
+    assert b'"encoding"' not in unseen
+    assert b'"encoding"' in real
+    assert not tab.locator(f".st-key-unseen {CHART}").count()
+    tab.context.close()
+
+
 def test_a_charts_toolbar_leaves_the_views_free(visit):
     tab = visit("linear_regression")
     tab.locator(CHART).first.hover()
