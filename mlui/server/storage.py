@@ -48,7 +48,7 @@ def write(name: str, value: str) -> None:
 
     An empty value removes the item.
     """
-    if read(name) != value:
+    if (read(name) or "") != value:
         mirror().unsent[name] = value
 
 
