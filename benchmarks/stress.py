@@ -8,9 +8,9 @@ import math
 import random
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Awaitable
 from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 from streamlit.proto.WidgetStates_pb2 import WidgetState
@@ -24,10 +24,17 @@ from tests.pages.driver import screens
 STUDENTS, ANALYSTS, ANALYSTS_ROWS = 100, 2, 50_000
 THINKING_S = (3, 12)
 GOAL_SECONDS = 2
-Waits = defaultdict[str, list[float]]
+WAKING_SECONDS = 30  # in which all students arrive, each at another screen, and nothing is yet in the cache
 
 
-async def student(server: Limited, seed: int, end: float, waits: Waits) -> None:
+@dataclass(frozen=True)
+class Wait:
+    address: str
+    began: float
+    seconds: float  # until the page's last chart or sentence had arrived
+
+
+async def student(server: Limited, seed: int, end: float, waits: list[Wait]) -> None:
     """Of ten actions, two open a screen, one changes the table, one the seed, and six move a slider."""
     chance, places = random.Random(seed), screens(LESSONS)
     await asyncio.sleep(chance.uniform(0, THINKING_S[1]))
@@ -45,8 +52,9 @@ async def student(server: Limited, seed: int, end: float, waits: Waits) -> None:
                 action = visitor.rerun(WidgetState(id=seeds[0].id, double_value=chance.randrange(1000)))
             else:
                 action = visitor.rerun(slide(sliders[0] if draw < 0.8 else chance.choice(sliders), chance.random()))
-            wait = await action
-            waits[f"{visitor.page}?{visitor.query}"].append(wait)
+            began = time.perf_counter()
+            await action
+            waits.append(Wait(f"{visitor.page}?{visitor.query}", began, visitor.last_drawn - began))
             await asyncio.sleep(chance.uniform(*THINKING_S))
 
 
@@ -87,24 +95,30 @@ async def watch_memory(server: Limited, end: float, peaks: list[int]) -> None:
             await asyncio.sleep(1)
 
 
+def report(when: str, waits: list[Wait]) -> None:
+    seconds = np.array([wait.seconds for wait in waits])
+    median, slow, slower = np.percentile(seconds, [50, 95, 99])
+    print(f"{when}: {len(waits)} actions, no error; {(seconds >= GOAL_SECONDS).sum()} took {GOAL_SECONDS} s or more")
+    print(f"Waits: median {median:.2f} s, 95% {slow:.2f} s, 99% {slower:.2f} s. The longest:")
+    for wait in sorted(waits, key=lambda wait: -wait.seconds)[:10]:
+        print(f"{wait.seconds:5.1f} s  {wait.address}")
+
+
 async def main(server: Limited, minutes: float = 10, students: float = STUDENTS) -> None:
     files = [analysts_file(seed) for seed in range(ANALYSTS)]
-    end, waits, comparisons, peaks = time.monotonic() + 60 * minutes, Waits(list), list[float](), list[int]()
+    end, waits, comparisons, peaks = time.monotonic() + 60 * minutes, list[Wait](), list[float](), list[int]()
     refusals = list[str]()
     await asyncio.gather(
         watch_memory(server, end, peaks),
         *(student(server, seed, end, waits) for seed in range(int(students))),
         *(until(end, analyst(server, content, comparisons, refusals)) for content in files),
     )
-    every = np.concatenate(list(waits.values()))
-    median, slow, slowest = np.percentile(every, [50, 95, 100])
-    print(f"{len(every)} actions, no error. Waits: median {median:.2f} s, 95% {slow:.2f} s, most {slowest:.1f} s")
-    print(f"{np.mean(every < GOAL_SECONDS):.1%} took under {GOAL_SECONDS} s")
+    awake = min(wait.began for wait in waits) + WAKING_SECONDS
+    report(f"In the first {WAKING_SECONDS} s", [wait for wait in waits if wait.began < awake])
+    report("After that", [wait for wait in waits if wait.began >= awake])
     print(f"{len(comparisons)} comparisons, in seconds:", *map(round, comparisons))
     print(f"{len(refusals)} refused", *set(refusals), sep="\n")
     print(f"Peak memory: {server.peak} MB. In each minute, looking once a second: {peaks}")
-    for address in sorted(waits, key=lambda address: -max(waits[address]))[:10]:
-        print(f"{max(waits[address]):5.1f} s  {address}")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 
 SIDEBAR = 1
+UNSEEN = ("bidi_component", "progress", "empty")  # scripts, a drag's frames, and the bar that says to wait
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Visitor:
     session: str = ""
     states: dict[str, WidgetState] = field(default_factory=dict)
     elements: dict[tuple[int, ...], Any] = field(default_factory=dict)  # of the last run, by their place
+    last_drawn: float = 0.0  # when the last one that can be seen arrived, by `time.perf_counter`
 
     async def open(self, page: str, query: str = "") -> float:
         self.page, self.query, self.states = page, query, {}
@@ -105,6 +107,8 @@ class Visitor:
                 return reply
             if kind == "delta" and reply.delta.HasField("new_element"):
                 self.elements[tuple(reply.metadata.delta_path)] = reply.delta.new_element
+                if reply.delta.new_element.WhichOneof("type") not in UNSEEN:
+                    self.last_drawn = time.perf_counter()
             elif kind == "page_info_changed":
                 self.query = reply.page_info_changed.query_string
             elif kind == "new_session":

@@ -17,6 +17,7 @@ from mlcore.schema import LARGEST, Cells, Schema
 
 INTERCEPT = "(Intercept)"
 POOLED = "(other)"
+CELLS_SORTED_AT_ONCE = 100_000
 Scaling = Literal["none", "center", "standardize"]
 
 
@@ -106,7 +107,10 @@ class Encoder:
 
     @cached_property
     def medians(self) -> np.ndarray:
-        return np.array([median(column) for column in self.numbers.T])
+        rows, columns = self.numbers.shape
+        width = max(CELLS_SORTED_AT_ONCE // max(rows, 1), 1)
+        blocks = [column_medians(self.numbers[:, start : start + width]) for start in range(0, columns, width)]
+        return np.concatenate([[], *blocks])
 
     @cached_property
     def fillers(self) -> np.ndarray:
@@ -177,6 +181,14 @@ def as_targets(schema: Schema, y: np.ndarray) -> np.ndarray:
 
 def median(column: np.ndarray) -> float:
     """The median of the values present, or 0 where there are none."""
-    ordered = np.sort(column)  # NaN sorts last
-    count = np.searchsorted(ordered, np.nan)
-    return (ordered[(count - 1) // 2] + ordered[count // 2]) / 2 if count else 0.0
+    return column_medians(column[:, None])[0]
+
+
+def column_medians(numbers: np.ndarray) -> np.ndarray:
+    """The `median` of each column."""
+    if not len(numbers):
+        return np.zeros(numbers.shape[1])
+    ordered = np.sort(numbers, axis=0)  # NaN sorts last
+    counts = (~np.isnan(ordered)).sum(axis=0)
+    middles = np.take_along_axis(ordered, np.array([(counts - 1) // 2, counts // 2]), axis=0)
+    return np.where(counts > 0, middles.mean(axis=0), 0)

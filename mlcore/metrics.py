@@ -71,7 +71,8 @@ def rsq(y: Array, predicted: Array) -> Array:
     """The squared correlation, which is blind to bias."""
     u = centred(y)  # y - mean(y)
     v = centred(predicted)  # ŷ - mean(ŷ)
-    return ratio((v @ u) ** 2, (u @ u) * (v**2).sum(-1))  # r² = (Σ u v)² / (Σ u² Σ v²)
+    squares = np.einsum("...i,...i->...", v, v)  # Σ v²
+    return ratio((v @ u) ** 2, (u @ u) * squares)  # r² = (Σ u v)² / (Σ u² Σ v²)
 
 
 def log_loss(y: Array, probability: Array) -> Array:

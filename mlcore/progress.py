@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
@@ -12,6 +12,7 @@ Item = TypeVar("Item")
 Watcher = Callable[[float], None]
 WATCHER: ContextVar[Watcher] = ContextVar("watcher", default=lambda share: None)
 WORKERS: ContextVar[int] = ContextVar("workers", default=-1)  # as joblib's n_jobs
+IS_IDLE = ContextVar("is_idle", default=False)  # tells a watcher that the reporting thread only waits for its workers
 SECONDS_BETWEEN_REPORTS = 0.1
 
 
@@ -68,9 +69,12 @@ def each(function: Callable[[Item], Any], items: Sequence[Item], parallel: bool 
 
     with ThreadPoolExecutor(1) as reader:
         gathering = reader.submit(gather)
+        idle = copy_context()
+        idle.run(IS_IDLE.set, True)
         try:
-            while wait([gathering], SECONDS_BETWEEN_REPORTS).not_done:
-                report_part(0)
+            while not gathering.done():
+                idle.run(report_part, 0)
+                wait([gathering], SECONDS_BETWEEN_REPORTS)
             gathering.result()
             report_part(0)
         except BaseException as error:  # raised below, once the workers have ended, so that none runs on unseen

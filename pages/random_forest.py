@@ -23,7 +23,7 @@ from mlui.frame.data_choice import Data, choose_columns, choose_data
 from mlui.frame.samples import SAMPLES
 from mlui.lessons.random_forest import numbers
 from mlui.lessons.random_forest.charts import FAINT_TREES, draw_average, draw_bag
-from mlui.lessons.random_forest.importance import importance_with_copies
+from mlui.lessons.random_forest.importance import Importance, importance, with_copies
 from mlui.lessons.random_forest.voting import draw_ballots
 from mlui.lessons.shared.figures import show_scores
 from mlui.lessons.shared.new_rows import NEW_ROWS, with_new_rows
@@ -224,16 +224,20 @@ def variety() -> None:
     page.code(Setup(problem, "forest", settings | {"mtry": mtry}, [split], [metric], seed=seed))
 
 
-def importance() -> None:
+def importances() -> None:
     data = choose_data("credit")
     copies = controls.slider("copies", range(MOST_COPIES + 1), 0, main=True)
     column = controls.choice("copied", data.problem.predictors, names=str)
     noise_columns = int(controls.toggle("noise_columns", True))
     settings, split, seed = prepare(data.problem, FEW_TREES)
     problem = cached(columns.with_noise, data.problem, noise_columns, seed)
-    found = heavy(importance_with_copies, problem, column, MOST_COPIES, settings, split, seed)
-    before = found[0].table
-    now = found[copies]
+
+    def measure(copies: int) -> Importance:
+        copied = cached(with_copies, problem, column, copies) if copies else problem
+        return heavy(importance, copied, settings, split, seed)
+
+    without, now = measure(0), measure(copies)
+    before = without.table
     own = len(data.problem.predictors)
     noise = problem.predictors[own:]
     metric = t(f"metric.{now.metric}")
@@ -242,15 +246,16 @@ def importance() -> None:
 
     @live()
     def show(copies: int) -> None:
-        twins = found[copies].problem.predictors[own + noise_columns :]
+        found = measure(copies)
+        twins = found.problem.predictors[own + noise_columns :]
         names = [name for name in before.index if name in kept]
         after_column = names.index(column) + 1
         names[after_column:after_column] = twins  # the copies stand beside their original
         for place, kind in zip(places, ("impurity", "permutation"), strict=True):
             with place:
-                domain = span([0], *(each.table[kind] for each in found))
+                domain = span(without.room(kind), found.table[kind])
                 title = plain(f"unit.{kind}", metric=metric)
-                heights = found[copies].table.loc[names, kind].to_numpy()
+                heights = found.table.loc[names, kind].to_numpy()
                 draw_bars(kind, names, heights, title, domain=domain, marked=np.isin(names, noise + twins))
 
     if len(kept) < len(before):
@@ -272,5 +277,5 @@ def importance() -> None:
 
 
 page.start("random_forest")
-screens = {"average": average, "vote": vote, "bag": bag, "size": size, "mtry": variety, "importance": importance}
+screens = {"average": average, "vote": vote, "bag": bag, "size": size, "mtry": variety, "importance": importances}
 screens[page.views(*screens)]()

@@ -28,20 +28,31 @@ def permutation_importance(
     cells = problem.cells[rows]
     y = problem.y[rows]
     schema = problem.schema
-    orders = np.concatenate([random.permutation(len(rows)) for _ in range(REPEATS.check(repeats))])
-    intact = scorer(y, model.sweep.predict_cells(cells)[0], problem.positive_index)
+    orders = np.column_stack([random.permutation(len(rows)) for _ in range(REPEATS.check(repeats))])
+    unshuffled = model.sweep.predict_cells(cells)[0]
+    intact = scorer(y, unshuffled, problem.positive_index)
     if np.isnan(intact):
         raise InputError(scorer.undefined, metric=scorer.name)
-    copies = cells[np.tile(np.arange(len(rows)), repeats)]
+    copies = cells[np.repeat(np.arange(len(rows)), repeats)]
+    donors = cells[orders.ravel()]
 
     def worsening(predictor: str) -> np.ndarray:
-        outputs = model.sweep.predict_cells(with_column(schema, copies, predictor, cells[orders]))[0]
-        scores = scorer(y, outputs.reshape(repeats, len(rows), *outputs.shape[1:]), problem.positive_index)
+        shuffled = with_column(schema, copies, predictor, donors)
+        changed = np.flatnonzero(differ(shuffled, copies))  # where one value is common, most rows draw their own again
+        outputs = np.repeat(unshuffled, repeats, axis=0)
+        outputs[changed] = model.sweep.predict_cells(shuffled[changed])[0]
+        by_repeat = outputs.reshape(len(rows), repeats, *outputs.shape[1:]).swapaxes(0, 1)
+        scores = scorer(y, np.ascontiguousarray(by_repeat), problem.positive_index)
         return scores - intact if scorer.lower_is_better else intact - scores
 
     mean, std_err = mean_and_error(np.array(each(worsening, problem.predictors)))
     table = pd.DataFrame({"predictor": problem.predictors, "mean": mean, "std_err": std_err})
     return table.sort_values("mean", ascending=False, kind="stable", ignore_index=True)
+
+
+def differ(one: Cells, other: Cells) -> np.ndarray:
+    """Which rows are not known to be the same. Two blank numbers count as different."""
+    return (one.numbers != other.numbers).any(axis=1) | (one.codes != other.codes).any(axis=1)
 
 
 def with_column(schema: Schema, cells: Cells, predictor: str, donor: Cells) -> Cells:

@@ -8,9 +8,7 @@ from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
-from sklearn import config_context
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from mlcore.models.code import PythonCode, RCode, Script
 from mlcore.models.record import (
@@ -29,6 +27,7 @@ from mlcore.models.record import (
 from mlcore.parameters import Parameter, Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
+from mlcore.solvers.trees import TreeGrower
 from mlcore.training import Training
 
 CELLS_BETWEEN_REPORTS = 1_000_000  # rows × columns tried × trees, which is about half a second
@@ -87,46 +86,40 @@ class ForestPath:
         self.rows = len(data.y)
         self.rescaling = data.rescaling
         forest = estimator(data, settings)
-        arguments = {name: getattr(forest, name) for name in forest.estimator_params if name != "random_state"}
-        kind = DecisionTreeClassifier if data.classes else DecisionTreeRegressor
-        x = np.asarray(data.x, dtype=np.float32)
-        y = data.rescaled_y
+        arguments = {"max_features": forest.max_features, "min_samples_split": forest.min_samples_split}
+        grower = TreeGrower(data.x, data.rescaled_y, data.classes)
 
         def grow(seed: int) -> Any:
             times_drawn = np.bincount(bootstrap_sample(seed, self.rows), minlength=self.rows)
-            tree = kind(**arguments, random_state=seeded(seed))
-            with config_context(skip_parameter_validation=True, assume_finite=True):
-                tree.fit(x, y, times_drawn, check_input=False)
-            tree.random_state = seed
-            return tree
+            return grower.grow(seeded(seed), times_drawn, **arguments)
 
         batch_size = data.threads * min(CELLS_BETWEEN_REPORTS // (self.rows * forest.max_features) + 1, 25)
 
         def grow_batch(start: int) -> list[Any]:
-            batch = seeds[start : start + batch_size]
+            batch = self.seeds[start : start + batch_size]
             return Parallel(n_jobs=data.threads, prefer="threads")(delayed(grow)(seed) for seed in batch)
 
-        seeds = np.random.RandomState(data.seed).randint(np.iinfo(np.int32).max, size=max(sizes)).tolist()
-        batches = each(grow_batch, range(0, len(seeds), batch_size))
+        self.seeds = np.random.RandomState(data.seed).randint(np.iinfo(np.int32).max, size=max(sizes)).tolist()
+        batches = each(grow_batch, range(0, len(self.seeds), batch_size))
         self.trees = [tree for batch in batches for tree in batch]
 
     def samples(self) -> list[np.ndarray]:
         """The training rows that each tree drew."""
-        return [bootstrap_sample(tree.random_state, self.rows) for tree in self.trees]
+        return [bootstrap_sample(seed, self.rows) for seed in self.seeds]
 
     def importances(self) -> np.ndarray:
         """Each column's share of the fall in impurity, averaged over the trees that split."""
-        total = np.sum([tree.feature_importances_ for tree in self.trees], axis=0)
+        total = np.sum([tree.compute_feature_importances() for tree in self.trees], axis=0)
         return total / (total.sum() or 1)
 
     def predict(self, x: np.ndarray) -> np.ndarray:
         total = np.zeros((len(x), self.classes or 1))
         means = np.empty((len(self.sizes), *total.shape))
+        wanted = set(self.sizes.tolist())
         for size, tree in enumerate(self.trees, 1):
-            total += tree.tree_.predict(x)
-            wanted = self.sizes == size
-            if wanted.any():
-                means[wanted] = total / size
+            total += tree.predict(x)
+            if size in wanted:
+                means[self.sizes == size] = total / size
         return means if self.classes else self.rescaling.undo(means[..., 0])
 
 

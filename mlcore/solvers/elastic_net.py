@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from scipy.linalg import qr
 from scipy.special import expit, softmax
 
 from mlcore.parameters import Settings
@@ -75,7 +76,8 @@ def wide_path(data: Training, x: Array, weights: list[list[float]]) -> Iterator[
 
 def path_in_span(data: Training, weights: list[list[float]], scales: Array) -> Iterator[Array]:
     """With no L1 part the slopes lie in the span of the rows, so they are solved for in a basis of that span."""
-    vectors, values, _ = np.linalg.svd((data.x / scales).T, full_matrices=False)
-    basis = vectors.T[values > COLLINEAR * values[0]] / scales * data.x.any(axis=0)  # a constant column stays at zero
+    vectors, triangle, _ = qr((data.x / scales).T, mode="economic", pivoting=True, overwrite_a=True)
+    sizes = np.abs(triangle.diagonal())  # from the largest down
+    basis = vectors.T[sizes > COLLINEAR * sizes[0]] / scales * data.x.any(axis=0)  # a constant column stays at zero
     solved = np.array([each.copy() for each in path(data, data.x @ basis.T, weights)])
     yield from np.concatenate([solved[..., :1], np.tensordot(solved[..., 1:], basis, 1)], axis=-1)

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn import config_context
-from sklearn.tree import DecisionTreeRegressor
 
 from mlcore.models.knn import NeighborsPath
 from mlcore.progress import each
+from mlcore.solvers.trees import TreeGrower
 from mlcore.teaching.polynomial import polynomial_fits
 from mlcore.teaching.simulate import wave
 from mlcore.training import Training
@@ -26,9 +25,7 @@ TREES_IN_A_FOREST = 20
 
 def tree_fits(x: np.ndarray, y: np.ndarray, random: np.random.RandomState) -> np.ndarray:
     """One tree's predictions on the grid at each depth: every point walks down a level at a time."""
-    grower = DecisionTreeRegressor(max_depth=LEVELS["tree"][-1], random_state=random)
-    with config_context(skip_parameter_validation=True):  # the checks take longer than so small a fit
-        tree = grower.fit(x[:, None].astype(np.float32), y, check_input=False).tree_
+    tree = TreeGrower(x[:, None], y).grow(random, max_depth=LEVELS["tree"][-1])
     left = tree.children_left
     right = tree.children_right
     threshold = tree.threshold

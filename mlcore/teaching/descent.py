@@ -76,11 +76,15 @@ def anneal(
     chance that Δ is less than T times a draw from the exponential distribution, which also works at T = 0.
     """
     random = np.random.default_rng(seed)
-    places = [starts]
+    here = starts
+    height_here = height(here)
+    places = [here]
     for temperature in temperatures:
-        here = places[-1]
         there = here + random.uniform(-stride, stride, len(here))
-        climb = height(there) - height(here)  # Δ
+        height_there = height(there)
+        climb = height_there - height_here  # Δ
         taken = climb <= temperature * random.exponential(size=len(here))  # with probability exp(-Δ / T)
-        places.append(np.where(taken, there, here))
+        here = np.where(taken, there, here)
+        height_here = np.where(taken, height_there, height_here)
+        places.append(here)
     return np.array(places)

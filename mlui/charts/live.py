@@ -119,7 +119,7 @@ def parcels() -> list[bytes]:
     """All that the browser needs for this run's sliders. A parcel that it already has is not sent again."""
     animations = state.run().animations
     found = []
-    turns.limit_patience(PATIENCE_SECONDS)
+    turns.use_spare_time(PATIENCE_SECONDS)
     for animation in animations:
         with suppress(turns.Busy):
             packed, places = cached(packed_frames, animation, MOST_BYTES // len(animations))

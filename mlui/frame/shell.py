@@ -1,6 +1,7 @@
 """Around every page: the language, the navigation, and what follows the page's own script."""
 
 import gc
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import streamlit as st
@@ -70,6 +71,9 @@ def choose_language() -> str:
 def tune_process() -> None:
     # Visitors already run side by side; BLAS threads on top would only spin against each other.
     BLAS_KEEPER.submit(threadpool_limits, 1, user_api="blas").result()
+    sys.setswitchinterval(
+        0.001
+    )  # a page lets go of the interpreter at each element, and would wait 5 ms to get it back
     # Collections need not walk the libraries' million objects again and again.
     gc.freeze()
     gc.collect()  # or the next full collection would wait for a quarter as many new objects

@@ -99,7 +99,11 @@ def size_of(value: Any, given: list[Any]) -> int:
     class Scale(pickle.Pickler):
         def reducer_override(self, item: Any) -> Any:
             is_free = id(item) in borrowed or (isinstance(item, types.FunctionType) and "<" in item.__qualname__)
-            return (int, ()) if is_free and item is not int else NotImplemented
+            if is_free and item is not int:
+                return int, ()
+            if isinstance(item, np.ndarray) and isinstance(item.base, np.ndarray) and item.base.nbytes > item.nbytes:
+                return int, (item.base,)  # a slice keeps alive all that it was cut from
+            return NotImplemented
 
     def count(piece: Any) -> None:
         size = memoryview(piece).nbytes

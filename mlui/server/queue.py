@@ -26,7 +26,7 @@ def status(key: str) -> Iterator[Callable[[float], None]]:
         nonlocal last_shown, done, shown
         state.stop_if_superseded()
         done = max(done, min(share, 1.0))
-        if done > shown and time.monotonic() - last_shown > QUIET_SECONDS:
+        if done > shown and time.monotonic() - last_shown > QUIET_SECONDS and not turns.is_in_spare_time():
             last_shown, shown = time.monotonic(), done
             state.run().slots["status"].progress(done, t(key))
 
@@ -88,7 +88,10 @@ def job(need: int, is_slow: bool = False, rows: int = 0) -> Iterator[None]:
 
         def report(share: float) -> None:
             working(share)
-            turns.take(partial(working, share))
+            if progress.IS_IDLE.get():  # trees grow without the interpreter's lock, on the core that lessons leave
+                turns.give_up()
+            else:
+                turns.take(partial(working, share))
             if is_analysis and memory.is_nearly_out():
                 raise MemoryError
 

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-LEVELS = (0.25, 1.0)  # seconds of the processor, past each of which a run counts as a longer one
+LEVELS = (0.25, 2.0)  # seconds of the processor, past each of which a run counts as a longer one
 DEMOTION_SECONDS = 60  # each level puts a run behind those that arrive within this time, and behind no later ones
 LAPSE_SECONDS = 0.2  # a run that cannot be interrupted for this long goes on beside the next
 
@@ -30,12 +30,14 @@ class Runner:
     since: float = 0.0  # when it was last called, or last asked to go on
     waited: float = 0.0  # seconds in the queue
     patience: float = math.inf  # past so many of those, `take` gives up
+    is_spare: bool = False  # its page is on screen, and what is left can be done without
     called: threading.Event = field(default_factory=threading.Event)
 
     @property
     def rank(self) -> float:
         """The lowest goes first. Within a level the earliest runs to its end, so few fits are ever half made."""
-        return self.arrived + DEMOTION_SECONDS * bisect(LEVELS, self.used)
+        level = len(LEVELS) + 1 if self.is_spare else bisect(LEVELS, self.used)
+        return self.arrived + DEMOTION_SECONDS * level
 
 
 @dataclass
@@ -115,10 +117,16 @@ def take(on_wait: Callable[[], None]) -> None:
     raise Busy
 
 
-def limit_patience(seconds: float) -> None:
-    """What is left of this run can be done without. Once it has queued for so long in all, `take` raises `Busy`."""
+def use_spare_time(patience: float) -> None:
+    """What is left of this run goes behind every page. Once it has queued for so long in all, `take` raises `Busy`."""
     if runner := CURRENT.get():
-        runner.patience = seconds
+        runner.is_spare = True
+        runner.patience = patience
+
+
+def is_in_spare_time() -> bool:
+    runner = CURRENT.get()
+    return runner is not None and runner.is_spare
 
 
 def opt_out() -> None:

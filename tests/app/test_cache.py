@@ -1,4 +1,5 @@
 import contextlib
+import math
 import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -9,10 +10,11 @@ import pandas as pd
 import pytest
 
 import mlcore
+from mlcore import progress
 from mlcore.progress import each
 from mlui import state
 from mlui.frame.samples import load
-from mlui.server import budget, cache, needs, stores, upload, work
+from mlui.server import budget, cache, needs, queue, stores, turns, upload, work
 from tests.pages.driver import awkward_problem, open_page
 
 CALLS = []
@@ -85,8 +87,14 @@ def test_a_dropped_result_is_found_for_as_long_as_someone_holds_it(visit):
 def test_a_models_size_counts_its_trees_but_not_its_problem():
     problem = load("king_county")
     model = mlcore.fit(problem, "forest", trees=3)
-    nodes = sum(tree.tree_.node_count for tree in model.sweep.path.trees)
+    nodes = sum(tree.node_count for tree in model.sweep.path.trees)
     assert 64 * nodes < cache.size_of(model, [problem]) < 100 * nodes
+
+
+def test_a_slice_weighs_as_much_as_all_that_it_keeps_alive():
+    whole = np.ones((1000, 100))
+    assert whole.nbytes < cache.size_of([whole[:, 0], whole[:5]], []) < 1.1 * whole.nbytes
+    assert cache.size_of(whole[:, 0], [whole]) < 0.1 * whole.nbytes
 
 
 def test_a_class_that_opens_one_link_computes_it_once(visit):
@@ -100,6 +108,21 @@ def test_a_fit_that_must_wait_says_so_and_runs_when_its_turn_comes(visit, monkey
     monkeypatch.setattr(budget, "has_place", lambda job: shown.called)
     assert cache.heavy(slow_square, 2) == 4
     assert "queue" in shown.call_args_list[0].args[1]
+
+
+def test_a_fit_on_worker_threads_leaves_the_turn_to_other_lessons(visit, monkeypatch):
+    monkeypatch.setattr(turns, "QUEUE", turns.Queue())
+    other = turns.Runner(math.inf)  # it would never go ahead by its rank
+
+    def see_the_other_run(_):
+        has_run = other.called.wait(10)
+        turns.QUEUE.leave(other)
+        return has_run
+
+    with turns.taking_turns(lambda: None), queue.job(0), progress.on_workers(2):
+        turns.QUEUE.join(other)
+        assert any(each(lambda item: item and see_the_other_run(item), range(2), parallel=True))
+        assert [turns.CURRENT.get()] == turns.QUEUE.running
 
 
 def test_superseded_work_stops_and_gives_up_its_turn(visit, monkeypatch):

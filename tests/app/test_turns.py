@@ -88,13 +88,23 @@ def test_work_that_can_be_done_without_is_given_up_in_the_queue(clock):
         clock.now += 0.15
 
     with turns.taking_turns(supersede):
-        turns.limit_patience(0.1)
+        turns.use_spare_time(0.1)
         turns.take(supersede)  # nobody else is there
         newcomer = arrive(clock)
-        clock.used += LEVELS[-1]
         with pytest.raises(turns.Busy):
             turns.take(sleep)
     assert (turns.QUEUE.running, turns.QUEUE.waiting) == ([newcomer], [])
+
+
+def test_spare_work_goes_behind_even_the_longest_page(clock):
+    with turns.taking_turns(supersede):
+        longest = Runner(clock.now + 1, used=LEVELS[-1])
+        turns.QUEUE.join(longest)
+        turns.take(supersede)
+        turns.use_spare_time(patience=10)
+        with pytest.raises(Superseded):
+            turns.take(supersede)
+        assert turns.QUEUE.running == [longest]
 
 
 def test_a_run_that_is_superseded_in_the_queue_leaves_it(clock):

@@ -112,7 +112,7 @@ def test_ranger(case):
     assert model.settings == {"trees": case["trees"], "mtry": case["mtry"], "min_n": case["min_node_size"]}
     forest, x = model.sweep.path, model.sweep.encoder.transform(problem.cells)
     outside = np.array([np.bincount(drawn, minlength=len(x)) == 0 for drawn in forest.samples()])
-    answers = np.array([tree.tree_.predict(x) for tree in forest.trees])
+    answers = np.array([tree.predict(x) for tree in forest.trees])
     out_of_bag = np.einsum("tr,trk->rk", outside, answers) / outside.sum(axis=0)[:, None]
     if problem.classes:
         error, allowance = 1 - score("accuracy", problem, out_of_bag), 0.005

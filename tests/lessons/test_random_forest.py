@@ -1,13 +1,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as some
+from hypothesis.extra.numpy import arrays
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 import mlcore
 from mlcore.splits import Split, holdout
 from mlui.frame import columns, samples
 from mlui.lessons.random_forest import numbers
-from mlui.lessons.random_forest.importance import importance, importance_with_copies
+from mlui.lessons.random_forest.importance import importance, with_copies
 from tests.reference import cases, problem_of
 
 
@@ -55,10 +58,18 @@ def test_the_forests_error_is_about_the_correlation_times_a_trees():
     assert (table["forest"] ** 2).tolist() == pytest.approx((table["correlation"] * table["tree"] ** 2).tolist(), 0.1)
 
 
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(arrays(float, (4, 9), elements=some.sampled_from([-3e4, 0, 0.1, 1 / 3, 1])), arrays(bool, (4, 9)))
+def test_pairwise_correlations_are_those_of_pandas(values, is_hidden):
+    expected = pd.DataFrame(np.where(is_hidden, np.nan, values).T).corr(min_periods=3)
+    np.testing.assert_allclose(numbers.pairwise_correlations(values, ~is_hidden), expected, atol=1e-9)
+
+
 def test_noise_fools_impurity_alone_and_copies_fool_both():
     problem = columns.with_noise(samples.load("late_payments", 600), 1)
-    found = importance_with_copies(problem, "instalment", 2, {"trees": 50}, holdout(problem))
-    alone, copied = found[0].table, found[2].table
+    alone, copied = (
+        importance(with_copies(problem, "instalment", count), {"trees": 50}, holdout(problem)).table for count in (0, 2)
+    )
     assert (alone.loc["noise_1"] > alone.loc["contract"]).tolist() == [True, False]
     assert (copied.loc["instalment"] < alone.loc["instalment"] / 2).all()
 

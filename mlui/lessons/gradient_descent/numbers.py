@@ -154,4 +154,5 @@ def descend_and_anneal(start: float, temperature: float, seed: int = 0, steps: i
     descent = slide(start, steps)
     deepest = np.abs(walkers[-1]) < CREST
     share = float(deepest.mean())
-    return Annealing(descent, walkers[:, 0], temperatures, bool(abs(descent[-1]) < CREST), bool(deepest[0]), share)
+    shown = walkers[:, 0].copy()  # or the cache would hold them all
+    return Annealing(descent, shown, temperatures, bool(abs(descent[-1]) < CREST), bool(deepest[0]), share)

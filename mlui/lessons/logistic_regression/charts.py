@@ -14,6 +14,7 @@ from mlui.charts.bars import draw_estimates
 from mlui.charts.canvas import Canvas, Domain, span
 from mlui.charts.curves import haloed, present_layer
 from mlui.charts.fit import Axes, fit_data, model_layer, points_layer
+from mlui.server.cache import cached
 from mlui.text import Event, plain
 
 PROBABILITIES = (-0.06, 1.06)
@@ -81,21 +82,28 @@ def scale_chart(column: str, x_domain: Domain, y_domain: Domain, spec: str, rise
     )
 
 
-def draw_levels(rows: Problem, column: str, category: str | None, curves: pd.DataFrame, at: float) -> None:
-    """A curve for each level, over the `rows` of those levels."""
-    lines = curves.stack().rename_axis(["x", "label"]).reset_index(name="y")
+def level_points(rows: Problem, column: str, category: str | None, levels: Sequence[str]) -> dict[str, np.ndarray]:
+    """The rows of these levels, as `draw_levels` takes them."""
     points = pd.DataFrame({"x": rows.frame[column].to_numpy(dtype=float), "y": outcomes(rows)})
     points["label"] = as_text(rows.frame[category]).to_numpy() if category else ""
+    return {field: values.to_numpy() for field, values in points[points["label"].isin(levels)].items()}
+
+
+def draw_levels(rows: Problem, column: str, category: str | None, curves: pd.DataFrame, at: float) -> None:
+    """A curve for each level, over the `rows` of those levels."""
+    levels = curves.columns.tolist()
+    x = curves.index.to_numpy()
+    heights = curves.to_numpy()
     title = plain("axis.probability_of", event=Event(rows.target, rows.positive))
     draw(
         "levels",
         levels_chart,
         (column, title, category),
-        span(points["x"], curves.index, margin=0.02),
-        list(curves.columns),
-        lines=lines,
-        points=points[points["label"].isin(curves.columns)],
-        present=lines[lines["x"] == at],
+        span(rows.cells.numbers, x, margin=0.02),
+        levels,
+        lines={"x": x.repeat(len(levels)), "label": levels * len(x), "y": heights.ravel()},
+        points=cached(level_points, rows, column, category, levels),
+        present={"x": np.full(len(levels), at), "label": levels, "y": heights[x == at].ravel()},
     )
 
 

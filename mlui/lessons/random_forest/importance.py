@@ -8,10 +8,12 @@ from mlcore.comparison.importance import permutation_importance
 from mlcore.metrics import METRICS
 from mlcore.parameters import Settings
 from mlcore.problem import Problem
-from mlcore.progress import each
 from mlcore.splits import Split
 from mlui.frame import columns
 from mlui.lessons.random_forest.numbers import fit_forest
+
+# By measure: how far a bar may reach once there are copies, as a share of the longest bar without them.
+ROOM = {"impurity": (0, 1.2), "permutation": (-0.2, 1.2)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,11 @@ class Importance:
         """By each measure, how many predictors score strictly more than `column`."""
         return (self.table > self.table.loc[column]).sum()
 
+    def room(self, measure: str) -> list[float]:
+        """What an axis must hold if it is to stay still while copies are added to this forest's columns."""
+        bars = self.table[measure]
+        return [bars.min(), *(share * bars.abs().max() for share in ROOM[measure])]
+
 
 def importance(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Importance:
     forest = fit_forest(problem, settings, split, seed)
@@ -37,13 +44,7 @@ def importance(problem: Problem, settings: Settings, split: Split, seed: int = 0
     return Importance(problem, table.sort_values("impurity", ascending=False, kind="stable"), metric, float(held_out))
 
 
-def importance_with_copies(
-    problem: Problem, column: str, most: int, settings: Settings, split: Split, seed: int = 0
-) -> list[Importance]:
-    """With no copy of `column` among the predictors, with one, and so on up to `most`."""
-
-    def with_copies(count: int) -> Importance:
-        copies = {f"{column} #{number + 2}": problem.frame[column].array for number in range(count)}
-        return importance(columns.with_columns(problem, copies), settings, split, seed)
-
-    return each(with_copies, range(most + 1))
+def with_copies(problem: Problem, column: str, count: int) -> Problem:
+    """The problem with so many copies of `column` among its predictors."""
+    copies = {f"{column} #{number + 2}": problem.frame[column].array for number in range(count)}
+    return columns.with_columns(problem, copies)

@@ -1,6 +1,6 @@
 """Inside a random forest: each tree's rows and answers, out-of-bag scores, and how alike the trees are."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,7 @@ from mlui.charts.canvas import Canvas
 from mlui.lessons.shared.scores import plain_metric, score
 
 MTRY_NOTCHES = 6
+ROUNDING = 1e-12  # a spread this small, next to the values, is none
 
 
 def fit_forest(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Fitted:
@@ -29,12 +30,19 @@ def fit_forest(problem: Problem, settings: Settings, split: Split, seed: int = 0
     return forest
 
 
-def answers(forest: Fitted, cells: Cells) -> np.ndarray:
-    """Each tree's predictions (trees, rows), or class shares (trees, rows, classes)."""
+def tree_by_tree(forest: Fitted, cells: Cells) -> Iterator[np.ndarray]:
+    """Each tree's predictions (rows), or class shares (rows, classes)."""
     x = forest.sweep.encoder.transform(cells)
-    classes = len(forest.problem.classes)
-    given = np.array([tree.tree_.predict(x) for tree in forest.sweep.path.trees])
-    return given @ np.eye(classes)[forest.sweep.present] if classes else forest.problem.rescaling.undo(given[..., 0])
+    problem = forest.problem
+    to_all_classes = np.eye(len(problem.classes))[forest.sweep.present]
+    for tree in forest.sweep.path.trees:
+        given = tree.predict(x)
+        yield given @ to_all_classes if problem.classes else problem.rescaling.undo(given[:, 0])
+
+
+def answers(forest: Fitted, cells: Cells) -> np.ndarray:
+    """The same as one array, the trees first."""
+    return np.array(list(tree_by_tree(forest, cells)))
 
 
 def times_drawn(forest: Fitted, split: Split) -> np.ndarray:
@@ -45,16 +53,32 @@ def times_drawn(forest: Fitted, split: Split) -> np.ndarray:
 
 def left_out(forest: Fitted, split: Split) -> np.ndarray:
     """Which training rows are out of bag for each tree. A row whose repeat or group was drawn is not: it was seen."""
-    drawn = pd.DataFrame(times_drawn(forest, split).T)
-    return drawn.groupby(units(forest.problem)[split.train]).transform("max").to_numpy().T == 0
+    unit = units(forest.problem)[split.train]
+    return np.array([~np.isin(unit, unit[sample], kind="table") for sample in forest.sweep.path.samples()])
 
 
 def error_correlation(problem: Problem, rows: np.ndarray, answers: np.ndarray, is_out: np.ndarray) -> float:
     """The mean correlation between two trees' residuals, on the rows that neither of them drew."""
     y = problem.y[rows]
     residuals = 1 - answers[:, np.arange(len(y)), y] if problem.classes else y - answers
-    correlations = pd.DataFrame(np.where(is_out, residuals, np.nan).T).corr(min_periods=3).to_numpy()
+    correlations = pairwise_correlations(residuals, is_out)
     return float(mean_of_defined(correlations[np.triu_indices(len(answers), 1)]))
+
+
+def pairwise_correlations(values: np.ndarray, is_known: np.ndarray) -> np.ndarray:
+    """Between every two rows of `values`, over the places known in both; NaN for fewer than three, or no spread.
+
+    These are `DataFrame.corr`'s numbers. Its loop over the pairs takes half as long as to grow the forest.
+    """
+    known = is_known.astype(float)
+    values = np.where(is_known, values, 0)
+    counts = known @ known.T  # n
+    sums = values @ known.T  # Σ u, and transposed, Σ v
+    squares = values**2 @ known.T  # Σ u²
+    spreads = counts * squares - sums**2  # n Σ u² - (Σ u)²
+    spreads[(counts < 3) | (spreads <= ROUNDING * counts * squares)] = np.nan
+    products = counts * (values @ values.T) - sums * sums.T  # n Σ u v - Σ u Σ v
+    return products / np.sqrt(spreads) / np.sqrt(spreads.T)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,13 +93,17 @@ class Growth:
 
 def growth_of(forest: Fitted, split: Split) -> Growth:
     problem = forest.problem
-    seen, held = (answers(forest, problem.cells[rows]) for rows in (split.train, split.test))
-    return Growth(
-        score(problem, split.train, running_mean(seen, np.ones(seen.shape[:2]))),
-        score(problem, split.test, running_mean(held, np.ones(held.shape[:2]))),
-        out_of_bag_scores(problem.y[split.train], seen, left_out(forest, split), METRICS[plain_metric(problem)]),
-        score(problem, split.test, held),
-    )
+    seen = answers(forest, problem.cells[split.train])
+    train = score(problem, split.train, running_mean(seen, np.ones(seen.shape[:2], dtype=bool)))
+    oob = out_of_bag_scores(problem.y[split.train], seen, left_out(forest, split), METRICS[plain_metric(problem)])
+    # The validation rows may be thousands, so only one tree's answers are held at a time.
+    total = np.zeros(1)
+    validation, alone = [], []
+    for count, answer in enumerate(tree_by_tree(forest, problem.cells[split.test]), 1):
+        total = total + answer
+        validation.append(score(problem, split.test, total / count))
+        alone.append(score(problem, split.test, answer))
+    return Growth(train, np.array(validation), oob, np.array(alone))
 
 
 def growth(problem: Problem, settings: Settings, split: Split, seed: int = 0) -> Growth:
@@ -131,4 +159,4 @@ def by_mtry(problem: Problem, notches: Sequence[int], settings: Settings, split:
             "validation": score(problem, split.test, forest.sweep.predict_rows(split.test)[0]),
         }
 
-    return pd.DataFrame(each(measure, notches), list(notches), dtype=float)
+    return pd.DataFrame(each(measure, notches, parallel=True), list(notches), dtype=float)

@@ -91,8 +91,8 @@ def numbers_needed(model: Fitted) -> int:
         return 2 * len(model.problem)  # each row's x and y
     if model.name == "boosting":
         return sum(tree.count("\n") for tree in path.estimator.get_booster().get_dump())  # a line for each node
-    trees = path.trees if model.name == "forest" else [path.estimator]
-    return sum(tree.tree_.node_count for tree in trees)
+    trees = path.trees if model.name == "forest" else [path.estimator.tree_]
+    return sum(tree.node_count for tree in trees)
 
 
 def on_folds(problem: Problem, kind: str, flexibility: int, seed: int) -> Setup:
@@ -102,10 +102,19 @@ def on_folds(problem: Problem, kind: str, flexibility: int, seed: int) -> Setup:
 def size_and_error(problem: Problem, seed: int) -> pd.DataFrame:
     """For each flexibility and kind: the `size` of the model, and its cross-validated `error`."""
 
-    def measure(case: tuple[int, str]) -> tuple[int, float]:
-        setup = on_folds(problem, case[1], case[0], seed)
-        tuning = tune(problem, setup.model, setup.settings, setup.splits, seed=seed)
-        return numbers_needed(fit(problem, setup.model, **setup.settings)), tuning.best.mean
+    splits = make_folds(problem, FOLDS, seed=seed)
 
-    cases = pd.MultiIndex.from_product([FLEXIBILITY, ("line", *FLEXIBLE)])
-    return pd.DataFrame(each(measure, list(cases)), cases, ["size", "error"])
+    def measure(kind: str) -> pd.DataFrame:
+        """One grid holds every flexibility, so that a model's sweep serves them all."""
+        setups = [setup_for(problem, kind, flexibility) for flexibility in FLEXIBILITY]
+        model = setups[0].model
+        grid = {name: sorted({setup.settings[name] for setup in setups}) for name in setups[0].settings}
+        tuning = tune(problem, model, grid, splits, seed=seed)
+        sizes = each(lambda settings: numbers_needed(fit(problem, model, **settings)), tuning.candidates)
+        results = tuning.results.assign(size=sizes).rename(columns={"mean": "error"})
+        rows = [tuning.candidates.index(setup.settings) for setup in setups]
+        return results.loc[rows, ["size", "error"]].set_axis(FLEXIBILITY)
+
+    kinds = ("line", *FLEXIBLE)
+    by_kind = pd.concat(each(measure, kinds), keys=kinds).swaplevel()
+    return by_kind.loc[pd.MultiIndex.from_product([FLEXIBILITY, kinds])]
