@@ -3,7 +3,7 @@ NEWEST_PYTHON ?= python3.15
 BIN := .venv/bin
 INSTALLED := .venv/installed
 INSTALLED_DEV := .venv/installed-dev
-IN_PARALLEL := -n auto --maxprocesses 4 --dist worksteal
+IN_PARALLEL := -n 3 --dist loadgroup --no-loadscope-reorder
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest $(IN_PARALLEL)
 MLCORE_TESTS := mlcore $(addprefix tests/,comparison core effects export scenarios tables teaching)
 

@@ -61,8 +61,8 @@ def is_listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def launch(playwright: Playwright) -> Browser:
-    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+def launch(playwright: Playwright, flags: Sequence[str] = ()) -> Browser:
+    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[*OFFLINE, *flags])
 
 
 def open_tab(browser: Browser, url: str, before: Callable[[Page], Any] = id, **options: Any) -> Page:

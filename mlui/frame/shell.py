@@ -71,9 +71,8 @@ def choose_language() -> str:
 def tune_process() -> None:
     # Visitors already run side by side; BLAS threads on top would only spin against each other.
     BLAS_KEEPER.submit(threadpool_limits, 1, user_api="blas").result()
-    sys.setswitchinterval(
-        0.001
-    )  # a page lets go of the interpreter at each element, and would wait 5 ms to get it back
+    # A page lets go of the interpreter at each element, and would wait 5 ms to get it back.
+    sys.setswitchinterval(0.001)
     # Collections need not walk the libraries' million objects again and again.
     gc.freeze()
     gc.collect()  # or the next full collection would wait for a quarter as many new objects

@@ -116,7 +116,8 @@ def could_start(job: Job) -> bool:
     def fits() -> bool:
         with CHANGED:
             returning = sum(other.need * other.workers for other in RUNNING)
-        return job.need + (RESERVE if is_class_on() else 0) <= memory.free_bytes() + returning + spare_bytes()
+        lacking = job.need + (RESERVE if is_class_on() else 0) - memory.free_bytes() - returning
+        return lacking <= 0 or lacking <= spare_bytes()  # which sorts every cached result
 
     if job.lane is LESSONS:
         return True

@@ -180,8 +180,9 @@ def test_downloads_and_uploads_are_jobs_too():
     visitor(160 * MB)
     with pytest.raises(InputError):
         queue.download(bytes, 100 * MB)()
-    with pytest.raises(HTTPException, match="413"):
-        asyncio.run(incoming.parse_within_budget(SimpleNamespace(headers={"content-length": str(50 * MB)})))
+    request = SimpleNamespace(headers={"content-length": str(50 * MB)})
+    with ThreadPoolExecutor(1) as apart, pytest.raises(HTTPException, match="413"):  # Playwright has this thread's loop
+        apart.submit(asyncio.run, incoming.parse_within_budget(request)).result()
 
 
 @pytest.mark.parametrize("is_class_on", [True, False])

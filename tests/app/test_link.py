@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from mlui import SITE
@@ -65,5 +67,8 @@ def test_the_glossary_finds_a_term_by_any_of_its_names():
 
 
 @pytest.mark.exhaustive
-def test_the_list_of_links_in_the_docs_is_up_to_date():
-    assert (SITE / "docs" / "links.md").read_text("utf-8") == links.document(), "Run `make generated`."
+@pytest.mark.parametrize("page", course.PAGES)
+def test_the_list_of_links_in_the_docs_is_up_to_date(page):
+    introduction, *sections = re.split(r"\n(?=## )", (SITE / "docs" / "links.md").read_text("utf-8"))
+    written = dict(zip(course.PAGES, sections, strict=True))
+    assert (introduction, written[page]) == (links.INTRODUCTION, links.section(page)), "Run `make generated`."

@@ -7,6 +7,8 @@ from playwright.sync_api import expect, sync_playwright
 from benchmarks.browser import launch, load, open_tab, serving
 
 expect.set_options(timeout=45_000)  # only a failing test waits this long, and a busy machine fails none
+# A test's page is gone before an optimising compiler could repay its work. The benchmarks keep Chromium's defaults.
+THRIFTY = ["--js-flags=--no-opt --no-maglev --single-threaded --min-semi-space-size=64"]
 
 
 @pytest.fixture(scope="session")
@@ -15,7 +17,7 @@ def browser():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("No `chromium` on PATH. On Debian: apt-get install chromium")
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield launch(playwright, THRIFTY)
 
 
 @pytest.fixture(scope="session")

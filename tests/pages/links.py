@@ -54,23 +54,21 @@ def controls_of(name, view):
     return {key: valid for key, valid in found.items() if key != "view"}
 
 
-def document():
-    lines = [INTRODUCTION]
-    for name in course.PAGES:
-        lines.append(f"## `/{'' if name == 'home' else name}`: {catalogue(name)['title']['en']}\n")
-        views, keys = views_of(name), {}
-        for view in views:
-            for key, valid in controls_of(name, view).items():
-                keys.setdefault((key, describe(key, valid)), []).append(view)
-        if views != [""]:
-            lines.append(f"Views: {', '.join(f'`{view}`' for view in views)}.\n")
-        if keys:
-            lines += ["| Key | Values | Views |", "| --- | --- | --- |"]
-            for (key, values), where in sorted(keys.items()):
-                lines.append(f"| `{key}` | {values} | {'all' if where == views else ', '.join(where)} |")
-            lines.append("")
+def section(name):
+    lines = [f"## `/{'' if name == 'home' else name}`: {catalogue(name)['title']['en']}\n"]
+    views, keys = views_of(name), {}
+    for view in views:
+        for key, valid in controls_of(name, view).items():
+            keys.setdefault((key, describe(key, valid)), []).append(view)
+    if views != [""]:
+        lines.append(f"Views: {', '.join(f'`{view}`' for view in views)}.\n")
+    if keys:
+        lines += ["| Key | Values | Views |", "| --- | --- | --- |"]
+        for (key, values), where in sorted(keys.items()):
+            lines.append(f"| `{key}` | {values} | {'all' if where == views else ', '.join(where)} |")
+        lines.append("")
     return "\n".join(lines)
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(document().encode())
+    sys.stdout.buffer.write("\n".join([INTRODUCTION, *map(section, course.PAGES)]).encode())

@@ -26,8 +26,7 @@ from tests.pages.driver import (
 from tests.pages.labels import LABELS, assert_labelled
 
 MODELLING = [*course.LESSONS, "compare", "what_if"]
-# The scope makes pytest run a screen's tests together, while its results are still in the app's cache.
-every_screen = pytest.mark.parametrize(("name", "view"), screens(MODELLING), scope="module")
+every_screen = pytest.mark.parametrize(("name", "view"), screens(MODELLING))
 
 
 def extremes(valid):

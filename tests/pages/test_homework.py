@@ -6,6 +6,7 @@ from mlcore.wording import format_number
 from mlui.homework.answer_sheet import AnswerSheet
 from mlui.server import cache
 from mlui.server.storage import Mirror
+from mlui.server.stores import Store
 from mlui.server.work import Work
 from tests.pages.driver import charts, control, dataset, open_page, text_of
 
@@ -27,7 +28,8 @@ def paste(app, text):
 
 
 @pytest.mark.parametrize("language", ["en", "pt"])
-def test_homework_is_set_done_handed_in_and_marked(language):
+def test_homework_is_set_done_handed_in_and_marked(language, monkeypatch):
+    monkeypatch.setattr(cache, "SHARED", Store())
     lecturer = open_page("homework", lang=language)
     assert lecturer.button(key="make").click().run().error
     lecturer.checkbox(key="tick_decision_trees").check()

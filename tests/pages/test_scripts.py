@@ -23,6 +23,8 @@ either_language = pytest.mark.parametrize("suffix", [".py", pytest.param(".R", m
 FITS_NO_MODEL = {"introduction/split", "gradient_descent/bumps", "metrics/matrix", "random_forest/vote"}
 every_view = pytest.mark.parametrize(("lesson", "view"), screens(course.LESSONS))
 OUTPUTS = {}
+# These give the same script with fewer folds, or a penalty at which scikit-learn's solver converges soon.
+SHORTER = {"cross_validation/spread": {"shuffles": 2}, "cross_validation/tuning": {"penalty": 0.02}}
 
 
 def output_of(code, suffix, folder):
@@ -99,7 +101,7 @@ def test_the_script_of_each_table_and_model_prints_the_numbers_on_screen(lesson,
     run = open_page(lesson, view=view).session_state["run"]
     for table in run.controls.get("data", [""]):
         for model in run.controls.get("model", [""]):
-            app = open_page(lesson, view=view, data=table, model=model)
+            app = open_page(lesson, view=view, data=table, model=model, **SHORTER.get(f"{lesson}/{view}", {}))
             if not refusal_of(app):
                 has_script = any(isinstance(item, Setup | Script) for item in app.session_state["run"].code)
                 assert has_script == (f"{lesson}/{view}" not in FITS_NO_MODEL), f"{table}, {model}"
