@@ -13,8 +13,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-LEVELS = (0.25, 2.0)  # seconds of the processor, past each of which a run counts as a longer one
-DEMOTION_SECONDS = 60  # each level puts a run behind those that arrive within this time, and behind no later ones
+LEVELS = (0.25, 1.2, 3.0)  # seconds of the processor, past each of which a run counts as a longer one
+# At each level a run goes behind those that arrive within so many seconds of it, and behind no later ones.
+DELAYS = (0, 0.7, 60, 120)
+SPARE_DELAY = 180
 LAPSE_SECONDS = 0.2  # a run that cannot be interrupted for this long goes on beside the next
 
 
@@ -36,8 +38,7 @@ class Runner:
     @property
     def rank(self) -> float:
         """The lowest goes first. Within a level the earliest runs to its end, so few fits are ever half made."""
-        level = len(LEVELS) + 1 if self.is_spare else bisect(LEVELS, self.used)
-        return self.arrived + DEMOTION_SECONDS * level
+        return self.arrived + (SPARE_DELAY if self.is_spare else DELAYS[bisect(LEVELS, self.used)])
 
 
 @dataclass

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from mlui.server import turns
-from mlui.server.turns import DEMOTION_SECONDS, LAPSE_SECONDS, LEVELS, Queue, Runner
+from mlui.server.turns import DELAYS, LAPSE_SECONDS, LEVELS, Queue, Runner
 
 
 class Superseded(Exception):
@@ -60,8 +60,19 @@ def test_a_quick_run_is_not_interrupted_and_a_long_one_lets_a_newcomer_by(clock,
     assert newcomer.called.is_set()
 
 
+def test_a_run_of_about_a_second_lets_by_only_those_that_came_just_after_it(clock, fit):
+    clock.now += DELAYS[1] + 0.01
+    fit(0)
+    latecomer = arrive(clock)
+    fit(0.9 * LEVELS[1])
+    assert not latecomer.called.is_set()
+    with pytest.raises(Superseded):  # it has become a long run, and is waiting
+        fit(0.2 * LEVELS[1])
+    assert latecomer.called.is_set()
+
+
 def test_a_long_run_is_not_passed_over_for_ever(clock, fit):
-    clock.now += len(LEVELS) * DEMOTION_SECONDS
+    clock.now += DELAYS[-1]
     fit(LEVELS[-1])
     latecomer = arrive(clock)
     fit(100)
