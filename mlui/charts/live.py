@@ -117,7 +117,8 @@ def spread(last: int, count: int) -> list[int]:
 
 def parcels() -> list[bytes]:
     """All that the browser needs for this run's sliders. A parcel that it already has is not sent again."""
-    animations = state.run().animations
+    run = state.run()
+    animations, run.animations = run.animations, []  # the session keeps its run, and these hold on to the view's fits
     found = []
     turns.use_spare_time(PATIENCE_SECONDS)
     for animation in animations:

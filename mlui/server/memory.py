@@ -16,6 +16,7 @@ from mlcore.tables.limits import MEGABYTE
 
 LIMIT_VARIABLE = "ML_EXPLORER_MEMORY_MB"
 USABLE_SHARE = 600 / 690  # the rest is for the errors of estimates, and for whatever else runs in the container
+SMALL_SERVER = 1000 * MEGABYTE
 GLIBC = ctypes.CDLL("libc.so.6") if platform.libc_ver()[0] == "glibc" else None
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from malloc.h
 PR_SET_THP_DISABLE = 41  # from prctl.h
@@ -68,7 +69,8 @@ def keep_small() -> None:
     pa.set_memory_pool(pa.system_memory_pool())
     if GLIBC:
         GLIBC.mallopt(M_ARENA_MAX, 1)
-        GLIBC.mallopt(M_MMAP_THRESHOLD, MEGABYTE)  # a larger block goes back as soon as it is freed
+        # A larger block goes back as soon as it is freed. That leaves fewer holes in the heap, and slows analyses.
+        GLIBC.mallopt(M_MMAP_THRESHOLD, MEGABYTE // 8 if limit() < SMALL_SERVER else MEGABYTE)
         GLIBC.mallopt(M_TRIM_THRESHOLD, 16 * MEGABYTE)
         GLIBC.prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0)  # huge pages would fill the holes that `give_back` makes
 

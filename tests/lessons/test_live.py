@@ -14,7 +14,7 @@ from mlui.charts.packing import pack
 from mlui.frame.course import LESSONS
 from mlui.server import turns
 from mlui.state import Frame
-from tests.pages.driver import awkward_problem, charts, open_page, screens
+from tests.pages.driver import awkward_problem, charts, open_page, parcels, screens
 
 # The views whose charts do not follow a slider, and why.
 STILL = {
@@ -42,10 +42,6 @@ def unpack(parcel):
             for fields in datasets.values():
                 fields.update({field: columns[place] for field, place in fields.items()})
     return header["key"], {int(place): frame for place, frame in header["frames"].items()}
-
-
-def parcels(app):
-    return [each.proto.bytes for each in app.get("bidi_component") if each.proto.bytes]
 
 
 def frames_of(app, key):
@@ -152,3 +148,9 @@ def test_packing_loses_nothing(columns):
     _, unpacked = unpack(pack("key", frames))
     for place, each in enumerate(columns * 2):
         np.testing.assert_array_equal(unpacked[place]["charts"]["chart"]["data"]["x"], each)
+
+
+def test_a_session_lets_go_of_the_fits_behind_its_frames_once_they_are_sent():
+    app = open_page("random_forest")
+    assert parcels(app)
+    assert not app.session_state["run"].animations

@@ -54,6 +54,11 @@ def text_of(app):
     return "\n".join([*sentences, *(f"{metric.label} {metric.value}" for metric in app.metric)])
 
 
+def parcels(app):
+    """The packed frames that were sent for the page's sliders."""
+    return [each.proto.bytes for each in app.get("bidi_component") if each.proto.bytes]
+
+
 def charts(app, without=("stamp",)):
     """Each chart's spec and datasets, in the page's order, without those that only the browser's scripts read."""
     return [

@@ -8,7 +8,7 @@ import pytest
 
 from mlcore.homework.exercises import EXERCISES
 from mlui.text import catalogue
-from tests.pages.driver import assert_sound, charts, dataset, text_of
+from tests.pages.driver import assert_sound, charts, dataset, parcels, text_of
 from tests.pages.test_homework import ASSIGNMENT, as_student
 
 BY_NAME = {exercise.name: exercise for exercise in EXERCISES}
@@ -44,7 +44,7 @@ def test_an_exercise_draws_its_lessons_chart_on_the_students_data_without_the_an
     assert app.query_params == {"assignment": ASSIGNMENT.code, "exercise": name}
     assert not [*app.info, *app.warning, *app.metric, *app.dataframe, *app.code]
     run = app.session_state["run"]
-    assert not run.animations  # so no frames are sent
+    assert not parcels(app)
     assert any(f"chart.{part}.alt" in catalogue(run.page) | catalogue("classification") for part in run.parts)
 
     [(spec, datasets)] = charts(app)
