@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as some
 from hypothesis.extra.numpy import arrays
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
@@ -60,6 +60,7 @@ def test_the_forests_error_is_about_the_correlation_times_a_trees():
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(arrays(float, (4, 9), elements=some.sampled_from([-3e4, 0, 0.1, 1 / 3, 1])), arrays(bool, (4, 9)))
+@example(np.arange(8.0).reshape(2, 4) ** 2, np.eye(2, 4, dtype=bool))  # known in both at just two places
 def test_pairwise_correlations_are_those_of_pandas(values, is_hidden):
     expected = pd.DataFrame(np.where(is_hidden, np.nan, values).T).corr(min_periods=3)
     np.testing.assert_allclose(numbers.pairwise_correlations(values, ~is_hidden), expected, atol=1e-9)
