@@ -114,7 +114,7 @@ def moved(edit: Edit, start: float, move: Any) -> Any:
 
 
 def edits_words(outcome: Outcome, start: float, effect: CaseEffect) -> str:
-    low, high = map(outcome.change, effect.interval)
+    low, high = words.ends(effect.interval, outcome.change)
     edited = t("case.edited", value=outcome.level(start), change=outcome.change(effect.difference), low=low, high=high)
     return words.joined([edited, t("roles.follows", columns=effect.follows) if effect.follows else ""])
 

@@ -81,7 +81,7 @@ def headline(problem: Problem, outcome: Outcome, clear: Sequence[Driver], lever:
     def sentence(key: str, driver: Driver) -> str:
         assert driver.scenario
         assert driver.found
-        low, high = map(outcome.change, driver.found.interval)
+        low, high = words.ends(driver.found.interval, outcome.change)
         change, changes = outcome.change(driver.found.difference), words.changes_of(problem, driver.scenario)
         segment = words.segment(problem, driver.scenario, driver.found.rows)
         effect = t(

@@ -122,7 +122,7 @@ def gain_words(earned: Means) -> str:
     before, after = words.amount(earned.total_before), words.amount(earned.total_after)
     if words.is_unmoved(earned):
         return t("money.same", before=before)
-    low, high = (words.move(end * earned.rows) for end in earned.interval)
+    low, high = words.ends([end * earned.rows for end in earned.interval], words.move)
     size = words.amount(abs(earned.total_difference))
     key = "money.gain" if earned.difference > 0 else "money.loss"
     return t(key, size=size, before=before, after=after, low=low, high=high)

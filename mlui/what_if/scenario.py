@@ -98,4 +98,4 @@ def figures_table(outcome: Outcome, found: Means, earned: Means | None) -> pd.Da
 
 def total_line(title: str, found: Means) -> list[str]:
     levels = [words.amount(found.total_before), words.amount(found.total_after), words.move(found.total_difference)]
-    return [title, *map(str, levels), words.span(found.interval, lambda end: words.move(end * found.rows))]
+    return [title, *map(str, levels), words.span([end * found.rows for end in found.interval], words.move)]

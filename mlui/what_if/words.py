@@ -1,6 +1,6 @@
 """Numbers and scenarios in a manager's words. Each sentence is Markdown."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -16,7 +16,9 @@ from mlcore.wording import Phrase
 from mlui import text
 from mlui.text import Event, plain, say, t
 
+Writer = Callable[[float, int], Phrase]  # of a number, with so many significant digits
 NEGLIGIBLE = 1e-9  # of the outcome's size: what rounding leaves of no difference at all
+DIGITS, MOST_DIGITS = 3, 6  # significant ones; an interval gets more than three only to tell its ends apart
 FEW_STOPPED = 0.01  # of the rows
 
 
@@ -28,26 +30,36 @@ def signed(written: str, value: float) -> Phrase:
     return Phrase(written)
 
 
-def amount(value: float) -> Phrase:
-    """Three significant digits or a whole number, which is as much as an estimate deserves."""
+def amount(value: float, digits: int = DIGITS) -> Phrase:
+    """A few significant digits or a whole number, which is as much as an estimate deserves."""
     if abs(value) >= 1e15:
         return text.number(value)
-    if abs(value) >= 100:
+    if abs(value) >= 10 ** (digits - 1):
         return text.number(round(value))
-    return text.number(float(f"{value:.3g}"))
+    rounded = float(f"{value:.{digits}g}") + 0.0  # adding zero turns -0.0 into 0.0
+    return text.number(rounded, f",.{MOST_DIGITS}g")
 
 
-def move(value: float) -> Phrase:
-    return signed(amount(abs(value)), value)
+def move(value: float, digits: int = DIGITS) -> Phrase:
+    return signed(amount(abs(value), digits), value)
 
 
 def percent(share: float) -> Phrase:
     return Phrase(text.number(100 * share, ".2f" if 0 < abs(share) < 0.01 else ".1f") + "%")
 
 
-def span(bounds: tuple[float, float], write: Callable[[float], str]) -> str:
+def ends(bounds: Sequence[float], write: Writer) -> tuple[Phrase, Phrase]:
+    """An interval's two ends, each with the fewest digits at which they differ."""
+    low, high = bounds
+    telling = (digits for digits in range(DIGITS, MOST_DIGITS + 1) if write(low, digits) != write(high, digits))
+    digits = next(telling, DIGITS)
+    return write(low, digits), write(high, digits)
+
+
+def span(bounds: Sequence[float], write: Writer) -> str:
     """An interval for a table's cell."""
-    return plain("span", low=write(bounds[0]), high=write(bounds[1]))
+    low, high = ends(bounds, write)
+    return plain("span", low=low, high=high)
 
 
 def joined(parts: Iterable[str], between: str = " ") -> Phrase:
@@ -91,8 +103,9 @@ class Outcome:
             return amount(value * self.rows)
         return text.number(value) if self.label is None else percent(value)
 
-    def change(self, value: float) -> Phrase:
-        return move(value * self.factor) if self.label is None else t("points", change=move(100 * value))
+    def change(self, value: float, digits: int = DIGITS) -> Phrase:
+        size = move(value * self.factor, digits)
+        return size if self.label is None else t("points", change=size)
 
 
 def shown(problem: Problem, name: str, value: Any) -> Any:
@@ -158,9 +171,9 @@ def is_unmoved(found: Means) -> bool:
 
 
 def range_words(outcome: Outcome, bounds: tuple[float, float]) -> Phrase:
-    low, high = bounds
-    doubt = t("range.zero") if low < 0 < high else ""
-    return joined([t("range", low=outcome.change(low), high=outcome.change(high)), doubt])
+    low, high = ends(bounds, outcome.change)
+    doubt = t("range.zero") if bounds[0] < 0 < bounds[1] else ""
+    return joined([t("range", low=low, high=high), doubt])
 
 
 def roles_words(effect: Effect) -> Phrase:
