@@ -5,6 +5,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.preprocessing import scale
 
 from mlcore import make_folds
+from mlcore.tuning import nested_scores
 from mlui.frame import columns
 from mlui.frame.samples import load
 from mlui.lessons.regularization import numbers
@@ -37,8 +38,10 @@ def test_the_contest_scores_least_squares_as_scikit_learn_does():
         LinearRegression(), PAIR.cells.numbers, PAIR.y, cv=folds, scoring="neg_root_mean_squared_error"
     )
     assert table.loc["plain", "mean"] == pytest.approx(-scores.mean())
-    plain, means = -scores.mean(), table["mean"].to_numpy()
-    assert table["gain"].to_numpy() == pytest.approx(100 * (plain - means) / np.maximum(plain, means), abs=1e-6)
+    grid = {"penalty": numbers.contest_penalties(PAIR)["lasso"], "mixture": 1}
+    lasso = nested_scores(PAIR, "linear", grid, make_folds(PAIR, 5), "rmse", numbers.INNER_FOLDS)["score"]
+    falls = [(plain - penalised) / max(plain, penalised) for plain, penalised in zip(-scores, lasso, strict=True)]
+    assert table.loc["lasso", "gain"] == pytest.approx(100 * np.mean(falls))
 
 
 def test_the_noise_columns_pass_through_one_coefficient_for_each_training_row():

@@ -71,3 +71,7 @@ def test_without_standardising_a_change_of_units_drops_hits():
     before, after = (open_page("regularization", view="scaling", factor=factor) for factor in (1, 0.001))
     assert before.session_state["run"].facts["raw"] > 100
     assert after.session_state["run"].facts["raw"] == 0
+
+
+def test_one_wild_fold_does_not_hide_that_the_lasso_wins_every_fold():
+    assert "leaves out zero" in text_of(open_page("regularization", view="contest", noise_columns=190))

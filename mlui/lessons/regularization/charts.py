@@ -134,7 +134,9 @@ def draw_comparison(tables: pd.DataFrame, noise: int, title: str) -> None:
 
 def draw_gains(tables: pd.DataFrame, noise: int, folds: int, title: str) -> None:
     gains = tables.drop("plain", level=1)
-    low, high = (gains["gain"] + sign * margin(gains["gain_std_err"], folds) for sign in (-1, 1))
+    half_width = margin(gains["gain_std_err"], folds)
+    low = (gains["gain"] - half_width).clip(lower=-100)  # no gain can pass the whole of the larger error
+    high = (gains["gain"] + half_width).clip(upper=100)
     here = [part[noise].to_numpy() for part in (gains["gain"], low, high)]
     names = [plain(f"method.{method}") for method in gains.index.unique(1)]
     draw_estimates(

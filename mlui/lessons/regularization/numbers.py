@@ -58,8 +58,8 @@ def contest_penalties(problem: Problem) -> dict[str, list[float]]:
 def compare_penalties(problem: Problem, metric: str, folds: int, seed: int) -> pd.DataFrame:
     """No penalty, ridge and LASSO on the same folds, each penalty chosen inside the training rows of each fold.
 
-    `gain` is the mean, over folds, of the unpenalised error minus the method's, in percent of the larger of the two
-    means. Pairing by fold takes out what is due to some folds being harder than others.
+    `gain` is the mean, over folds, of the unpenalised error minus the method's, in percent of the larger of the two.
+    Pairing by fold takes out what is due to some folds being harder than others.
     """
     splits = make_folds(problem, folds, seed=seed)
     tried = contest_penalties(problem)
@@ -67,7 +67,7 @@ def compare_penalties(problem: Problem, metric: str, folds: int, seed: int) -> p
     tuned = each(lambda grid: nested_scores(problem, "linear", grid, splits, metric, INNER_FOLDS, seed)["score"], grids)
     unpenalised = tune(problem, "linear", {}, splits, metric).scores[0]
     scores = np.array([unpenalised, *tuned])  # methods x folds
-    larger = np.maximum(unpenalised.mean(), scores.mean(axis=1, keepdims=True)).clip(min=1e-300)
+    larger = np.maximum(unpenalised, scores).clip(min=1e-300)
     gains = 100 * (unpenalised - scores) / larger  # fold by fold
     mean, std_err = mean_and_error(scores)
     gain, gain_std_err = mean_and_error(gains)
