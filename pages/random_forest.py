@@ -258,6 +258,7 @@ def importances() -> None:
                 heights = found.table.loc[names, kind].to_numpy()
                 draw_bars(kind, names, heights, title, domain=domain, marked=np.isin(names, noise + twins))
 
+    st.caption(t("bar_colours"))
     if len(kept) < len(before):
         st.caption(t("some_bars", shown=len(kept), columns=len(before)))
     has_splits = now.table["impurity"].any()

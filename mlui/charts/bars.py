@@ -11,6 +11,7 @@ from mlui.charts.curves import haloed
 from mlui.text import plain
 
 ROW_HEIGHT = 15
+TICK_SPACING = 90  # pixels; with less, every other label is dropped, and that may be the one at zero
 FRAME_HEIGHT = 85  # the title and the axis
 
 
@@ -23,6 +24,19 @@ def name_axis() -> alt.Y:
     label = "truncate(datum.label, 25, 'center')"
     axis = alt.Axis(labelExpr=label, labelLimit=190, labelOverlap=False, labelFontSize=12)
     return alt.Y("name:N", title=None, sort=None, axis=axis)
+
+
+def by_name(dataset: str) -> alt.Chart:
+    """A line for each row, in order. Left unsorted, a name that comes with a later frame would go to the bottom."""
+    numbered = source(dataset).transform_window(place="row_number()")
+    return numbered.encode(y=name_axis().sort(field="place", op="min"))
+
+
+def value_axis(title: str, domain: Domain, field: str = "x", log: bool = False) -> alt.X:
+    x = style.x_axis(title, domain, field, log)
+    if not log:
+        x["axis"].tickCount = alt.expr(f"ceil(width / {TICK_SPACING})")
+    return x
 
 
 def draw_bars(
@@ -42,7 +56,7 @@ def draw_bars(
 
 
 def bars_chart(title: str, domain: Domain, height: int) -> alt.LayerChart:
-    base = source("bars").encode(x=style.x_axis(title, domain), y=name_axis())
+    base = by_name("bars").encode(x=value_axis(title, domain))
     color = alt.expr(f"datum.marked ? '{style.PINK}' : datum.x < 0 ? '{style.ORANGE}' : '{style.BLUE}'")
     bars = base.mark_bar(clip=True, fill=color, stroke=color, fillOpacity=alt.expr("datum.marked ? 0.25 : 1"))
     tips = [alt.Tooltip("name:N", title=plain("axis.name")), style.tip("x", title)]
@@ -72,8 +86,8 @@ def draw_estimates(
 
 
 def estimates_chart(title: str, domain: Domain, height: int, log: bool = False) -> alt.LayerChart:
-    x, low = (style.x_axis(title, domain, field, log) for field in ("x", "low"))
-    base = source("estimates").encode(y=name_axis())
+    x, low = (value_axis(title, domain, field, log) for field in ("x", "low"))
+    base = by_name("estimates")
     tips = [style.tip("x", title), style.tip("low", plain("axis.low")), style.tip("high", plain("axis.high"))]
     return layer(
         source("reference").mark_rule(color=style.GREY, strokeDash=style.DASHED, strokeWidth=1.5).encode(x=x),

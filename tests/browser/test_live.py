@@ -156,3 +156,15 @@ def test_a_saved_image_states_its_settings(visit):
 def test_ten_folds_keep_their_scores_on_a_phone(visit):
     tab = visit("cross_validation?folds=10", **PHONE)
     assert tab.locator(f"{CHART} .role-mark.mark-text:has(> text:nth-child(10))").count() == 1
+
+
+def test_a_bar_that_comes_during_a_drag_takes_its_place_and_zero_keeps_its_label(visit):
+    tab = visit("random_forest?view=importance")
+    slider = track(tab, "copies")
+    with dragging(tab, {}, pixel(slider, 0.01, 0.5), pixel(slider, 0.35, 0.5)):
+        labels = tab.locator(CHART).nth(1).locator(".role-axis-label text[opacity='1']")
+        labels.get_by_text("#2").wait_for()
+        places = labels.evaluate_all("all => all.map(each => [each.getBoundingClientRect().y, each.textContent])")
+    downwards = [name for _, name in sorted(places)]
+    assert downwards[downwards.index("Time in the job") + 1] == "Time in the job #2"
+    assert "0.00" in downwards

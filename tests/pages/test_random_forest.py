@@ -44,13 +44,14 @@ def test_the_importances_are_as_the_goal_and_the_step_say():
     assert impurity[1] == "Time in the job"
     assert impurity.index("Noise 1") < impurity.index("Credit record")
     assert permutation[0] == "Credit record"
-    assert f"**{impurity.index('Noise 1')}** by impurity and **{permutation.index('Noise 1')}** by" in text_of(app)
+    assert f"below **{impurity.index('Noise 1')}** of the other 13 columns by impurity" in text_of(app)
+    assert f"below **{permutation.index('Noise 1')}** by permutation" in text_of(app)
 
 
 def test_noise_has_no_rank_where_no_tree_splits():
     text = text_of(open_page("random_forest", view="importance", data="mtcars", min_n=50))
     assert "every importance is zero" in text
-    assert "beat pure noise" not in text
+    assert "Pure noise ranks" not in text
 
 
 def test_the_first_view_stays_above_the_noise_floor():
