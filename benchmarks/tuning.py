@@ -107,11 +107,14 @@ def has_glmnet() -> bool:
     return bool(shutil.which(RSCRIPT)) and subprocess.run(command, capture_output=True).returncode == 0
 
 
-def against_glmnet(name: str, problem: Problem, goal: float, repeats: int = 5) -> Iterator[Row]:
+def against_glmnet(name: str, problem: Problem, goal: float) -> Iterator[Row]:
+    """Each side is called again and again for two seconds, and its quickest call counts."""
     for kind, mixture in MIXTURES.items():
         grid = {"penalty": penalties(problem), "mixture": mixture}
-        seconds = ours(problem, "linear", grid, repeats=repeats)
-        yield Row(f"Tune {kind}, {name}", "cv.glmnet", seconds, cv_glmnet(problem, mixture), goal)
+        times: list[float] = []
+        while sum(times) < 2:
+            times.append(ours(problem, "linear", grid, repeats=1))
+        yield Row(f"Tune {kind}, {name}", "cv.glmnet", min(times), cv_glmnet(problem, mixture), goal)
 
 
 def against_logistic_cv(name: str, problem: Problem) -> Iterator[Row]:
@@ -172,7 +175,7 @@ def run() -> Iterator[Row]:
         yield from against_glmnet("simulated 2,000 x 60", simulated(2000, 60), 2)
         yield from against_glmnet("simulated 300 x 2,000", simulated(300, 2000), 1.5)
         yield from against_glmnet("logistic on credit", credit, 1)
-        yield from against_glmnet("20 classes, 2,000 x 20", many_classes(2000, 20, 20), 1, repeats=1)
+        yield from against_glmnet("20 classes, 2,000 x 20", many_classes(2000, 20, 20), 1)
     yield from against_logistic_cv("logistic on credit", credit)
     sizes = list(range(25, 201, 25))
     yield against_grid_search("Hitters", hitters, "knn", list(range(1, 51)), 30)
