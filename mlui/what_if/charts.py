@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from mlcore.schema import Kind
 from mlui import charts, state
 from mlui.charts import layer, source, style
-from mlui.charts.bars import estimates_chart, name_axis
+from mlui.charts.bars import by_name, estimates_chart, name_axis
 from mlui.charts.canvas import Domain, span
 from mlui.charts.naming import named_data
 from mlui.server.cache import cached
@@ -97,7 +97,6 @@ def draw_steps(labels: Sequence[str], base: float, steps: Sequence[float], title
         "start": np.array([base, *ends]),
         "x": np.array([*ends, ends[-1]]),
         "step": np.array([base, *steps, ends[-1]]),
-        "order": np.arange(len(steps) + 2.0),
         "is_level": np.array([True, *[False] * len(steps), True]),
     }
     low, high = span(ends, margin=0.08)
@@ -106,7 +105,7 @@ def draw_steps(labels: Sequence[str], base: float, steps: Sequence[float], title
 
 
 def steps_chart(title: str, domain: Domain, height: int) -> alt.LayerChart:
-    base = source("steps").encode(y=name_axis().sort(field="order", op="min"))
+    base = by_name("steps")
     x = style.x_axis(title, domain)
     color = alt.expr(f"datum.step < 0 ? '{style.ORANGE}' : '{style.BLUE}'")
     written = "format(datum.step, (datum.is_level ? '' : '+') + (abs(datum.step) < 1000 ? ',.3~r' : ',.0f'))"
