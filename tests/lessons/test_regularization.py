@@ -38,10 +38,12 @@ def test_the_contest_scores_least_squares_as_scikit_learn_does():
         LinearRegression(), PAIR.cells.numbers, PAIR.y, cv=folds, scoring="neg_root_mean_squared_error"
     )
     assert table.loc["plain", "mean"] == pytest.approx(-scores.mean())
-    grid = {"penalty": numbers.contest_penalties(PAIR)["lasso"], "mixture": 1}
-    lasso = nested_scores(PAIR, "linear", grid, make_folds(PAIR, 5), "rmse", numbers.INNER_FOLDS)["score"]
-    falls = [(plain - penalised) / max(plain, penalised) for plain, penalised in zip(-scores, lasso, strict=True)]
-    assert table.loc["lasso", "gain"] == pytest.approx(100 * np.mean(falls))
+    assert table.loc["plain", "gain"] == pytest.approx(0, abs=1e-6)
+    for method, mixture in ("ridge", 0), ("lasso", 1):
+        grid = {"penalty": numbers.contest_penalties(PAIR)[method], "mixture": mixture}
+        errors = nested_scores(PAIR, "linear", grid, make_folds(PAIR, 5), "rmse", numbers.INNER_FOLDS)["score"]
+        falls = [(plain - penalised) / max(plain, penalised) for plain, penalised in zip(-scores, errors, strict=True)]
+        assert table.loc[method, "gain"] == pytest.approx(100 * np.mean(falls), abs=1e-6)
 
 
 def test_the_noise_columns_pass_through_one_coefficient_for_each_training_row():
