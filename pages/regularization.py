@@ -24,7 +24,8 @@ from mlui.frame import challenge, columns, controls, page
 from mlui.frame.data_choice import choose_columns, choose_data, has_two_numbers
 from mlui.frame.scripts import Script
 from mlui.lessons.regularization import numbers, pair
-from mlui.lessons.regularization.charts import draw_budget, draw_comparison, draw_gains, draw_paths
+from mlui.lessons.regularization.charts import draw_budget, draw_paths
+from mlui.lessons.regularization.comparison_charts import draw_errors, draw_gains
 from mlui.lessons.regularization.exact import contest_script, is_ever_separated
 from mlui.lessons.shared.encoded import encoded_table
 from mlui.lessons.shared.figures import show_scores
@@ -207,34 +208,32 @@ def comparison() -> None:
     counts = numbers.noise_counts(data.problem, folds)
     metric = metrics_for(data.problem.task)[0]
     noise = controls.slider("noise_columns", counts, 0, main=True)
-    table = heavy(numbers.compare_with_noise, data.problem, noise, metric, folds, seed)
+    curve = heavy(numbers.unpenalised_curve, data.problem, metric, folds, seed)
     left, right = st.columns([3, 2])
-    means, lasso = table["mean"], table.loc["lasso"]
+
+    def compare(noise: int) -> pd.DataFrame:
+        return heavy(numbers.compare_with_noise, data.problem, noise, metric, folds, seed)
+
+    @live()
+    def show(noise: int) -> None:
+        table = compare(noise)
+        with left:
+            draw_errors(curve, table, noise, plain(f"metric.{metric}"))
+        with right:
+            draw_gains(table, folds, plain("gain", metric=plain(f"metric.{metric}")))
+
+    table = compare(noise)
+    means = table["mean"]
+    gain, error = table.loc["lasso", ["gain", "gain_std_err"]]
     terms = len(data.problem.terms) + noise
     rows = len(data.problem) * (folds - 1) // folds
     page.reading(
         t("reading.contest", metric=t(f"metric.{metric}"), **means),
-        t("reading.gain", gain=lasso["gain"], error=lasso["gain_std_err"]),
-        t(
-            "reading.gain.clear"
-            if abs(lasso["gain"]) > margin(lasso["gain_std_err"], folds)
-            else "reading.gain.unclear"
-        ),
+        t("reading.gain", gain=gain, error=error),
+        t("reading.gain.clear" if abs(gain) > margin(error, folds) else "reading.gain.unclear"),
+        t("reading.gain.against_means") if gain * (means["plain"] - means["lasso"]) < 0 else "",
         t("reading.wide", terms=terms, rows=rows) if terms >= rows else "",
     )
-    # The sentence needs one count and the charts need them all, so the sentence goes first.
-    each_count = {
-        count: heavy(numbers.compare_with_noise, data.problem, count, metric, folds, seed) for count in counts
-    }
-    tables = pd.concat(each_count)
-
-    @live()
-    def show(noise: int) -> None:
-        with left:
-            draw_comparison(tables, noise, plain(f"metric.{metric}"))
-        with right:
-            draw_gains(tables, noise, folds, plain("gain", metric=plain(f"metric.{metric}")))
-
     challenge.check("crowd", means["plain"] >= 3 * means["lasso"], by=["noise_columns"])
     problem = cached(columns.with_noise, data.problem, noise, seed)
     splits = cached(mlcore.make_folds, data.problem, folds, seed=seed)

@@ -37,6 +37,21 @@ def test_noise_columns_move_only_the_data_of_the_contest():
     assert after[1][1]["estimates"].x.min() > 80 > before[1][1]["estimates"].x.max()
 
 
+def test_the_point_with_no_penalty_lies_on_its_curve_and_the_peak_has_its_height():
+    app = open_page("regularization", view="contest", noise_columns=190)
+    data = charts(app)[0][1]
+    curve = data["lines"].set_index("x")["y"]
+    assert data["methods"]["y"][0] == curve[190] == curve.max()
+    assert data["peak"].to_dict("list") == {"x": [190], "text": [f"↑ {curve.max():,.0f}"]}
+
+
+def test_a_gain_that_goes_against_the_means_is_explained():
+    assert "point the other way" in text_of(
+        open_page("regularization", view="contest", data="penguins", noise_columns=48)
+    )
+    assert "point the other way" not in text_of(open_page("regularization", view="contest", noise_columns=190))
+
+
 def test_goals_can_be_met():
     assert goals_met(open_page("regularization", penalty=25)) == {"sparse"}
     assert goals_met(open_page("regularization", view="contest", noise_columns=190)) == {"crowd"}

@@ -1,15 +1,13 @@
-"""Coefficient paths, a budget's region against the contours of the error, and what a penalty gains."""
+"""Coefficient paths, and a budget's region against the contours of the error."""
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
-from mlcore.comparison.assessment import margin
 from mlcore.teaching.budget import Budget
 from mlui.charts import draw, layer, source, style
-from mlui.charts.bars import draw_estimates
 from mlui.charts.canvas import Domain, span
-from mlui.charts.curves import draw_curves, present_layer
+from mlui.charts.curves import present_layer
 from mlui.charts.labels import short_labels
 from mlui.text import label, plain
 
@@ -117,28 +115,4 @@ def budget_chart(columns: list[str], limit: float) -> alt.LayerChart:
             tooltip=[style.tip("x", columns[0]), style.tip("y", columns[1])],
             **style.by_class(labels, colors=(style.GREY, style.VERMILION)),
         ),
-    )
-
-
-def draw_comparison(tables: pd.DataFrame, noise: int, title: str) -> None:
-    """Each method's error along the noise columns. The axis leaves out the one peak, which would flatten the rest."""
-    means, errors = (
-        {plain(f"method.{method}"): part[column].to_numpy() for method, part in tables.groupby(level=1, sort=False)}
-        for column in ("mean", "std_err")
-    )
-    top = tables["mean"].nlargest(2).min()
-    counts = tables.index.unique(0).to_numpy()
-    titles = plain("control.noise_columns"), title
-    draw_curves("contest", counts, means, titles, present=noise, errors=errors, y_domain=(0, 1.25 * top or 1))
-
-
-def draw_gains(tables: pd.DataFrame, noise: int, folds: int, title: str) -> None:
-    gains = tables.drop("plain", level=1)
-    half_width = margin(gains["gain_std_err"], folds)
-    low = (gains["gain"] - half_width).clip(lower=-100)  # no gain can pass the whole of the larger error
-    high = (gains["gain"] + half_width).clip(upper=100)
-    here = [part[noise].to_numpy() for part in (gains["gain"], low, high)]
-    names = [plain(f"method.{method}") for method in gains.index.unique(1)]
-    draw_estimates(
-        "gain", names, here[0], here[1], here[2], title, reference=0, domain=span(low, high, [0], margin=0.1)
     )

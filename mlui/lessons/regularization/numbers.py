@@ -55,6 +55,11 @@ def contest_penalties(problem: Problem) -> dict[str, list[float]]:
     return {"ridge": grid[12::3], "lasso": grid[15:-12:2]}
 
 
+def unpenalised_errors(problem: Problem, metric: str, folds: int, seed: int) -> np.ndarray:
+    """The error in each fold with no penalty."""
+    return tune(problem, "linear", {}, folds, metric, seed=seed).scores[0]
+
+
 def compare_penalties(problem: Problem, metric: str, folds: int, seed: int) -> pd.DataFrame:
     """No penalty, ridge and LASSO on the same folds, each penalty chosen inside the training rows of each fold.
 
@@ -65,7 +70,7 @@ def compare_penalties(problem: Problem, metric: str, folds: int, seed: int) -> p
     tried = contest_penalties(problem)
     grids = [{"penalty": tried["ridge"], "mixture": 0}, {"penalty": tried["lasso"], "mixture": 1}]
     tuned = each(lambda grid: nested_scores(problem, "linear", grid, splits, metric, INNER_FOLDS, seed)["score"], grids)
-    unpenalised = tune(problem, "linear", {}, splits, metric).scores[0]
+    unpenalised = unpenalised_errors(problem, metric, folds, seed)
     scores = np.array([unpenalised, *tuned])  # methods x folds
     larger = np.maximum(unpenalised, scores).clip(min=1e-300)
     gains = 100 * (unpenalised - scores) / larger  # fold by fold
@@ -82,6 +87,14 @@ def noise_counts(problem: Problem, folds: int) -> list[int]:
     shares = (0.05, 0.1, 0.2, 0.3) if problem.classes else (0.2, 0.4, 0.6, 0.8, 1, 1.3)
     own = 0 if problem.classes else len(problem.terms) + 1
     return sorted({0, *(max(1, round(share * rows) - own) for share in shares)})
+
+
+def unpenalised_curve(problem: Problem, metric: str, folds: int, seed: int) -> pd.DataFrame:
+    """A row for each of the `noise_counts`: the `mean` and `std_err` of the error with no penalty."""
+    counts = noise_counts(problem, folds)
+    errors = each(lambda count: unpenalised_errors(with_noise(problem, count, seed), metric, folds, seed), counts)
+    mean, std_err = mean_and_error(np.array(errors))
+    return pd.DataFrame({"mean": mean, "std_err": std_err}, index=counts)
 
 
 def compare_with_noise(problem: Problem, count: int, metric: str, folds: int, seed: int) -> pd.DataFrame:
