@@ -27,7 +27,7 @@ from mlcore.models.record import (
 from mlcore.parameters import Parameter, Settings
 from mlcore.problem import Problem
 from mlcore.progress import each
-from mlcore.solvers.trees import TreeGrower
+from mlcore.solvers.trees import TreeGrower, stoppable
 from mlcore.training import Training
 
 CELLS_BETWEEN_REPORTS = 1_000_000  # rows × columns tried × trees, which is about half a second
@@ -96,8 +96,8 @@ class ForestPath:
         batch_size = data.threads * min(CELLS_BETWEEN_REPORTS // (self.rows * forest.max_features) + 1, 25)
 
         def grow_batch(start: int) -> list[Any]:
-            batch = self.seeds[start : start + batch_size]
-            return Parallel(n_jobs=data.threads, prefer="threads")(delayed(grow)(seed) for seed in batch)
+            batch = [delayed(grow)(seed) for seed in self.seeds[start : start + batch_size]]
+            return stoppable(partial(Parallel(n_jobs=data.threads, prefer="threads"), batch), grower.x)
 
         self.seeds = np.random.RandomState(data.seed).randint(np.iinfo(np.int32).max, size=max(sizes)).tolist()
         batches = each(grow_batch, range(0, len(self.seeds), batch_size))

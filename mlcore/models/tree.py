@@ -22,9 +22,11 @@ from mlcore.models.record import (
     unscaled,
 )
 from mlcore.parameters import Parameter, Settings, geometric
+from mlcore.solvers.pruning import LEAF, best_as_leaf, pruned, stopping_nodes
+from mlcore.solvers.trees import stoppable
 from mlcore.training import Training
 
-LEAF = -1
+MANY_ROWS = 2000  # below this, scikit-learn's own pruning is quick, and settles exact ties as a script would
 ROOT_IMPURITY = {
     "gini": "(1 - (y.value_counts(normalize=True) ** 2).sum())",
     "entropy": "entropy(y.value_counts(), base=2)",
@@ -63,39 +65,27 @@ def estimator(data: Training, settings: Settings) -> Any:
     return engine(**arguments, random_state=data.seed)
 
 
+def fit_estimator(data: Training, settings: Settings) -> Any:
+    """The fitted `estimator`. On a large table it can be stopped while it grows, and it is pruned far sooner."""
+    if len(data.y) < MANY_ROWS:
+        return estimator(data, settings).fit(data.x, data.rescaled_y)
+    model = estimator(data, settings | {"cost_complexity": 0})
+    stoppable(partial(model.fit, data.x, data.rescaled_y), data.x)
+    model.tree_ = pruned(model.tree_, settings["cost_complexity"])
+    return model
+
+
 class TreePath:
     """`estimator` is the least pruned tree; `stop[value, node]` is where a row on its way to that node ends."""
 
     def __init__(self, data: Training, settings: Settings, complexities: Sequence[float]) -> None:
         self.classes = data.classes
         self.rescaling = data.rescaling
-        self.estimator = estimator(data, settings | {"cost_complexity": min(complexities)}).fit(data.x, data.rescaled_y)
+        self.estimator = fit_estimator(data, settings | {"cost_complexity": min(complexities)})
         tree = self.estimator.tree_
-        left, right = tree.children_left, tree.children_right
-        levels = []  # the nodes that split, a depth at a time
-        nodes = np.array([0])
-        while (left[nodes] != LEAF).any():
-            nodes = nodes[left[nodes] != LEAF]
-            levels.append(nodes)
-            nodes = np.concatenate([left[nodes], right[nodes]])
-
-        # Upwards: a node becomes a leaf where that costs no more than its best subtree, at
-        # cost = impurity * share of rows + cp * root impurity, for each leaf.
-        risk = tree.impurity * tree.weighted_n_node_samples / tree.weighted_n_node_samples[0]
-        cost = risk + np.minimum(complexities, 2)[:, None] * risk[0]
-        is_leaf = np.ones(cost.shape, dtype=bool)
-        for nodes in reversed(levels):
-            below = cost[:, left[nodes]] + cost[:, right[nodes]]
-            is_leaf[:, nodes] = cost[:, nodes] <= below
-            cost[:, nodes] = np.minimum(cost[:, nodes], below)
-        is_leaf[np.argmin(complexities)] = left == LEAF  # scikit-learn has pruned this one already
-
-        # Downwards: all that lies under a leaf stops at that leaf.
-        self.stop = np.tile(np.arange(tree.node_count), (len(complexities), 1))
-        for nodes in levels:
-            for children in (left[nodes], right[nodes]):
-                self.stop[:, children] = np.where(is_leaf[:, nodes], self.stop[:, nodes], children)
-                is_leaf[:, children] |= is_leaf[:, nodes]
+        is_leaf = best_as_leaf(tree, complexities)
+        is_leaf[np.argmin(complexities)] = tree.children_left == LEAF  # this one has been pruned already
+        self.stop = stopping_nodes(tree, is_leaf)
         self.leaf_counts = (is_leaf & (self.stop == np.arange(tree.node_count))).sum(axis=1)
 
     def predict(self, x: np.ndarray) -> np.ndarray:

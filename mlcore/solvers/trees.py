@@ -4,12 +4,38 @@ Around it, `DecisionTreeRegressor.fit` checks and copies its input, which takes 
 These classes are not in scikit-learn's public API, so its minor version is pinned and the tests hold the trees equal.
 """
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
+
 import numpy as np
 from sklearn.tree._criterion import MSE, Gini
 from sklearn.tree._splitter import BestSplitter
 from sklearn.tree._tree import DepthFirstTreeBuilder, Tree
 
+from mlcore.progress import SECONDS_BETWEEN_REPORTS, checkpoint
+
+Grown = TypeVar("Grown")
 NO_LIMIT = np.iinfo(np.int32).max
+QUICK_CELLS = 250_000  # a tree on fewer takes a quarter of a second at most
+
+
+def stoppable(grow: Callable[[], Grown], x: np.ndarray) -> Grown:
+    """`grow()`, which grows trees on the 32-bit matrix `x`. If the work is stopped, `x` is overwritten.
+
+    The builder takes no callback, but it ends at once when no column has two values to split between.
+    """
+    if x.size < QUICK_CELLS:
+        return grow()
+    with ThreadPoolExecutor(1) as builder:
+        growing = builder.submit(grow)
+        try:
+            while wait([growing], SECONDS_BETWEEN_REPORTS).not_done:
+                checkpoint()
+        except BaseException:
+            x.fill(0)
+            raise
+    return growing.result()
 
 
 class TreeGrower:

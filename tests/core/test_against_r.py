@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import mlcore
 from mlcore.metrics import METRICS, confusion
-from mlcore.models.tree import LEAF
+from mlcore.solvers.pruning import LEAF
 from tests.reference import SAMPLES, cases, course, problem_of
 
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlcore.encoding import Term
-from mlcore.models.tree import LEAF, TreePath
+from mlcore.models.tree import TreePath
 from mlcore.notes import InputError
+from mlcore.solvers.pruning import LEAF
 from mlcore.sweeps import Sweep
 
 Bounds = dict[Term, tuple[float, float]]  # low < value ≤ high
