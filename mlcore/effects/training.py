@@ -7,6 +7,7 @@ import numpy as np
 
 from mlcore.effects.basis import Basis
 from mlcore.effects.variables import Values
+from mlcore.progress import checkpoint
 
 CELLS_AT_A_TIME = 400_000
 RUN = 25  # a sample takes rows in runs, which keeps a small unit's rows and neighbours in time together
@@ -47,8 +48,10 @@ class Training:
         """Stretches of rows with their terms, so that a large table's terms never stand in memory at once."""
         if self.kept is None:
             size = max(CELLS_AT_A_TIME // len(basis), 2000)
-            parts = (slice(start, start + size) for start in range(0, len(self), size))
-            yield from ((part, basis(self.values_at(part))) for part in parts)
+            for start in range(0, len(self), size):
+                checkpoint()
+                part = slice(start, start + size)
+                yield part, basis(self.values_at(part))
         else:
             yield slice(0, len(self)), self.terms(basis)
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mlcore.notes import Note
+from mlcore.progress import checkpoint
 from mlcore.tables.conventions import default_mark, default_order, settle
 from mlcore.tables.dates import YEAR_FIRST
 from mlcore.tables.grid import LARGEST_EXACT, Cells
@@ -69,6 +70,7 @@ def type_columns(
     markers = {marker for guess in guesses.values() for marker in guess.markers}
     values, kept, codes = {}, {}, {}
     for name in columns:
+        checkpoint()
         if name in numbers:
             read = numbers[name].values(numbers[name].convention(mark))
             read, codes[name] = without_codes(name, read, missing_codes.get(name), notes)

@@ -13,6 +13,7 @@ from zipfile import ZipFile
 import numpy as np
 
 from mlcore.notes import InputError
+from mlcore.progress import checkpoint
 from mlcore.tables import limits
 
 SMALL_AREA = 2_000_000
@@ -46,6 +47,7 @@ def _blocks(archive: ZipFile, path: str, boundary: bytes) -> Iterator[bytes]:
     rest = b""
     with archive.open(path) as part:
         while block := part.read(limits.MEGABYTE):
+            checkpoint()
             head, found, rest = (rest + block).rpartition(boundary)
             if len(rest) > 16 * limits.MEGABYTE:  # no row is that long
                 raise InputError("tables.damaged")

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mlcore.notes import Note
+from mlcore.progress import checkpoint
 from mlcore.tables.dates import is_date, read_dates
 from mlcore.tables.grid import LARGEST_EXACT, Cells, blank_out, flags, matches, raw_bytes
 from mlcore.tables.labels import INFINITIES, VALUE_MARKERS
@@ -48,6 +49,7 @@ def cell_type(cell: str) -> str | None:
 
 
 def guess_column(name: str, cells: Cells, lines: np.ndarray, wanted: str | None, order: str | None) -> Guess:
+    checkpoint()
     kind = wanted or _likely_type(name, cells)
     if wanted in (None, "number") and cells.numbers is None and kind != "date":
         top = cells.text[: 2 * SAMPLE_CELLS].drop_null()

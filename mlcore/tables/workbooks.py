@@ -14,6 +14,7 @@ import pyarrow as pa
 import python_calamine as calamine
 
 from mlcore.notes import InputError, Note
+from mlcore.progress import checkpoint
 from mlcore.tables import limits
 from mlcore.tables.extents import Extent, check_ods, xlsx_extents
 from mlcore.tables.grid import LARGEST_EXACT, Cells, Grid, trimmed
@@ -122,6 +123,7 @@ def _columns(sheet: calamine.CalamineSheet) -> list[Cells]:
     rows = sheet.iter_rows(preserve_errors=True, empty_as_none=True)
     batches, seen, cells = [], 0, 0
     while batch := list(islice(rows, BATCH_CELLS // sheet.width)):
+        checkpoint()
         batches.append([_split(column) for column in zip(*batch, strict=True)])
         seen += len(batch)
         cells += sum(
