@@ -21,7 +21,7 @@ NUDGE = 1e-150  # a slope that is as good as zero, but has a sign
 class WorkingSet:
     def __init__(self, data: Training, start: Array) -> None:
         self.data = data
-        self.columns = np.arange(0)
+        self.choose(np.arange(0))
         self.loss = loss_of(data, data.x[:, :0], start[:, :1])
 
     def pull(self) -> Array:
@@ -30,23 +30,23 @@ class WorkingSet:
 
     def solve(self, start: Array, wanting: Array, l1: float, l2: float) -> Array:
         """All coefficients, once the outside columns that are `wanting` most have joined."""
-        in_use = self.columns[start[:, 1 + self.columns].any(axis=0)]
+        in_use = self.columns[start.take(self.places[1:], 1).any(axis=0)]
         newcomers = np.flatnonzero(wanting > NEAR * l1)
         newcomers = newcomers[np.argsort(-wanting[newcomers])[: NEWCOMERS + len(in_use) // 4]]
         is_lean = len(self.columns) <= NEWCOMERS + 1.5 * len(in_use)
         if isinstance(self.loss, SquaredError) and is_lean:
-            self.columns = np.concatenate([self.columns, newcomers])
-            self.loss.widen(self.data.x[:, newcomers], start[:, self.places()])
+            self.choose(self.columns, newcomers)
+            self.loss.widen(self.data.x[:, newcomers], start.take(self.places, 1))
         else:
-            self.columns = np.concatenate([in_use, newcomers])
-            self.loss = loss_of(self.data, self.data.x[:, self.columns], start[:, self.places()])
+            self.choose(in_use, newcomers)
+            self.loss = loss_of(self.data, self.data.x[:, self.columns], start.take(self.places, 1))
         coefficients = np.zeros(start.shape)
-        coefficients[:, self.places()] = self.loss.solve(l1, l2)
+        coefficients[:, self.places] = self.loss.solve(l1, l2)
         return coefficients
 
-    def places(self) -> Array:
-        """Where the intercept and the set's slopes lie among all coefficients."""
-        return np.concatenate([[0], 1 + self.columns])
+    def choose(self, *columns: Array) -> None:
+        self.columns = np.concatenate(columns)
+        self.places = np.concatenate([[0], 1 + self.columns])  # of the intercept and their slopes, among all
 
     def outside(self, pull: Array, noise: Array) -> Array:
         """How hard each column is pulled, rounding aside; zero for those in the set."""
@@ -82,7 +82,7 @@ def foretold(coefficients: Array, change: Array, pull: Array, l1: float) -> Arra
     """A start with the likely signs, each of which spares the solver a round."""
     start = coefficients + change
     slopes, before = start[:, 1:], coefficients[:, 1:]
-    slopes[slopes * before <= 0] = 0
+    slopes *= slopes * before > 0
     entering = (before == 0) & (np.abs(pull) > l1)
     slopes[entering] = NUDGE * np.sign(pull[entering])
     return start

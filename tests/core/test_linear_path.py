@@ -111,6 +111,12 @@ def test_a_wide_table_along_a_fine_path(classes, quirk, seed, mixture):
     assert_minimal(training(30, 150, classes, quirk, seed), mixture, np.geomspace(2, 0.002, 20))
 
 
+@pytest.mark.parametrize("quirk", QUIRKS)
+@pytest.mark.parametrize("mixture", [0.2, 0.9995])
+def test_a_path_on_which_many_slopes_come_and_go(quirk, mixture):
+    assert_minimal(training(120, 500, 0, quirk), mixture, np.geomspace(2, 0.002, 20))
+
+
 def test_the_hessian_of_many_classes_follows_its_definition():
     data = training(450, 9, 8)
     loss = LogLoss(data.x, data.y, np.random.default_rng(0).normal(size=(8, 10)))
