@@ -24,7 +24,7 @@ from tests.pages.driver import screens
 STUDENTS, ANALYSTS, ANALYSTS_ROWS = 100, 2, 50_000
 THINKING_S = (3, 12)
 GOAL_SECONDS = 2
-WAKING_SECONDS = 30  # in which all students arrive, each at another screen, and nothing is yet in the cache
+WAKING_SECONDS = 30  # in which all students arrive, each at another screen that is not yet in the cache
 
 
 @dataclass(frozen=True)
@@ -106,6 +106,8 @@ def report(when: str, waits: list[Wait]) -> None:
 
 async def main(server: Limited, minutes: float = 10, students: float = STUDENTS) -> None:
     files = [analysts_file(seed) for seed in range(ANALYSTS)]
+    async with visiting(server.url) as lecturer:
+        await lecturer.open(LESSONS[0])  # a server's first page waits for the libraries to load, whoever else is there
     end, waits, comparisons, peaks = time.monotonic() + 60 * minutes, list[Wait](), list[float](), list[int]()
     refusals = list[str]()
     await asyncio.gather(
