@@ -42,15 +42,30 @@ def ranking_of(plan: ValidationPlan, folds: int) -> tuple[pd.DataFrame, list[str
     key = (plan.problem.digest, plan.metric, folds, plan.seed)
     comparison = comparisons.setdefault(key, ComparisonRun("ready" if state.run().private else "running"))
     place = st.empty()
+    refusal = None
     if comparison.stage == "running":
         with place.container():
-            run(plan, comparison)
+            refusal = run_while_there_is_room(plan, comparison)
         place.empty()
     if comparison.stage != "ended" or len(comparison.entries) < len(QUICKEST_FIRST):
         with place.container():
+            if refusal:
+                st.warning(say(refusal), icon=":material/info:")
             offer(plan, comparison)
     entries = comparison.entries.values()
     return rank(plan, entries), [worded(note) for note in notes_of(plan, entries)]
+
+
+def run_while_there_is_room(plan: ValidationPlan, comparison: ComparisonRun) -> Note | None:
+    """If other visitors take the memory, it stops as at the button, and this gives the refusal."""
+    try:
+        run(plan, comparison)
+    except InputError as error:
+        if error.note.id != "no_room_now.job":
+            raise
+        comparison.stop()
+        return error.note
+    return None
 
 
 def run(plan: ValidationPlan, comparison: ComparisonRun) -> None:

@@ -67,6 +67,23 @@ def test_a_stopped_run_keeps_its_results_and_can_go_on(fits):
     assert fits == ["boosting", "forest"]
 
 
+def test_a_run_that_others_crowd_out_shows_what_has_finished_and_can_go_on(monkeypatch):
+    tune = comparison.tune
+
+    def crowded(problem, model, *given, **named):
+        if model == "boosting":
+            raise MemoryError(mlcore.Note("no_room_now.job", need=80, room=40, percent=50))
+        return tune(problem, model, *given, **named)
+
+    monkeypatch.setattr(comparison, "tune", crowded)
+    app = started(awkward_problem())
+    assert "other visitors leave 40 MB" in text_of(app)
+    assert len(dataset(app, "estimates")) == 5
+    assert app.button("settle")
+    monkeypatch.undo()
+    assert len(dataset(app.button("start").click().run(), "estimates")) == 7
+
+
 @pytest.mark.parametrize("classes", [0, 2, 3])
 def test_every_view_of_an_awkward_upload(classes):
     app = started(awkward_problem(classes))
