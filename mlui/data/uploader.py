@@ -37,7 +37,7 @@ def choose_source(has_table: bool) -> None:
 
     def send_file() -> None:
         if file := st.session_state[file_key]:
-            send(file.name, file.getvalue())
+            send(file.name, memory.take_bytes(file))
 
     def send_cells() -> None:
         send(pasted, st.session_state[cells_key].encode(errors="replace"))

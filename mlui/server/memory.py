@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import io
 import os
 import platform
 from functools import cache
@@ -16,7 +17,6 @@ from mlcore.tables.limits import MEGABYTE
 
 LIMIT_VARIABLE = "ML_EXPLORER_MEMORY_MB"
 USABLE_SHARE = 600 / 690  # the rest is for the errors of estimates, and for whatever else runs in the container
-SMALL_SERVER = 1000 * MEGABYTE
 GLIBC = ctypes.CDLL("libc.so.6") if platform.libc_ver()[0] == "glibc" else None
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from malloc.h
 PR_SET_THP_DISABLE = 41  # from prctl.h
@@ -69,8 +69,8 @@ def keep_small() -> None:
     pa.set_memory_pool(pa.system_memory_pool())
     if GLIBC:
         GLIBC.mallopt(M_ARENA_MAX, 1)
-        # A larger block goes back as soon as it is freed. That leaves fewer holes in the heap, and slows analyses.
-        GLIBC.mallopt(M_MMAP_THRESHOLD, MEGABYTE // 8 if limit() < SMALL_SERVER else MEGABYTE)
+        # A larger block goes back as soon as it is freed. Lower, and a busy class spends its time on page faults.
+        GLIBC.mallopt(M_MMAP_THRESHOLD, MEGABYTE)
         GLIBC.mallopt(M_TRIM_THRESHOLD, 16 * MEGABYTE)
         GLIBC.prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0)  # huge pages would fill the holes that `give_back` makes
 
@@ -99,3 +99,10 @@ def forget_sent_files() -> None:
     """Streamlit would otherwise hold every file that was sent, refused or replaced, until the visit ends."""
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_session_files(context.session_id)
+
+
+def take_bytes(file: io.BytesIO) -> bytes:
+    """Empty a drop zone's file, which would otherwise keep its bytes alive until the end of the run."""
+    content = file.getvalue()
+    file.truncate(0)
+    return content

@@ -72,7 +72,7 @@ def receive(workspace: Workspace, purpose: str, **options: Any) -> None:
 
     def take() -> None:
         if file := st.session_state.get(key):
-            workspace.files[purpose] = (file.name, HeldFile(file.getvalue()))
+            workspace.files[purpose] = (file.name, HeldFile(memory.take_bytes(file)))
             workspace.received += 1
             memory.forget_sent_files()
 
