@@ -1,4 +1,4 @@
-"""Each page's slowest sidebar control on its default table, from the request to the end of the run."""
+"""Each page's slowest sidebar control on its default table, from the request until the last chart or sentence."""
 
 import asyncio
 import statistics
@@ -39,7 +39,7 @@ async def slowest_control(server: Server, page: str, view: str) -> tuple[float, 
         for index in range(len(list(small_moves(visitor)))):
             await visitor.open(page, f"view={view}")
             move = list(small_moves(visitor))[index]
-            times.append((await visitor.rerun(move), f"{view}, {move.id.split('-', 2)[2].split('@')[0]}"))
+            times.append((await visitor.wait_for(visitor.rerun(move)), f"{view}, {move.id.split('-', 2)[2].split('@')[0]}"))
         return max(times)
 
 
@@ -47,7 +47,8 @@ async def plain_time(server: Server) -> float:
     async with visiting(server.url) as visitor:
         await visitor.open("")
         slider = visitor.find("slider")[0]
-        return statistics.median([await visitor.rerun(slide(slider, step / 299)) for step in range(100, 107)])
+        moves = [slide(slider, step / 299) for step in range(100, 107)]
+        return statistics.median([await visitor.wait_for(visitor.rerun(move)) for move in moves])
 
 
 def run() -> Iterator[Row]:

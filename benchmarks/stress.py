@@ -53,8 +53,8 @@ async def student(server: Limited, seed: int, end: float, waits: list[Wait]) -> 
             else:
                 action = visitor.rerun(slide(sliders[0] if draw < 0.8 else chance.choice(sliders), chance.random()))
             began = time.perf_counter()
-            await action
-            waits.append(Wait(f"{visitor.page}?{visitor.query}", began, visitor.last_drawn - began))
+            seconds = await visitor.wait_for(action)
+            waits.append(Wait(f"{visitor.page}?{visitor.query}", began, seconds))
             await asyncio.sleep(chance.uniform(*THINKING_S))
 
 

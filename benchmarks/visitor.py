@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -48,6 +48,12 @@ class Visitor:
         if faults := self.find("exception"):
             raise RuntimeError(f"{self.page}?{self.query}: {faults[0].message}")
         return time.perf_counter() - started
+
+    async def wait_for(self, run: Awaitable[float]) -> float:
+        """Seconds until the last element of this run that can be seen has arrived."""
+        began = time.perf_counter()
+        await run
+        return self.last_drawn - began
 
     async def press(self, key: str) -> float:
         return await self.rerun(WidgetState(id=self.keyed("button", key).id, trigger_value=True))
