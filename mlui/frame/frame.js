@@ -4,11 +4,14 @@ function frame(words) {
   const isFirst = !window.frameWords;
   window.frameWords = words;
   document.documentElement.lang = words.language === "pt" ? "pt-BR" : words.language;
+  let exerciseLeft = null; // the one that the last page showed in its lesson
   if (isFirst) {
     keepOneEntryForEachPage();
     document.addEventListener("click", startAtTheTop);
     new MutationObserver((changes) => {
-      if (changes.some((change) => !change.target.closest?.("svg"))) translate();
+      if (changes.every((change) => change.target.closest?.("svg"))) return;
+      translate();
+      returnToExercise();
     }).observe(document.body, { childList: true, subtree: true });
   }
   translate();
@@ -25,6 +28,7 @@ function frame(words) {
         // The new page's query may have come before its path, and so have been written over the old page's.
         if (new URL(clickedAt).pathname === location.pathname) history.replaceState(state, unused, clickedAt);
         push(state, unused, address);
+        exerciseLeft = new URL(clickedAt).searchParams.get("exercise");
         document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
       }
     };
@@ -36,6 +40,13 @@ function frame(words) {
       .st-key-make, .st-key-another, .st-key-begin, .st-key-cancel, .st-key-finish, .st-key-erase, .st-key-next_exercise`;
     const isWay = event.target.closest?.(`:is(${ways}) :is(button, a)`);
     if (isWay) document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+  }
+
+  // The homework's list opens at the exercise that the student has come from, once its last button is there.
+  function returnToExercise() {
+    if (!exerciseLeft || !document.querySelector(".st-key-finish")) return;
+    document.querySelector(`.st-key-listed_${CSS.escape(exerciseLeft)}`)?.scrollIntoView();
+    exerciseLeft = null;
   }
 
   // Only places that hold Streamlit's own words are touched: a visitor's column may be called "Search" too.
@@ -56,6 +67,9 @@ function frame(words) {
     }
     for (const element of document.querySelectorAll(":is(button, nav, section)[aria-label]")) {
       element.ariaLabel = reworded(element.ariaLabel);
+    }
+    for (const { firstChild: number } of document.querySelectorAll(".vega-bind input + span:not(:empty)")) {
+      number.nodeValue = number.nodeValue.replace(/[.,]/, (0.5).toLocaleString(language)[1]);
     }
   }
 

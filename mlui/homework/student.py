@@ -68,7 +68,7 @@ def do(sheet: AnswerSheet) -> None:
     st.caption(t("do.rules"))
     for position, exercise in enumerate(sheet.assignment.exercises, 1):
         case = sheet.case(exercise)
-        with st.container(border=True):
+        with st.container(border=True, key=f"listed_{exercise.name}"):
             st.subheader(f"{position}\\. {title(exercise, language())}", anchor=False)
             st.markdown(question(exercise, case, language()))
             left, right = st.columns(2)

@@ -34,3 +34,10 @@ def test_the_keyboard_moves_the_cut(visit):
     for _ in range(3):
         tab.locator(".vega-bind input").press("ArrowRight")
     expect(tab.locator(CHART)).to_contain_text(f"Left (≤ {start + 4})")
+
+
+def test_the_cut_is_written_with_a_comma_in_portuguese(visit):
+    tab = visit("decision_trees?view=split&data=cars&lang=pt")
+    slider = tab.locator(".vega-bind input")
+    slider.fill("12.3")
+    expect(tab.locator(".vega-bind")).to_contain_text("12,3")

@@ -44,7 +44,7 @@ def test_an_answer_typed_in_the_lesson_survives_a_reload_and_is_marked(visit):
     lecturer.get_by_text("0.5 of 2").wait_for()
 
 
-def test_leaving_a_lesson_while_typing_keeps_every_other_answer(visit):
+def test_leaving_a_lesson_while_typing_returns_to_the_exercise_and_keeps_every_other_answer(visit):
     """The list is long, so the answer arrives while it is being drawn."""
     assignment = Assignment.from_key(new_key(EXERCISES))
     tab = visit(f"homework?assignment={assignment.code}")
@@ -60,6 +60,7 @@ def test_leaving_a_lesson_while_typing_keeps_every_other_answer(visit):
         tab.get_by_role("link", name="Back to the homework").click()
         expect(boxes).to_have_count(len(EXERCISES))
         settle(tab)
+        expect(boxes.nth(place)).to_be_in_viewport()
     tab.reload()
     for place, answer in enumerate(answers):
         expect(boxes.nth(place)).to_have_value(answer)

@@ -110,6 +110,14 @@ def test_the_threshold_slider_colours_the_tables_errors():
     assert -bars["y"].clip(upper=0).sum() * case.scene["negatives"] == pytest.approx(case.table["alarms"][4])
 
 
+def test_a_change_of_language_leaves_the_slider_where_it_was():
+    app, case = opened("cheapest_threshold")
+    chosen = str(case.table["threshold"][4])
+    app.select_slider[0].set_value(chosen).run()
+    app.query_params["lang"] = "pt"
+    assert app.run().select_slider[0].value == chosen.replace(".", ",")
+
+
 def test_the_students_choice_picks_the_next_models_the_ruler_and_the_tree():
     app, _ = opened("forward_stepwise")
     bars = dataset(app.pills(key="exercise_chosen").set_value(["B", "D"]).run(), "bars")

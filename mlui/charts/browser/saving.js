@@ -20,7 +20,7 @@ function settingsInWords() {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const { title, controls } = window.lesson.data;
   const widgets = controls.map((name) => document.querySelector(`[class*="st-key-${name}-"] :is(${WIDGET})`));
-  const inCharts = all(".vega-bind").map((each) => `${each.querySelector(".vega-bind-name").textContent.trim()}: ${each.querySelector("input").value}`);
+  const inCharts = all(".vega-bind").map((each) => `${each.querySelector(".vega-bind-name").textContent.trim()}: ${each.querySelector("input + span").textContent}`);
   return [title, ...widgets.filter(Boolean).map(settingOf), ...inCharts];
 }
 

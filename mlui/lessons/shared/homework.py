@@ -54,4 +54,8 @@ def choose_row(case: Case, name: str) -> tuple[Any, int]:
     """A place for the chart, and the row chosen by a slider under it. That starts at the first, and is in no link."""
     place = st.container()
     written = list(map(cell, case.table[name]))
-    return place, written.index(st.select_slider(heading(name), written, key=f"exercise_{name}"))
+    kept = f"exercise_row.{name}"  # apart from the slider, which is a new one in each language
+    before = written[st.session_state.get(kept, 0)]
+    chosen = st.select_slider(heading(name), written, before, key=f"exercise_{name}_{language()}")
+    st.session_state[kept] = written.index(chosen)
+    return place, st.session_state[kept]
