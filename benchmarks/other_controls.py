@@ -39,7 +39,8 @@ async def slowest_control(server: Server, page: str, view: str) -> tuple[float, 
         for index in range(len(list(small_moves(visitor)))):
             await visitor.open(page, f"view={view}")
             move = list(small_moves(visitor))[index]
-            times.append((await visitor.wait_for(visitor.rerun(move)), f"{view}, {move.id.split('-', 2)[2].split('@')[0]}"))
+            control = move.id.split("-", 2)[2].split("@")[0]
+            times.append((await visitor.wait_for(visitor.rerun(move)), f"{view}, {control}"))
         return max(times)
 
 
