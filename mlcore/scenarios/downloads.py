@@ -50,7 +50,8 @@ def _is_amount(name: str, written: pd.Series, numbers: pd.Series) -> bool:
     """A model may have read a code as a number. Its name gives it away, or its having both a 1.1 and a 1.10."""
     title = names.Name(name)
     is_named_as_code = title.is_code or title.is_only(names.NUMBERING, names.THINGS, names.DOCUMENTS, names.VERSIONS)
-    return not is_named_as_code and written[numbers.notna()].nunique() == numbers.nunique()
+    is_judged = numbers.abs() > 0  # rounding leaves both a 0.0 and a -0.0
+    return not is_named_as_code and written[is_judged].nunique() == numbers[is_judged].nunique()
 
 
 def _typed_numbers(table: Table) -> Iterator[tuple[int, pd.Series, pd.Series]]:

@@ -143,6 +143,7 @@ def test_the_example_file_makes_its_round_trip(labels, name, sizes, language):
     [
         ("price", ["27.10", "3.25"], [27.1, 3.25]),
         *[(name, ["27.10", "3.25"], ["27.10", "3.25"]) for name in ("SKU", "cod_produto", "item", "version")],
+        ("v", ["0.0", "-0.0", "2.5"], [0, 0, 2.5]),
         ("v", ["1.10", "1.1"], ["1.10", "1.1"]),
         ("v", ["007", "1E5"], ["007", "1E5"]),
     ],
