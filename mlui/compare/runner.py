@@ -41,14 +41,14 @@ def ranking_of(plan: ValidationPlan, folds: int) -> tuple[pd.DataFrame, list[str
     comparisons = kept_with(plan.problem, "comparisons")
     key = (plan.problem.digest, plan.metric, folds, plan.seed)
     comparison = comparisons.setdefault(key, ComparisonRun("ready" if state.run().private else "running"))
-    place = st.empty()
+    while_running, afterwards = st.empty(), st.empty()  # in one place, the browser would keep the run's charts
     refusal = None
     if comparison.stage == "running":
-        with place.container():
+        with while_running.container():
             refusal = run_while_there_is_room(plan, comparison)
-        place.empty()
+        while_running.empty()
     if comparison.stage != "ended" or len(comparison.entries) < len(QUICKEST_FIRST):
-        with place.container():
+        with afterwards.container():
             if refusal:
                 st.warning(say(refusal), icon=":material/info:")
             offer(plan, comparison)

@@ -29,6 +29,7 @@ def test_results_appear_as_they_finish_and_stop_ends_the_work(visit, server):
     tab.get_by_text("XGBoost beats the baseline").wait_for()
     settle(tab)
     expect(tab.locator(CHART).first.get_by_text("Random forest")).to_have_count(0)
+    expect(tab.locator(CHART, has_text="XGBoost")).to_have_count(2)  # and none is left from the run
 
 
 def test_an_upload_goes_from_one_click_to_curves_over_a_date_and_on_to_what_if(visit):

@@ -56,7 +56,7 @@ def errors_chart(methods: list[str], title: str, x_domain: Domain, top: float) -
         source("lines").mark_line(clip=True, strokeWidth=2.5, color=OTHER_COLORS[0]).encode(x=x, y=y),
         bars.encode(x=x, y=low, y2="high:Q", color=looks["color"]),
         points.encode(x=x, y=y, tooltip=tips, **looks),
-        *haloed(source("peak").encode(x=x, text="text:N"), y=12, fontWeight=600),
+        *haloed(source("peak").encode(x=x, text="text:N"), y=12, fontWeight=600, color=OTHER_COLORS[0]),
     )
 
 
