@@ -51,12 +51,14 @@ class Scored:
 
     def compact(self) -> "Scored":
         """The same, with a frame whose numbers are views of `cells` wherever the two agree, and not a second copy."""
-        columns = dict(self.frame.items())
+        views = {}
         names = match_names(self.problem.predictors, self.frame.columns)
         for name, numbers in zip(self.problem.schema.numbers, self.cells.numbers.T, strict=False):
-            column = columns[names[name]]
+            column = self.frame[names[name]]
             if column.dtype == float and np.array_equal(column, numbers, equal_nan=True):
-                columns[names[name]] = pd.Series(numbers, column.index, copy=False)
+                views[names[name]] = pd.Series(numbers, column.index, copy=False)
+        # The others are copied, since one view of the old frame would keep all its numbers alive.
+        columns = {name: views[name] if name in views else column.copy() for name, column in self.frame.items()}
         return replace(self, frame=pd.DataFrame(columns, copy=False))
 
     def with_intervals(self, errors: Errors) -> "Scored":

@@ -28,6 +28,7 @@ TRIFLE = 4 * MEGABYTE  # quick work that needs less comes out of the reserve
 CACHE_SHARE, MOST_CACHE = 0.4, 1024 * MEGABYTE  # of the capacity, even while no job needs the room
 IN_USE_SECONDS = 10  # a result this fresh gives way only to a job
 PATIENCE_SECONDS = 0.7  # a page that is being drawn may yet let go of a result that was dropped
+SENDING_SECONDS = 10  # a download waits this much longer, for one that is still on its way to a browser
 RETRY_SECONDS = 1.0  # between two tries to make room, each of which trims the heap and stalls every thread
 MOST_WORKERS = 10
 MOST_ANALYSES, HEAD_START_SECONDS = 2, 1.0  # a slow one that has had its head start lets a second, maybe quick, begin
@@ -50,6 +51,7 @@ class Job:
     is_slow: bool = False  # it may be given more cores and, as an analysis, takes a place
     rows: int = 0  # of the file, where the need is in proportion to them
     owner: work.Work | None = None
+    more_patience: float = 0  # seconds before it is refused, once there is no job left to wait for
     workers: int = 1
     may_use_reserve: bool = False
     started: float = field(default_factory=time.monotonic)
@@ -110,13 +112,17 @@ def is_class_on() -> bool:
     return time.monotonic() - LAST_STARTED[LESSONS] <= CLASS_SECONDS
 
 
+def reserve_now() -> int:
+    return RESERVE if is_class_on() else 0
+
+
 def could_start(job: Job) -> bool:
     """Whether it would fit once the running jobs had ended and room was made. It drops no result, and never waits."""
 
     def fits() -> bool:
         with CHANGED:
             returning = sum(other.need * other.workers for other in RUNNING)
-        lacking = job.need + (RESERVE if is_class_on() else 0) - memory.free_bytes() - returning
+        lacking = job.need + reserve_now() - memory.free_bytes() - returning
         return lacking <= 0 or lacking <= spare_bytes()  # which sorts every cached result
 
     if job.lane is LESSONS:
@@ -139,6 +145,7 @@ def start(job: Job) -> bool:
             cores = cpu_count() - 1 if job.lane is ANALYSES and is_class_on() else cpu_count()
             job.workers = max(1, min(room_for(job) // max(job.need, 1), cores, MOST_WORKERS))
         job.started = LAST_STARTED[job.lane] = time.monotonic()
+        memory.fit_heap(is_class_on())
         RUNNING.append(job)
         return True
 
@@ -164,11 +171,11 @@ def wait_for_room(job: Job, on_wait: Callable[[], None]) -> None:
         elif not job.may_use_reserve and not is_class_on():
             job.may_use_reserve = True
             continue
-        elif time.monotonic() - hopeful >= PATIENCE_SECONDS:
+        elif time.monotonic() - hopeful >= PATIENCE_SECONDS + job.more_patience:
             raise refusal(job)
         on_wait()
-        if is_last_chance:  # each try collects the whole heap, so there are just two
-            time.sleep(PATIENCE_SECONDS)
+        if is_last_chance:  # each try collects the whole heap, so they come ever further apart
+            time.sleep(max(PATIENCE_SECONDS, time.monotonic() - hopeful))
         with CHANGED:
             CHANGED.wait(0.1)
 
@@ -223,7 +230,8 @@ def leave(job: Job) -> None:
 
 def refusal(job: Job) -> InputError:
     """Trying later is advised only where other visitors hold what is lacking."""
-    room = max(0, min(capacity(), memory.free_bytes() - RESERVE + stores.evictable_bytes(), int(0.95 * job.need)))
+    free = memory.free_bytes() - reserve_now() + stores.evictable_bytes()
+    room = max(0, min(capacity(), free, int(0.95 * job.need)))
     others = sum(record.size for record in work.records() if record is not job.owner)
     own = job.owner.size if job.owner else 0
     room_alone = capacity() + RESERVE - 2 * own if is_class_on() else room + 2 * others

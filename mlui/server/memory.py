@@ -17,6 +17,7 @@ from mlcore.tables.limits import MEGABYTE
 
 LIMIT_VARIABLE = "ML_EXPLORER_MEMORY_MB"
 USABLE_SHARE = 600 / 690  # the rest is for the errors of estimates, and for whatever else runs in the container
+SMALL_SERVER = 1000 * MEGABYTE
 GLIBC = ctypes.CDLL("libc.so.6") if platform.libc_ver()[0] == "glibc" else None
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from malloc.h
 PR_SET_THP_DISABLE = 41  # from prctl.h
@@ -69,10 +70,20 @@ def keep_small() -> None:
     pa.set_memory_pool(pa.system_memory_pool())
     if GLIBC:
         GLIBC.mallopt(M_ARENA_MAX, 1)
-        # A larger block goes back as soon as it is freed. Lower, and a busy class spends its time on page faults.
-        GLIBC.mallopt(M_MMAP_THRESHOLD, MEGABYTE)
         GLIBC.mallopt(M_TRIM_THRESHOLD, 16 * MEGABYTE)
         GLIBC.prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0)  # huge pages would fill the holes that `give_back` makes
+    fit_heap(is_class_on=False)
+
+
+def fit_heap(is_class_on: bool) -> None:
+    """Set the size from which a block goes back to the system as soon as it is freed.
+
+    A low one leaves fewer holes in the heap, which saves 40 MB beside a large table. A busy class would pay for it
+    in page faults.
+    """
+    is_tight = limit() < SMALL_SERVER and not is_class_on
+    if GLIBC:
+        GLIBC.mallopt(M_MMAP_THRESHOLD, MEGABYTE // 8 if is_tight else MEGABYTE)
 
 
 def give_back() -> None:

@@ -119,7 +119,9 @@ def download(make: Callable[[], bytes | str], need: int) -> Callable[[], bytes |
     """For `st.download_button`, which makes its file on the click, outside any run, and shows that it is waiting."""
 
     def make_within_budget() -> bytes | str:
-        with budget.running(budget.outside_a_run(need)):
+        job = budget.outside_a_run(need)
+        job.more_patience = budget.SENDING_SECONDS
+        with budget.running(job):
             return make()
 
     return make_within_budget

@@ -42,7 +42,7 @@ def make_room(needed: int, thoroughly: bool = True) -> bool:
 
 def spare_bytes() -> int:
     """The most that making room could free. A result also keeps alive its table, which its size leaves out."""
-    encoded = sum(8 * problem.frame.size for problem in encoded_problems())
+    encoded = sum(problem.cells.numbers.nbytes for problem in encoded_problems())
     return 2 * stores.evictable_bytes() + sum(record.size for record in long_absent()) + encoded
 
 

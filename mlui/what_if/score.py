@@ -10,6 +10,7 @@ import streamlit as st
 
 from mlcore import InputError
 from mlcore.fitting import Fitted
+from mlcore.problem import Problem
 from mlcore.sampling import sample_rows
 from mlcore.scenarios.call_list import CallList
 from mlcore.scenarios.measures import Measure
@@ -24,6 +25,7 @@ from mlui import text
 from mlui.frame import downloads, page
 from mlui.frame.data_choice import UPLOAD, Data
 from mlui.server import queue, upload
+from mlui.server.held_file import HeldFile
 from mlui.text import plain, say, t
 from mlui.what_if import call_controls, calls, inputs
 from mlui.what_if.call_controls import Choices
@@ -33,7 +35,7 @@ from mlui.what_if.words import Outcome
 from mlui.what_if.workspace import Workspace, receive
 
 ROWS_TO_DRAW = 5000
-SCORING_BYTES = 12  # for each cell of the file
+SCORING_BYTES = 16  # for each cell of the file
 
 
 def own_predictions(model: Fitted, measure: Measure) -> np.ndarray:
@@ -63,6 +65,15 @@ def reading_options(workspace: Workspace) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value}
 
 
+def read_and_pack(file: HeldFile, problem: Problem, first: Table | None, options: dict[str, Any]) -> Table:
+    content = file.read()
+    need, rows = reading_bytes(content)
+    with queue.job(need, rows=rows), st.spinner(t("score.working")):
+        table = read_like(problem, io.BytesIO(content), first, **options)
+        file.pack()
+    return table
+
+
 def result(data: Data, in_use: ModelInUse, workspace: Workspace, position: int) -> tuple[Table, Scored]:
     options, file = reading_options(workspace), workspace.files["score"][1]
     loaded = upload.current() if data.name == UPLOAD else None
@@ -73,14 +84,10 @@ def result(data: Data, in_use: ModelInUse, workspace: Workspace, position: int) 
         model = in_use.model
         known = in_use.held_out
         workspace.fits = model, known, in_use.ask(Explainer.learn, position)
-        content = file.read()
-        need, rows = reading_bytes(content)
-        with queue.job(need, rows=rows), st.spinner(t("score.working")):
-            table = read_like(in_use.problem, io.BytesIO(content), first.table if first else None, **options)
+        table = read_and_pack(file, in_use.problem, first.table if first else None, options)
         with queue.job(SCORING_BYTES * table.frame.size, rows=len(table.frame)):
             scored = score(model, table.frame).compact()
             table = replace(table, frame=scored.frame)
-            file.pack()
         workspace.scored = key, (table, scored if known.is_of_classes else scored.with_intervals(known.errors))
     return workspace.scored[1]
 

@@ -142,6 +142,18 @@ def test_trying_later_is_advised_where_a_class_holds_the_memory(monkeypatch):
     assert refusal(job).id == "no_room.job"
 
 
+def test_with_no_class_on_a_refusal_counts_the_reserve_as_room(monkeypatch):
+    monkeypatch.setattr(memory, "free_bytes", lambda: 40 * MB)
+    budget.LAST_STARTED[LESSONS] -= budget.CLASS_SECONDS
+    assert refusal(Job(80 * MB, ANALYSES, rows=1000)).values["rows"] == 450
+
+
+def test_a_download_waits_for_the_one_before_it_to_be_sent(monkeypatch):
+    sent = time.monotonic() + 0.3
+    monkeypatch.setattr(memory, "free_bytes", lambda: 200 * MB if time.monotonic() > sent else 0)
+    assert queue.download(lambda: b"rows", 80 * MB)() == b"rows"
+
+
 def test_a_quick_lesson_waits_for_no_crowd_of_paused_ones(monkeypatch):
     ends = [begin(Job(12 * MB, LESSONS)) for _ in range(10)]
     monkeypatch.setattr(memory, "free_bytes", lambda: 24 * MB)

@@ -105,6 +105,14 @@ def test_a_call_list_written_in_stretches_is_the_whole_list(monkeypatch):
     pd.testing.assert_frame_equal(sheet, pd.read_csv(io.BytesIO(whole)))
 
 
+def test_a_compact_scored_file_keeps_none_of_the_old_frame_alive():
+    problem = table(150, 3)
+    frame = problem.frame.copy()
+    compact = mlcore.call_list(mlcore.fit(problem, "linear"), frame).scored.compact()
+    assert compact.frame["y"].equals(frame["y"])
+    assert not np.shares_memory(compact.frame["y"], frame["y"])
+
+
 def test_a_small_parquet_file_states_the_need_of_what_it_unpacks_to():
     file = pd.DataFrame({"text": pd.Categorical(["x" * 1000] * 50_000), "number": 1.0}).to_parquet()
     need, rows = reading_bytes(file)
