@@ -7,6 +7,7 @@ A control's label is `control.<name>` in the text files, its help `control.<name
 import math
 import zlib
 from collections.abc import Callable, Sequence
+from numbers import Real
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
@@ -57,6 +58,8 @@ def bind(name: str, valid: Any, default: Value, parse: Callable[[str], Value | N
         if (chosen := st.session_state.get(key)) is not None:
             texts[name] = encode(chosen)
             kept.moved.add(name)
+        is_number = isinstance(chosen, Real) and not isinstance(chosen, bool)
+        kept.shown = {other: encode(shown) for other, shown in run.values.items()} if is_number else {}
         kept.touched = True
 
     run.widgets[key] = (value, remember)
@@ -96,7 +99,11 @@ def slider(
     spec: str = "",
     where: Any = None,
 ) -> Any:
-    """A slider over a `range` or a list of numbers, written with the format `spec`. Values go to the nearest notch."""
+    """A slider over a `range` or a list of numbers, written with the format `spec`. Values go to the nearest notch.
+
+    So does one that another number has pushed out of the range. After a new choice, such as of a table, that old
+    value means nothing, and the slider starts from its default.
+    """
     numbers = [notch for notch in notches if notch != AUTOMATIC]
 
     def nearest(value: float) -> Any:
@@ -106,7 +113,12 @@ def slider(
         if written == AUTOMATIC and AUTOMATIC in notches:
             return AUTOMATIC
         value = to_float(written)
-        return nearest(value) if min(numbers) <= value <= max(numbers) else None
+        if min(numbers) <= value <= max(numbers):
+            return nearest(value)
+        if written != link.settings().shown.get(name):
+            return None
+        link.texts()[name] = encode(nearest(value))
+        return nearest(value)
 
     value, binding = bind(name, notches, default if default == AUTOMATIC else nearest(default), parse)
     keywords = words(name, label, help) | binding

@@ -24,6 +24,7 @@ class Settings:
     public: dict[str, str] = field(default_factory=dict)
     private: dict[str, dict[str, str]] = field(default_factory=dict)  # by page: those that apply to an upload
     moved: set[str] = field(default_factory=set)  # the controls that were set by hand, and not by a link
+    shown: dict[str, str] = field(default_factory=dict)  # the controls' values when a number was last set by hand
     touched: bool = False  # a control started this run
     generation: int = 0  # part of each widget's key, so that raising it redraws them all from the text
 
@@ -48,7 +49,7 @@ def read_address(page: str) -> None:
     kept, address = settings(), st.query_params.to_dict()
     if page != kept.page or (address != kept.address and not kept.touched):
         kept.page, kept.address, kept.public = page, address, dict(address)
-        kept.moved = set()
+        kept.moved, kept.shown = set(), {}
         kept.generation += 1
     kept.touched = False
 
@@ -86,6 +87,6 @@ def open_settings(public: dict[str, str]) -> None:
     """For a button's `on_click`: as if a link with this query had been followed."""
     kept = settings()
     kept.public = dict(public)
-    kept.moved = set()
+    kept.moved, kept.shown = set(), {}
     kept.touched = True
     kept.generation += 1

@@ -43,6 +43,26 @@ def test_one_bad_value_leaves_the_others_in_force():
     assert open_page(PAGE, penalty=1e9, mixture="0,5", folds=1, unknown=1).query_params == {"mixture": "0.5"}
 
 
+def test_a_slider_whose_range_narrows_stops_at_its_end_and_stays_there():
+    app = open_page(PAGE, view="contest", noise_columns=253)
+    control(app, "folds").set_value(2).run()
+    most = str(round(1.3 * (263 // 2)) - 20)  # for half of the players, beside their own 20 coefficients
+    assert app.query_params == {"view": "contest", "folds": "2", "noise_columns": most}
+    app.button_group(key="language@en").set_value("pt").run()
+    assert app.query_params["noise_columns"] == most
+    assert "noise_columns" not in open_page(PAGE, view="contest", folds=2, noise_columns=253).query_params
+
+
+def test_a_value_that_only_suits_another_table_gives_way_to_the_default_until_that_table_is_back():
+    app = open_page(PAGE, penalty=1000)
+    control(app, "folds").set_value(5).run()
+    control(app, "data").set_value("mtcars").run()
+    control(app, "folds").set_value(4).run()
+    assert app.query_params == {"data": "mtcars", "folds": "4"}
+    control(app, "data").set_value("hitters").run()
+    assert app.query_params == {"penalty": "1000", "folds": "4"}
+
+
 def test_the_home_page_counts_the_goals_met():
     app = open_page(PAGE, penalty=25)
     assert goals_met(app)
