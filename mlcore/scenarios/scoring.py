@@ -18,6 +18,7 @@ from mlcore.scenarios.second_file import match_names, scale
 from mlcore.schema import MISSING, Cells
 
 OTHER_SCALE = 30  # percentages against fractions give about 100, and a misread thousands mark 1,000
+MOST_ALIKE = 3  # with more columns than this to remark on, one sentence names them all
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +95,7 @@ def score(model: Fitted, frame: pd.DataFrame) -> Scored:
     doubts = np.full(len(frame), "", dtype=object)
     notes = [Note("what_if.matched", column=name, own=own) for name, own in names.items() if name != own]
     ranges: list[Note] = []
+    blanks: list[Note] = []
     for name, own in names.items():
         kind, place = locate(problem, name)
         beyond = support.beyond(cells, name)
@@ -111,16 +113,26 @@ def score(model: Fitted, frame: pd.DataFrame) -> Scored:
         if is_rescaled:
             notes.append(Note("scale_larger" if ratio > 1 else "scale_smaller", column=own, times=round(times)))
         if blank.any():
-            notes.append(Note("what_if.blank_scored", column=own, count=int(blank.sum())))
+            blanks.append(Note("what_if.blank_scored", column=own, count=int(blank.sum())))
         doubts[beyond | blank | is_rescaled] += f", {own}"
+    notes += in_brief(blanks, "what_if.blank_in_many")
     if ranges:
-        notes += [*ranges, extrapolation(model.name)]
+        notes += [*in_brief(ranges, "what_if.beyond_in_many"), extrapolation(model.name)]
     doubted = pd.Series(doubts, frame.index, dtype="str").str.removeprefix(", ")
     outputs = model.sweep.predict_cells(cells)[0]
     lowest = lowest_of(problem)
     if (outputs < lowest).any():
         notes.append(Note("calls.raised_to_zero", target=problem.target, count=int((outputs < lowest).sum())))
     return Scored(problem, frame, cells, outputs.clip(min=lowest), doubted, tuple(notes))
+
+
+def in_brief(notes: list[Note], summary: str) -> list[Note]:
+    """A few notes as they are, or else the one `summary`, which names first the columns with the most rows."""
+    if len(notes) <= MOST_ALIKE:
+        return notes
+    worst_first = sorted(notes, key=lambda note: -note.values["count"])
+    columns = [note.values["column"] for note in worst_first]
+    return [Note(summary, count=len(columns), columns=columns, most=worst_first[0].values["count"])]
 
 
 def spread(*samples: np.ndarray, bins: int = 24) -> tuple[np.ndarray, list[np.ndarray]]:

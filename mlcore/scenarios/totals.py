@@ -14,6 +14,7 @@ from mlcore.sweeps import ROWS_AT_A_TIME
 
 ROWS_PER_COLUMN, MOST_COLUMNS = 10, 150  # with more columns than these allow, only the mean prediction is matched
 SMALLEST_VARIANCE = 1e-4  # of the largest band's
+LOPSIDED = 1 / 3  # of the margin: a centre so far from the total makes one side of the range twice the other
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Total:
     expected: float
     low: float  # of a 90% range, which holds `expected`
     high: float
+    lean: int = 0  # 1 where the range lies mostly above, since like held-out rows were predicted too low; -1 below
 
 
 def total(scored: Scored, known: HeldOut, encoder: Encoder, position: int, weights: np.ndarray, periods: int) -> Total:
@@ -68,7 +70,9 @@ def total(scored: Scored, known: HeldOut, encoder: Encoder, position: int, weigh
 
     ends = np.array([min(centre - margin, expected), max(centre + margin, expected)])
     possible = (weights.clip(max=0).sum(), weights.clip(min=0).sum()) if known.is_of_classes else (known.lowest, None)
-    return Total(expected, *ends.clip(*possible).tolist())
+    low, high = ends.clip(*possible).tolist()
+    lean = int(np.sign(centre - expected)) if abs(centre - expected) > LOPSIDED * margin else 0
+    return Total(expected, low, high, lean)
 
 
 def column_sums(

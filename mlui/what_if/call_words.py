@@ -23,11 +23,17 @@ def counted(total: Total) -> dict[str, int]:
     return {"total": round(total.expected), "low": int(np.floor(total.low)), "high": int(np.ceil(total.high))}
 
 
+def lean(total: Total) -> str:
+    """Why a range is not centred on its total."""
+    return t("calls.lean.above" if total.lean > 0 else "calls.lean.below") if total.lean else ""
+
+
 def answer(calls: CallList, file: str) -> Phrase:
     """Who is flagged, and what the file adds up to."""
     whole = {"rows": len(calls.predicted), "file": file}
     if not calls.problem.classes:
-        return t("calls.total.number", target=calls.problem.target, **whole, **ends(calls.total))
+        total = t("calls.total.number", target=calls.problem.target, **whole, **ends(calls.total))
+        return joined([total, lean(calls.total)])
     rule = "likeliest"
     if calls.threshold is not None:
         rule = "flagged" if calls.threshold < 1 else "never"
@@ -37,7 +43,9 @@ def answer(calls: CallList, file: str) -> Phrase:
         [
             flagged,
             t("calls.total.class", event=event(calls), **counted(calls.total)),
+            lean(calls.total),
             t("calls.total.value", column=calls.value, **ends(at_risk)) if at_risk else "",
+            lean(at_risk) if at_risk and at_risk.lean != calls.total.lean else "",
         ]
     )
 

@@ -152,3 +152,19 @@ def test_a_code_keeps_its_spelling_even_where_the_model_reads_it_as_a_number(nam
     model = mlcore.fit(mlcore.define(FRAME.rename(columns={"size": name}), "y", ["state", name]), "linear")
     table, result = scored("\n".join([f"state,{name}", *(f"SP,{cell}" for cell in written)]).encode(), model)
     assert [row[1] for row in sheet(scored_xlsx(table, result, "en"))[1:]] == back
+
+
+def test_many_columns_with_the_same_doubt_share_one_sentence():
+    frame = pd.DataFrame(np.random.default_rng(0).uniform(size=(60, 6)), columns=list("abcdey"))
+    model = mlcore.fit(mlcore.define(frame, "y"), "linear")
+    new = frame.head(20).copy()
+    new.loc[0, list("abcde")] = 2
+    new.loc[1:2, "d"] = 2
+    new.loc[5, list("abc")] = np.nan
+    result = score(model, new)
+    *blanks, beyond, _ = result.notes
+    assert [note.values["column"] for note in blanks] == ["a", "b", "c"]
+    assert str(beyond) == "5 columns lie outside the range seen in up to 3 rows each: “d”, “a”, “b”, “c”, “e”."
+    new.loc[5, "e"] = np.nan
+    assert score(model, new).notes[0].values == {"count": 4, "columns": ["a", "b", "c", "e"], "most": 1}
+    assert result.doubts[:2].tolist() == ["a, b, c, d, e", "d"]
