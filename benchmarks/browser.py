@@ -82,9 +82,9 @@ def load(tab: Page, url: str) -> None:
 
 
 def settle(tab: Page) -> None:
-    """Wait until the script has ended and no chart is blank."""
+    """Wait until the script has ended, every widget's own script has arrived, and no chart is blank."""
     for _ in range(2):
         tab.wait_for_timeout(250)
         tab.wait_for_selector(IDLE)
-        tab.wait_for_selector("[data-testid=stMain] [data-testid=stSkeleton]", state="detached")
+        tab.wait_for_selector("[data-testid=stSkeleton]", state="detached")
         tab.wait_for_function(ALL_DRAWN, arg=CHART)

@@ -9,6 +9,10 @@ from benchmarks.browser import launch, load, open_tab, serving
 expect.set_options(timeout=45_000)  # only a failing test waits this long, and a busy machine fails none
 # A test's page is gone before an optimising compiler could repay its work. The benchmarks keep Chromium's defaults.
 THRIFTY = ["--js-flags=--no-opt --no-maglev --single-threaded --min-semi-space-size=64"]
+# With no graphics card, painting a placeholder's pulse while a page loads costs a third of the load.
+NO_MOTION = """const sheet = new CSSStyleSheet();
+  sheet.replaceSync("*, ::before, ::after { animation: none !important; transition: none !important }");
+  document.adoptedStyleSheets.push(sheet);"""
 
 
 @pytest.fixture(scope="session")
@@ -17,7 +21,9 @@ def browser():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("No `chromium` on PATH. On Debian: apt-get install chromium")
     with sync_playwright() as playwright:
-        yield launch(playwright, THRIFTY)
+        launched = launch(playwright, THRIFTY)
+        launched.on("context", lambda context: context.add_init_script(NO_MOTION))
+        yield launched
 
 
 @pytest.fixture(scope="session")

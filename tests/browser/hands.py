@@ -1,14 +1,32 @@
-"""A mouse or a finger on a page's first chart, and the numbers that the chart writes."""
+"""A mouse or a finger on a page's views and its first chart, and the numbers that the chart writes."""
 
 import re
 from contextlib import contextmanager
 
 import pytest
 
-from benchmarks.browser import CHART
+from benchmarks.browser import CHART, settle
+from tests.pages.driver import views_of
 
+VIEWS = "[class*=st-key-view-]"
 PHONE = {"has_touch": True, "viewport": {"width": 390, "height": 850}}
 with_mouse_and_finger = pytest.mark.parametrize("device", [{}, PHONE], ids=["mouse", "finger"])
+
+
+def each_view(tab, page, press):
+    """Shows each view in turn and gives its label: the open one, and then the others by a `press` of their buttons."""
+    buttons = tab.locator(f"{VIEWS} button")
+    labels = buttons.all_text_contents()
+    assert len(labels) == len(views_of(page))
+    first = tab.locator(f"{VIEWS} button[aria-checked=true]").text_content()
+    yield first
+    for place, label in enumerate(labels):
+        if label != first:
+            left = tab.url
+            press(buttons.nth(place))
+            tab.wait_for_url(lambda url, left=left: url != left)
+            settle(tab)
+            yield label
 
 
 def pixel(element, across, up):

@@ -1,10 +1,11 @@
 """The first screen of a phone, in Portuguese, whose words are the longer."""
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Locator, expect
 
-from benchmarks.browser import CHART, settle
+from benchmarks.browser import CHART
 from mlui.frame import course
+from tests.browser.hands import VIEWS, each_view
 from tests.pages.driver import views_of
 
 pytestmark = pytest.mark.browser
@@ -12,7 +13,6 @@ WIDTH, HEIGHT = 390, 720
 # Streamlit closes its sidebar after a choice in the menu only for a phone's user agent.
 PHONE = {"has_touch": True, "user_agent": "Android Mobile", "viewport": {"width": WIDTH, "height": HEIGHT}}
 DOCK = ".st-key-main_control"
-VIEWS = "[class*=st-key-view-]"
 TOP_BAR = 44
 FIRST_PANEL = 400  # of a taller chart, whose other panels are a short scroll away
 MEASURE = """([chart, dock, views]) => {
@@ -40,12 +40,7 @@ MEASURE = """([chart, dock, views]) => {
 @pytest.mark.parametrize("name", [*course.LESSONS, "compare", "what_if"])
 def test_each_view_shows_its_main_control_with_its_chart(visit, name):
     tab = visit(f"{name}?lang=pt&view={views_of(name)[0]}", **PHONE)
-    for place, view in enumerate(views_of(name)):
-        if place:
-            left = tab.url
-            tab.locator(f"{VIEWS} button").nth(place).tap()
-            tab.wait_for_url(lambda url, left=left: url != left)
-            settle(tab)
+    for view in each_view(tab, name, Locator.tap):
         seen = tab.evaluate(MEASURE, [CHART, DOCK, VIEWS])
         assert seen["head"] <= HEIGHT / 4, view
         assert seen["width"] <= WIDTH, view
