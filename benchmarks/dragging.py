@@ -20,6 +20,7 @@ from tests.pages.driver import screens
 ROUND_TRIP_S = 0.15
 GOAL_S = 0.035
 NOTCHES = 8
+SCREENS = {"laptop": {"width": 1366, "height": 900}, "phone": {"width": 390, "height": 720}}
 LIVE_SLIDER = "[data-testid=stSlider]:has(.play)"
 # From a pointer's move to the end of the first frame that is drawn after the charts' last change.
 STOPWATCH = """chart => {
@@ -53,18 +54,19 @@ def notch_times(tab: Page) -> list[float]:
     return times
 
 
-def drags(browser: Browser, url: str, lessons: list[str]) -> Iterator[Row]:
-    tab = browser.new_page(viewport={"width": 1366, "height": 900})
+def drags(browser: Browser, url: str, places: list[tuple[str, str]], device: str) -> Iterator[Row]:
+    tab = browser.new_page(viewport=SCREENS[device])
     sizes: list[int] = []  # of the messages that carry frames
     tab.on("websocket", lambda link: link.on("framereceived", lambda data: sizes.append(frame_bytes(data))))
-    for name, view in screens(lessons):
+    for name, view in places:
         sizes.clear()
         load(tab, f"{url}/{name}?view={view}")
         if sum(sizes):
             times = notch_times(tab)
             new = [each for each in times if each]
-            what = f"Drag: {name}, {view} ({len(new)} pictures in {len(times)} notches, {sum(sizes) / 1000:.0f} KB)"
-            yield Row(what, "35 ms", statistics.median(new or [float("inf")]), GOAL_S, 1)
+            counts = f"{len(new)} pictures in {len(times)} notches, {sum(sizes) / 1000:.0f} KB"
+            seconds = statistics.median(new or [float("inf")])
+            yield Row(f"Drag on a {device}: {name}, {view} ({counts})", "35 ms", seconds, GOAL_S, 1)
             tab.mouse.up()
     tab.close()
 
@@ -90,7 +92,8 @@ def run() -> Iterator[Row]:
     lessons = os.environ.get("LESSONS", ",".join(LESSONS)).split(",")
     with sync_playwright() as playwright, serving() as server, delayed(server.url, ROUND_TRIP_S) as url:
         browser = launch(playwright)
-        yield from drags(browser, url, lessons)
+        yield from drags(browser, url, screens(lessons), "laptop")
+        yield from drags(browser, url, [screens([lesson])[0] for lesson in lessons], "phone")
         if "EARLIER" in os.environ:
             earlier = Path(os.environ["EARLIER"])
             in_both = [lesson for lesson in lessons if (earlier / script(lesson)).exists()]

@@ -10,11 +10,29 @@ function frame(words) {
     document.addEventListener("click", startAtTheTop);
     new MutationObserver((changes) => {
       if (changes.every((change) => change.target.closest?.("svg"))) return;
+      markParts();
       translate();
       returnToExercise();
     }).observe(document.body, { childList: true, subtree: true });
   }
+  markParts();
   translate();
+
+  // The style sheets learn from these classes what is on the page. A `:has()` on an ancestor of the charts, or on
+  // any element whatever, would make the browser restyle the whole page at each notch of a drag.
+  function markParts() {
+    const parts = {
+      "has-step": ".st-key-step",
+      "has-way-in": ".st-key-way_in",
+      "has-chart": "[data-testid=stVegaLiteChart]",
+      "has-dock": ".st-key-main_control input",
+      "has-step-dock": ".st-key-step_control input",
+      "has-chart-slider": ".vega-bind:not(.st-key-drag_hand *)",
+    };
+    for (const [name, part] of Object.entries(parts)) {
+      document.body.classList.toggle(name, document.querySelector(part) !== null);
+    }
+  }
 
   // Streamlit adds an entry at each change of the query, and keeps the scroll position from page to page.
   function keepOneEntryForEachPage() {

@@ -17,7 +17,7 @@ function steps() {
   new MutationObserver(() => {
     const task = find(".st-key-step_task [data-testid=stAlert]") ?? find(".st-key-step_task");
     const target = find(".step-cue.met") ? find(".st-key-step_next") : task;
-    const isDocked = target && find(".st-key-step_control input, .vega-bind:not(.st-key-drag_hand *)");
+    const isDocked = target && find(".has-step-dock, .has-chart-slider");
     const margin = isDocked ? DOCK + LINE : LINE;
     if (target === watched.target && margin === watched.margin) return;
     watched = { target, margin };

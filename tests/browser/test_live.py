@@ -1,13 +1,14 @@
 """Charts during a drag of the main slider, and values that are set inside a chart."""
 
 import io
+import json
 import re
 
 import pytest
 from PIL import Image
 
 from benchmarks.browser import CHART, settle
-from tests.browser.hands import PHONE, dragging, handle, numbers, pixel, plot, track
+from tests.browser.hands import PHONE, dragging, handle, numbers, pixel, plot, track, with_mouse_and_finger
 
 pytestmark = pytest.mark.browser
 # Every mark's shape, place and words, and the headline numbers. Streamlit may reorder the elements of a mark.
@@ -50,6 +51,20 @@ def test_the_picture_during_a_drag_is_that_of_a_fresh_visit(visit, address, name
     track(tab, name).wait_for()
     settle(tab)
     assert picture(tab) == during
+
+
+@with_mouse_and_finger
+@pytest.mark.parametrize("address", ["overfitting", "overfitting?step=4"])
+def test_a_notch_restyles_its_marks_and_not_the_whole_page(browser, visit, address, device):
+    tab = visit(address, **device)
+    slider = track(tab, "degree")
+    start, end = pixel(slider, 0.2, 0.5), pixel(slider, 0.6, 0.5)
+    browser.start_tracing(page=tab, categories=["devtools.timeline"])
+    with dragging(tab, device, start, end):
+        events = json.loads(browser.stop_tracing())["traceEvents"]
+    restyled = [event["args"].get("elementCount", 0) for event in events if event["name"] == "UpdateLayoutTree"]
+    all_but_one = sorted(restyled)[:-1]  # the start of a drag may restyle the page once
+    assert 0 < max(all_but_one) < tab.locator("[data-testid=stMain] *").count() / 4
 
 
 def test_another_control_brings_its_own_frames_and_reset_restores_the_first(visit):
