@@ -6,6 +6,7 @@ Coefficients are (outputs, 1 + columns), the intercept first. The columns arrive
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.linalg import lstsq
 from scipy.linalg.blas import dgemm
 
 from mlcore.notes import InputError
@@ -36,13 +37,16 @@ def blocks(rows: int, width: int) -> Iterator[slice]:
 
 def least_squares(x: Array, y: Array) -> Array:
     """Slopes by QR, which keeps the digits that x'x would lose. Collinear columns share their effect."""
-    triangle = np.empty((0, x.shape[1] + 1))
-    for rows in blocks(len(x), x.shape[1] + 1):
-        stacked = np.vstack([triangle, np.column_stack([x[rows], y[rows]])])
-        triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
-    norms = np.linalg.norm(triangle[:, :-1], axis=0)
+    width = x.shape[1] + 1
+    system = np.empty((0, width))
+    for rows in blocks(len(x), width):
+        system = np.vstack([system, np.column_stack([x[rows], y[rows]])])
+        if len(system) > 2 * width:  # its triangle has the same answer, in fewer rows
+            system = np.asarray(np.linalg.qr(system, mode="r"))
+    norms = np.linalg.norm(system[:, :-1], axis=0)
     norms[norms == 0] = np.inf
-    return np.linalg.lstsq(triangle[:, :-1] / norms, triangle[:, -1], rcond=COLLINEAR)[0] / norms
+    # Pivoting finds the same shortest answer as an SVD, in a third of the time.
+    return lstsq(system[:, :-1] / norms, system[:, -1], COLLINEAR, lapack_driver="gelsy")[0] / norms
 
 
 class SquaredError:
