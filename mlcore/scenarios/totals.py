@@ -22,7 +22,7 @@ class Total:
     expected: float
     low: float  # of a 90% range, which holds `expected`
     high: float
-    lean: int = 0  # 1 where the range lies mostly above, since like held-out rows were predicted too low; -1 below
+    corrected: float | None = None  # with the model's error on like held-out rows, where that moves the range far
 
 
 def total(scored: Scored, known: HeldOut, encoder: Encoder, position: int, weights: np.ndarray, periods: int) -> Total:
@@ -68,11 +68,11 @@ def total(scored: Scored, known: HeldOut, encoder: Encoder, position: int, weigh
         spread = np.sqrt(variance_in_time(known, errors / sizes[band], own, scale, periods))
     margin = stats.t.ppf((1 + LEVEL) / 2, max(degrees, 1)) * spread
 
-    ends = np.array([min(centre - margin, expected), max(centre + margin, expected)])
+    points = np.array([min(centre - margin, expected), centre, max(centre + margin, expected)])
     possible = (weights.clip(max=0).sum(), weights.clip(min=0).sum()) if known.is_of_classes else (known.lowest, None)
-    low, high = ends.clip(*possible).tolist()
-    lean = int(np.sign(centre - expected)) if abs(centre - expected) > LOPSIDED * margin else 0
-    return Total(expected, low, high, lean)
+    low, corrected, high = points.clip(*possible).tolist()
+    is_lopsided = abs(corrected - expected) > LOPSIDED * margin
+    return Total(expected, low, high, corrected if is_lopsided else None)
 
 
 def column_sums(

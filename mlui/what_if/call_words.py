@@ -1,5 +1,7 @@
 """A call list in a manager's words. Each sentence is Markdown."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from mlcore.scenarios.call_list import CallList
@@ -23,9 +25,12 @@ def counted(total: Total) -> dict[str, int]:
     return {"total": round(total.expected), "low": int(np.floor(total.low)), "high": int(np.ceil(total.high))}
 
 
-def lean(total: Total) -> str:
-    """Why a range is not centred on its total."""
-    return t("calls.lean.above" if total.lean > 0 else "calls.lean.below") if total.lean else ""
+def correction(total: Total, written: Callable[[float], object] = amount) -> str:
+    """Why a range is not centred on its total, and what it is centred on."""
+    if total.corrected is None or written(total.corrected) == written(total.expected):
+        return ""
+    side = "low" if total.corrected > total.expected else "high"
+    return t(f"calls.predicts_{side}", corrected=written(total.corrected))
 
 
 def answer(calls: CallList, file: str) -> Phrase:
@@ -33,19 +38,26 @@ def answer(calls: CallList, file: str) -> Phrase:
     whole = {"rows": len(calls.predicted), "file": file}
     if not calls.problem.classes:
         total = t("calls.total.number", target=calls.problem.target, **whole, **ends(calls.total))
-        return joined([total, lean(calls.total)])
+        return joined([total, correction(calls.total)])
     rule = "likeliest"
     if calls.threshold is not None:
-        rule = "flagged" if calls.threshold < 1 else "never"
+        rule = "flagged" if calls.flagged.any() else "none"
+    if calls.threshold == 1:
+        rule = "never"
     flagged = t(f"calls.{rule}", count=int(calls.flagged.sum()), event=event(calls), threshold=calls.threshold, **whole)
     at_risk = calls.value_at_risk
+    corrected = correction(calls.total, round)
     return joined(
         [
             flagged,
-            t("calls.total.class", event=event(calls), **counted(calls.total)),
-            lean(calls.total),
+            t(
+                "calls.total.probabilities" if corrected else "calls.total.class",
+                event=event(calls),
+                **counted(calls.total),
+            ),
+            corrected,
             t("calls.total.value", column=calls.value, **ends(at_risk)) if at_risk else "",
-            lean(at_risk) if at_risk and at_risk.lean != calls.total.lean else "",
+            correction(at_risk) if at_risk else "",
         ]
     )
 

@@ -24,6 +24,15 @@ def test_a_step_follows_the_drag_and_its_goal_outlasts_a_reload(visit, device):
     expect(tab.get_by_text("Degree 4 is best")).to_be_attached(timeout=30_000)
 
 
+def test_the_sidebar_leaves_with_its_controls_when_the_steps_begin(visit):
+    tab = visit("overfitting")
+    tab.locator(".st-key-way_in button").first.click()
+    tab.locator(".st-key-step_next").wait_for()
+    expect(tab.get_by_test_id("stSidebar")).to_be_hidden(timeout=10_000)
+    tab.locator(".st-key-explore button").click()
+    expect(track(tab, "degree")).to_be_visible()
+
+
 SMALL_PHONE = PHONE | {"viewport": {"width": 390, "height": 720}}
 
 

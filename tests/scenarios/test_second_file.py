@@ -164,7 +164,7 @@ def test_many_columns_with_the_same_doubt_share_one_sentence():
     result = score(model, new)
     *blanks, beyond, _ = result.notes
     assert [note.values["column"] for note in blanks] == ["a", "b", "c"]
-    assert str(beyond) == "5 columns lie outside the range seen in up to 3 rows each: “d”, “a”, “b”, “c”, “e”."
+    assert str(beyond).endswith("range seen in 5 columns: “d”, “a”, “b”, “c”, “e”. None has more than 3.")
     new.loc[5, "e"] = np.nan
     assert score(model, new).notes[0].values == {"count": 4, "columns": ["a", "b", "c", "e"], "most": 1}
     assert result.doubts[:2].tolist() == ["a, b, c, d, e", "d"]
