@@ -84,6 +84,8 @@ def test_a_removed_table_and_a_departed_visitors_are_freed(browser, tmp_path):
         tab.reload()
         tab.get_by_role("button", name="Remove table").click()
         assert reaches(lambda count: count == 0)
+        expect(tab.get_by_role("button", name="Remove table")).to_have_count(0)
+        settle(tab)  # the box for the file is a new one
         send(tab, "mine.csv", awkward_problem().frame.to_csv(index=False).encode())
         assert reaches(lambda count: count > 0)
         tab.context.close()

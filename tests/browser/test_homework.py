@@ -8,14 +8,21 @@ from mlcore.homework.exercises import EXERCISES, of_lesson
 pytestmark = pytest.mark.browser
 
 
+def begin(tab):
+    """Give a name, and wait for the whole list: until then, the first link or box to appear may be any exercise's."""
+    tab.get_by_label("Your name").fill("Ana")
+    tab.get_by_label("Your student number").fill("42")
+    tab.get_by_role("button", name="Begin").click()
+    tab.get_by_role("button", name="Go on to hand in").wait_for()
+    settle(tab)
+
+
 def test_an_answer_typed_in_the_lesson_survives_a_reload_and_is_marked(visit):
     key = new_key(of_lesson("linear_regression"))
     assignment = Assignment.from_key(key)
     right = assignment.case(assignment.exercises[0], "42").answer
     tab = visit(f"homework?assignment={assignment.code}")
-    tab.get_by_label("Your name").fill("Ana")
-    tab.get_by_label("Your student number").fill("42")
-    tab.get_by_role("button", name="Begin").click()
+    begin(tab)
     tab.get_by_role("link", name="See your data in the lesson").first.click()
     tab.get_by_role("link", name="Back to the homework").wait_for()
     expect(tab.get_by_label("Your answer")).to_have_count(1)
@@ -48,9 +55,7 @@ def test_leaving_a_lesson_while_typing_returns_to_the_exercise_and_keeps_every_o
     """The list is long, so the answer arrives while it is being drawn."""
     assignment = Assignment.from_key(new_key(EXERCISES))
     tab = visit(f"homework?assignment={assignment.code}")
-    tab.get_by_label("Your name").fill("Ana")
-    tab.get_by_label("Your student number").fill("42")
-    tab.get_by_role("button", name="Begin").click()
+    begin(tab)
     boxes, answers = tab.get_by_label("Your answer"), ["11", "22", "33", "44"]
     for place, answer in enumerate(answers):
         tab.get_by_role("link", name="See your data in the lesson").nth(place).click()
@@ -69,9 +74,7 @@ def test_leaving_a_lesson_while_typing_returns_to_the_exercise_and_keeps_every_o
 def test_on_a_phone_an_answer_is_saved_as_it_is_typed_and_the_hand_in_starts_at_the_top(visit):
     assignment = Assignment.from_key(new_key(of_lesson("boosting")))
     tab = visit(f"homework?assignment={assignment.code}", viewport={"width": 390, "height": 664})
-    tab.get_by_label("Your name").fill("Ana")
-    tab.get_by_label("Your student number").fill("42")
-    tab.get_by_role("button", name="Begin").click()
+    begin(tab)
     tab.get_by_label("Your answer").first.press_sequentially("12.3456", delay=300)  # keys land while the page runs
     tab.wait_for_function("Object.values(localStorage).includes('12.3456')")
     tab.reload()
