@@ -18,7 +18,7 @@ from mlcore.scenarios.second_file import match_names, scale
 from mlcore.schema import MISSING, Cells
 
 OTHER_SCALE = 30  # percentages against fractions give about 100, and a misread thousands mark 1,000
-MOST_ALIKE = 3  # with more columns than this to remark on, one sentence names them all
+MOST_ALIKE = 3  # with more columns than this to remark on, they share one sentence
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,27 +39,28 @@ def answer(calls: CallList, file: str) -> Phrase:
     if not calls.problem.classes:
         total = t("calls.total.number", target=calls.problem.target, **whole, **ends(calls.total))
         return joined([total, correction(calls.total)])
-    rule = "likeliest"
-    if calls.threshold is not None:
-        rule = "flagged" if calls.flagged.any() else "none"
-    if calls.threshold == 1:
-        rule = "never"
-    flagged = t(f"calls.{rule}", count=int(calls.flagged.sum()), event=event(calls), threshold=calls.threshold, **whole)
+    count = int(calls.flagged.sum())
     at_risk = calls.value_at_risk
     corrected = correction(calls.total, round)
+    kind = "probabilities" if corrected else "class"
     return joined(
         [
-            flagged,
-            t(
-                "calls.total.probabilities" if corrected else "calls.total.class",
-                event=event(calls),
-                **counted(calls.total),
-            ),
+            t(f"calls.{flagging_rule(calls)}", count=count, event=event(calls), threshold=calls.threshold, **whole),
+            t(f"calls.total.{kind}", event=event(calls), **counted(calls.total)),
             corrected,
             t("calls.total.value", column=calls.value, **ends(at_risk)) if at_risk else "",
             correction(at_risk) if at_risk else "",
         ]
     )
+
+
+def flagging_rule(calls: CallList) -> str:
+    """The key of the sentence that says which rows are flagged."""
+    if calls.threshold is None:
+        return "likeliest"
+    if calls.threshold == 1:
+        return "never"
+    return "flagged" if calls.flagged.any() else "none"
 
 
 def has_top(calls: CallList) -> bool:

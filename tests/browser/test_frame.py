@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import CHART, MAIN_SLIDER, ROOT, open_tab, serving, settle
 from mlui.frame import course
 from mlui.text import catalogue
+from tests.browser.hands import VIEWS
 
 pytestmark = pytest.mark.browser
 READING = "[data-testid=stAlertContentInfo]"
@@ -98,7 +99,7 @@ def test_an_unseen_chart_goes_ahead_of_the_first_fit_and_leaves_no_trace(browser
 def test_a_charts_toolbar_leaves_the_views_free(visit):
     tab = visit("linear_regression")
     tab.locator(CHART).first.hover()
-    views = tab.locator("[class*=st-key-view-]").bounding_box()
+    views = tab.locator(VIEWS).bounding_box()
     tools = tab.locator("[data-testid=stElementToolbar]").first
     expect(tools).to_have_css("opacity", "1")
     assert tools.bounding_box()["y"] >= views["y"] + views["height"]
